@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.21)
+project(polykiln VERSION 0.1.0 LANGUAGES C)
+
+option(POLYKILN_WERROR "Treat compiler warnings as errors" ON)
+option(POLYKILN_TESTS "Build the tests" ON)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE -O2)
+# Programs find each other by lying side by side.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Fused multiply-adds would make the output depend on the instruction set.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
+                    -Wformat=2 $<$<BOOL:${POLYKILN_WERROR}>:-Werror>)
+
+include(cmake/Libraries.cmake)
+include(cmake/Kernels.cmake)
+
+add_subdirectory(src)
+if(POLYKILN_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+set(kernels ${sources})
+list(FILTER kernels INCLUDE REGEX "_kernel\\.c$")
+list(FILTER sources EXCLUDE REGEX "_kernel\\.c$|/src/(cli|viewer|import/assimp)/")
+
+add_library(polykiln_core STATIC ${sources})
+target_include_directories(polykiln_core PUBLIC . ${PROJECT_SOURCE_DIR})
+target_compile_definitions(polykiln_core PUBLIC PK_VERSION="${PROJECT_VERSION}")
+pk_add_kernels(polykiln_core ${kernels})
+
+pk_link_library(polykiln_core jansson jansson)
+pk_link_library(polykiln_core spng spng)
+pk_link_library(polykiln_core zlib z)
+pk_link_library(polykiln_core stb stb)
+pk_defer_library(polykiln_core "" meshoptimizer)
+target_link_libraries(polykiln_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)

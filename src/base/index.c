@@ -1,0 +1,127 @@
+#include "base/index.h"
+
+#include <string.h>
+
+static uint32_t word_at(const uint8_t *record, size_t offset)
+{
+    uint32_t word;
+    memcpy(&word, record + offset, sizeof word);
+    return word;
+}
+
+static uint64_t hash_record(const uint8_t *record, size_t record_bytes)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < record_bytes; i += 4)
+        hash = ((hash << 23 | hash >> 41) ^ word_at(record, i)) * 0x9E3779B97F4A7C15u;
+    return hash;
+}
+
+static bool records_equal(const uint8_t *a, const uint8_t *b, size_t record_bytes)
+{
+    for (size_t i = 0; i < record_bytes; i += 4)
+        if (word_at(a, i) != word_at(b, i))
+            return false;
+    return true;
+}
+
+uint32_t pk_number_distinct(const pk_arena *parent, const void *records, uint32_t count,
+                            size_t record_bytes, uint32_t *numbers)
+{
+    int bits = 4;
+    while (((size_t)1 << bits) < (size_t)count + count / 2)
+        bits++;
+    size_t mask = ((size_t)1 << bits) - 1;
+    pk_arena scratch = pk_scratch(parent);
+    uint32_t *table = PK_NEW(&scratch, uint32_t, mask + 1); /* a record's index plus one */
+
+    const uint8_t *bytes = records;
+    uint32_t distinct = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t *record = bytes + i * record_bytes;
+        size_t slot = hash_record(record, record_bytes) >> (64 - bits);
+        while (table[slot] &&
+               !records_equal(record, bytes + (table[slot] - 1) * record_bytes, record_bytes))
+            slot = (slot + 1) & mask;
+        if (table[slot]) {
+            numbers[i] = numbers[table[slot] - 1];
+        } else {
+            table[slot] = i + 1;
+            numbers[i] = distinct++;
+        }
+    }
+    pk_release(&scratch);
+    return distinct;
+}
+
+uint32_t pk_weld(const pk_arena *parent, void *records, uint32_t count, size_t record_bytes,
+                 uint32_t *numbers)
+{
+    uint32_t distinct = pk_number_distinct(parent, records, count, record_bytes, numbers);
+    uint8_t *bytes = records;
+    for (uint32_t i = 0, next = 0; next < distinct; i++) {
+        if (numbers[i] != next)
+            continue;
+        if (next != i)
+            memcpy(bytes + next * record_bytes, bytes + i * record_bytes, record_bytes);
+        next++;
+    }
+    return distinct;
+}
+
+pk_groups pk_group_by(pk_arena *arena, const uint32_t *keys, uint32_t count, uint32_t key_count)
+{
+    /* Counts are kept two places up, so that filling leaves each start one place up: in place. */
+    pk_groups groups = {PK_NEW(arena, uint32_t, (size_t)key_count + 2),
+                        PK_NEW(arena, uint32_t, count)};
+    for (uint32_t i = 0; i < count; i++)
+        groups.first[keys[i] + 2]++;
+    for (uint32_t key = 2; key <= key_count; key++)
+        groups.first[key] += groups.first[key - 1];
+    for (uint32_t i = 0; i < count; i++)
+        groups.members[groups.first[keys[i] + 1]++] = i;
+    return groups;
+}
+
+static void insertion_sort(uint64_t *keys, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        uint64_t key = keys[i];
+        size_t at = i;
+        for (; at > 0 && keys[at - 1] > key; at--)
+            keys[at] = keys[at - 1];
+        keys[at] = key;
+    }
+}
+
+void pk_sort_keys(const pk_arena *parent, uint64_t *keys, size_t count)
+{
+    if (count < 64) {
+        insertion_sort(keys, count);
+        return;
+    }
+    uint64_t varying = 0;
+    for (size_t i = 0; i < count; i++)
+        varying |= keys[i] ^ keys[0];
+
+    /* A radix sort by bytes, passing over those in which all keys agree. */
+    pk_arena scratch = pk_scratch(parent);
+    uint64_t *from = keys, *to = PK_NEW(&scratch, uint64_t, count);
+    for (int shift = 0; shift < 64; shift += 8) {
+        if (!(varying >> shift & 0xFF))
+            continue;
+        size_t next[257] = {0};
+        for (size_t i = 0; i < count; i++)
+            next[(from[i] >> shift & 0xFF) + 1]++;
+        for (int digit = 1; digit < 256; digit++)
+            next[digit] += next[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            to[next[from[i] >> shift & 0xFF]++] = from[i];
+        uint64_t *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    if (from != keys)
+        memcpy(keys, from, count * sizeof *keys);
+    pk_release(&scratch);
+}

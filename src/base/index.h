@@ -1,0 +1,28 @@
+/* The linear-time tools that mesh code is built from: merging equal records, grouping, sorting. */
+#pragma once
+
+#include "base/arena.h"
+
+/* No index. */
+#define PK_NONE UINT32_MAX
+
+/* Numbers byte-for-byte equal records alike, in order of first appearance, and returns how many
+ * distinct ones there are. `record_bytes` is a multiple of 4; `numbers` has `count` entries. */
+uint32_t pk_number_distinct(const pk_arena *parent, const void *records, uint32_t count,
+                            size_t record_bytes, uint32_t *numbers);
+
+/* The same, and also moves the distinct records to the front, each to its number. */
+uint32_t pk_weld(const pk_arena *parent, void *records, uint32_t count, size_t record_bytes,
+                 uint32_t *numbers);
+
+/* The items with key k are members[first[k]] up to members[first[k + 1]], in their old order. */
+typedef struct pk_groups {
+    uint32_t *first, *members;
+} pk_groups;
+
+/* Every key must be below `key_count`. With a triangle list as the keys, this gives the corners
+ * around each vertex. */
+pk_groups pk_group_by(pk_arena *arena, const uint32_t *keys, uint32_t count, uint32_t key_count);
+
+/* Sorts upwards. Put a rank in the high bits and an index in the low ones for a total order. */
+void pk_sort_keys(const pk_arena *parent, uint64_t *keys, size_t count);

@@ -1,0 +1,28 @@
+/* The context of one run: its memory, its diagnostics and what it may use of the machine. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/simd.h"
+#include "base/text.h"
+
+typedef struct pk_job {
+    pk_arena arena;
+    const char *subject; /* the file that messages are about, or NULL */
+    const char *error;   /* the first failure, or NULL */
+    PK_LIST(const char *) notes;
+    PK_LIST(const char *) files_read;
+    int thread_count;
+    pk_instruction_set instruction_set;
+} pk_job;
+
+/* A job that uses every core and the widest vectors, unless POLYKILN_THREADS or POLYKILN_SIMD
+ * says less. It ends with pk_release(&job.arena). */
+pk_job pk_make_job(void);
+
+/* Records an error, after the subject's name, unless there is one already. Returns false.
+ * A message names the mesh or material, the cause and the way out; it starts in lower case and
+ * has no full stop. */
+bool pk_fail(pk_job *job, const char *format, ...) PK_PRINTF(2, 3);
+
+/* Tells the user of something that was changed or left out. */
+void pk_note(pk_job *job, const char *format, ...) PK_PRINTF(2, 3);

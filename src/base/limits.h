@@ -1,0 +1,14 @@
+/* How much input polykiln takes. Each is far beyond what a console can show; they exist so that a
+ * small file cannot ask for gigabytes. docs/command-line.md lists them for users. */
+#pragma once
+
+enum {
+    PK_MAX_FILE_BYTES = 1 << 30,
+    PK_MAX_TRIANGLES = 4000000, /* counting every instance */
+    PK_MAX_VERTICES = 3 * PK_MAX_TRIANGLES,
+    PK_MAX_NODES = 200000,
+    PK_MAX_MATERIALS = 10000,
+    PK_MAX_KEYS = 20000000, /* in all clips together */
+    PK_MAX_IMAGE_SIDE = 16384,
+    PK_MAX_IMAGE_PIXELS = 8192 * 8192,
+};

@@ -1,0 +1,138 @@
+#include "base/text.h"
+
+#include "base/maths.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+char *pk_format_list(pk_arena *arena, const char *format, va_list arguments)
+{
+    va_list measuring;
+    va_copy(measuring, arguments);
+    size_t size_bytes = (size_t)vsnprintf(NULL, 0, format, measuring) + 1;
+    va_end(measuring);
+    char *text = PK_NEW(arena, char, size_bytes);
+    vsnprintf(text, size_bytes, format, arguments);
+    return text;
+}
+
+char *pk_format(pk_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = pk_format_list(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+/* The length of the printable UTF-8 character at `text`, or 0. */
+static size_t printable_length(const uint8_t *text, size_t available)
+{
+    if (text[0] < 0x80)
+        return text[0] >= ' ' && text[0] != 0x7F;
+    size_t length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : 2;
+    if (text[0] < 0xC2 || text[0] > 0xF4 || length > available)
+        return 0;
+    uint32_t code = text[0] & (0x7Fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3Fu);
+    }
+    static const uint32_t least_code[] = {[2] = 0xA0, [3] = 0x800, [4] = 0x10000};
+    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= least_code[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+}
+
+char *pk_printable(pk_arena *arena, const char *text, size_t length)
+{
+    char *clean = PK_NEW(arena, char, length + 1);
+    for (size_t i = 0; i < length;) {
+        size_t step = printable_length((const uint8_t *)text + i, length - i);
+        memcpy(clean + i, step ? text + i : "?", step ? step : 1);
+        i += step ? step : 1;
+    }
+    return clean;
+}
+
+bool pk_equal_ignoring_case(const char *a, const char *b)
+{
+    return strcasecmp(a, b) == 0;
+}
+
+int pk_find_name(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (pk_equal_ignoring_case(name, names[i]))
+            return (int)i;
+    return -1;
+}
+
+/* Levenshtein's distance between the first characters of two names. */
+static int edit_distance(const char *a, const char *b)
+{
+    enum { COMPARED = 64 };
+    int row[COMPARED + 1], width = (int)strnlen(b, COMPARED);
+    for (int j = 0; j <= width; j++)
+        row[j] = j;
+    for (int i = 0; i < COMPARED && a[i]; i++) {
+        int diagonal = row[0]++;
+        for (int j = 1; j <= width; j++) {
+            int replaced = diagonal + (tolower((uint8_t)a[i]) != tolower((uint8_t)b[j - 1]));
+            diagonal = row[j];
+            row[j] = pk_min(replaced, pk_min(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[width];
+}
+
+char *pk_suggest(pk_arena *arena, const char *typed, const char *const *names, size_t count)
+{
+    const char *nearest = NULL;
+    int least = strlen(typed) > 4 ? 3 : 2;
+    for (size_t i = 0; i < count; i++) {
+        int distance = edit_distance(typed, names[i]);
+        if (distance < least) {
+            least = distance;
+            nearest = names[i];
+        }
+    }
+    if (nearest)
+        return pk_format(arena, "did you mean '%s'?", nearest);
+
+    enum { LISTED = 24 };
+    char *text = pk_format(arena, "%s", count ? "choose from:" : "there is none to choose from");
+    for (size_t i = 0; i < count && i < LISTED; i++)
+        text = pk_format(arena, "%s%s %s", text, i ? "," : "", names[i]);
+    return count > LISTED ? pk_format(arena, "%s and %zu more", text, count - LISTED) : text;
+}
+
+const char *pk_path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *pk_path_folder(pk_arena *arena, const char *path)
+{
+    return pk_format(arena, "%.*s", (int)(pk_path_name(path) - path), path);
+}
+
+const char *pk_path_ending(const char *path)
+{
+    const char *dot = strrchr(pk_path_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+char *pk_path_stem(pk_arena *arena, const char *path)
+{
+    const char *name = pk_path_name(path);
+    return pk_format(arena, "%.*s", (int)(pk_path_ending(name) - name), name);
+}
+
+bool pk_has_ending(const char *path, const char *ending)
+{
+    return pk_equal_ignoring_case(pk_path_ending(path), ending);
+}

@@ -1,0 +1,34 @@
+/* Strings and paths. Results live in the given arena or point into the argument. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+#define PK_PRINTF(format_index, first_argument) \
+    __attribute__((format(printf, format_index, first_argument)))
+
+char *pk_format(pk_arena *arena, const char *format, ...) PK_PRINTF(2, 3);
+char *pk_format_list(pk_arena *arena, const char *format, va_list arguments) PK_PRINTF(2, 0);
+
+/* Text from a file, made safe to print: valid UTF-8, with '?' for each control character and
+ * stray byte. Every name in a scene or a report has been through this. */
+char *pk_printable(pk_arena *arena, const char *text, size_t length);
+
+bool pk_equal_ignoring_case(const char *a, const char *b);
+
+/* The position of `name` among `count` names, in any letter case, or -1. */
+int pk_find_name(const char *name, const char *const *names, size_t count);
+
+/* "did you mean 'NAME'?" if one of the names is a likely typo away, else "choose from: A, B". */
+char *pk_suggest(pk_arena *arena, const char *typed, const char *const *names, size_t count);
+
+/* For "a/b.c.png": the folder is "a/" (or ""), the name "b.c.png", the stem "b.c" and the
+ * ending ".png" (or ""). */
+char *pk_path_folder(pk_arena *arena, const char *path);
+const char *pk_path_name(const char *path);
+char *pk_path_stem(pk_arena *arena, const char *path);
+const char *pk_path_ending(const char *path);
+
+/* Compares in any letter case; `ending` includes its dot. */
+bool pk_has_ending(const char *path, const char *ending);

@@ -1,0 +1,12 @@
+/* Image files to pixels. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* Decodes PNG, JPEG, TGA, BMP or GIF into the job's arena. `name` is for messages. */
+bool pk_decode_image(pk_job *job, const char *name, pk_bytes file, pk_pixels *pixels);
+
+/* Finds and decodes the images that the triangles of the scene's meshes use, folds each opacity map
+ * into its colour map, and settles unstated alpha modes. With `placeholders`, an image that is
+ * missing or unreadable becomes a checker and a note. */
+bool pk_load_images(pk_job *job, const char *model_path, bool placeholders, pk_scene *scene);

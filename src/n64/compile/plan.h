@@ -1,0 +1,60 @@
+/* The RSP has no vertex cache that fills itself: a list loads vertices into numbered slots, and
+ * triangles name slots. A plan says what to load where, and in which order to draw. It knows no
+ * microcode, so one planner feeds every encoder. */
+#pragma once
+
+#include "base/effort.h"
+#include "base/job.h"
+
+/* A run of triangles that are drawn under one render state. */
+typedef struct pk_triangle_group {
+    uint32_t first_triangle, triangle_count;
+    /* No slot survives into this group: an entry point starts here, or the RSP treats loaded
+     * vertices differently from here on. */
+    bool starts_empty;
+    /* The previous group differs only by one cheap command, a colour, so the two may alternate
+     * where that saves more than it costs. Other groups are drawn whole and in order. */
+    bool mixes_with_previous;
+} pk_triangle_group;
+
+typedef struct pk_indexed_mesh {
+    uint32_t vertex_count, triangle_count, group_count;
+    const uint32_t *indices;         /* three different vertices for each triangle */
+    const pk_triangle_group *groups; /* they cover the triangles in order */
+} pk_indexed_mesh;
+
+typedef struct pk_load_rules {
+    int slots;        /* at most 128 */
+    int longest_load; /* in vertices */
+    pk_effort effort;
+} pk_load_rules;
+
+/* One load command: `count` vertices from `first_vertex` in the plan's array go to adjacent slots.
+ */
+typedef struct pk_vertex_load {
+    uint32_t first_vertex;
+    uint8_t first_slot, count;
+} pk_vertex_load;
+
+typedef struct pk_planned_triangle {
+    uint32_t source;  /* which triangle of the mesh */
+    uint8_t slots[3]; /* its corners, in the mesh's order */
+} pk_planned_triangle;
+
+/* Loads, of which there may be none, and then triangles of one group. */
+typedef struct pk_batch {
+    uint32_t group;
+    uint32_t first_load, load_count;
+    uint32_t first_triangle, triangle_count;
+} pk_batch;
+
+typedef struct pk_batch_plan {
+    PK_LIST(uint32_t) vertices; /* the array to store, as vertices of the mesh; some may repeat */
+    PK_LIST(pk_vertex_load) loads;
+    PK_LIST(pk_planned_triangle) triangles;
+    PK_LIST(pk_batch) batches;
+} pk_batch_plan;
+
+/* Orders triangles into vertex loads for `rules->slots` slots. The plan lives in the job's arena.
+ */
+pk_batch_plan pk_plan_batches(pk_job *job, const pk_indexed_mesh *mesh, const pk_load_rules *rules);

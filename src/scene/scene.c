@@ -1,0 +1,21 @@
+#include "scene/scene.h"
+
+pk_material pk_default_material(const char *name)
+{
+    pk_material material = {
+        .name = name, .color = PK_WHITE, .alpha_cutoff = 0.5f, .lit = true, .shininess = 32};
+    for (int role = 0; role < PK_MAP_ROLE_COUNT; role++)
+        material.maps[role].image = PK_NONE;
+    return material;
+}
+
+pk_node pk_default_node(const char *name)
+{
+    return (pk_node){.name = name,
+                     .parent = PK_NONE,
+                     .local = PK_IDENTITY,
+                     .transform = PK_IDENTITY_TRANSFORM,
+                     .mesh = PK_NONE,
+                     .skin = PK_NONE,
+                     .light = PK_NONE};
+}

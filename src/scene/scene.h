@@ -1,0 +1,151 @@
+/* The one scene that every importer fills and every compiler reads. It knows no console.
+ *
+ * Lengths are metres and Y is up. Front faces run anticlockwise. UV (0, 0) is the top left corner
+ * of an image and (1, 1) its bottom right. Colours are linear. Names are printable UTF-8 and never
+ * NULL, numbers are finite, and each index is valid or PK_NONE. All lives in the job's arena. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/color.h"
+#include "base/index.h"
+#include "base/tree.h"
+
+typedef struct pk_image {
+    const char *name;      /* the file name where there is one, as in "wall.ci4.png" */
+    const char *reference; /* the path as the model gives it, or NULL if the image is embedded */
+    pk_bytes encoded;      /* an embedded image file */
+    pk_pixels pixels;      /* empty until loaded, which happens only to images in use */
+} pk_image;
+
+typedef enum pk_wrap { PK_WRAP_REPEAT, PK_WRAP_CLAMP, PK_WRAP_MIRROR } pk_wrap;
+
+/* An image and how it is sampled. */
+typedef struct pk_map {
+    uint32_t image;
+    pk_wrap wrap_u, wrap_v;
+    bool nearest;
+} pk_map;
+
+typedef enum pk_map_role {
+    PK_MAP_COLOR,       /* multiplies `color`, alpha included */
+    PK_MAP_OPACITY,     /* folded into the colour map's alpha when images are loaded */
+    PK_MAP_SPECULAR,    /* multiplies `specular` */
+    PK_MAP_EMISSION,    /* multiplies `emission` */
+    PK_MAP_ENVIRONMENT, /* a sphere map, looked up by the normal and added */
+    PK_MAP_ROLE_COUNT,
+} pk_map_role;
+
+typedef enum pk_alpha_mode {
+    PK_ALPHA_OPAQUE, /* every alpha is ignored */
+    PK_ALPHA_CUTOUT,
+    PK_ALPHA_BLEND,
+    PK_ALPHA_ADDITIVE,
+    /* The file's format cannot say. Loading the images replaces this by what the alphas show. */
+    PK_ALPHA_UNSTATED,
+} pk_alpha_mode;
+
+/* What the artist meant; each target keeps what it can. */
+typedef struct pk_material {
+    const char *name;
+    pk_color color; /* multiplies the vertex colours */
+    pk_map maps[PK_MAP_ROLE_COUNT];
+    pk_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool lit, two_sided;
+    pk_color specular, emission; /* black for none; their alpha is unused */
+    float shininess;             /* a Blinn-Phong exponent */
+
+    const char *texture_format; /* a console's name for it, or NULL to have it chosen */
+    int texture_loads;          /* replaces --texture-loads if not 0 */
+    const pk_tree *properties;  /* the file's custom properties, or NULL */
+} pk_material;
+
+typedef struct pk_influence {
+    uint32_t joint; /* an index into the joints of the node's skin */
+    float weight;
+} pk_influence;
+
+typedef struct pk_mesh {
+    const char *name;
+    uint32_t vertex_count, triangle_count;
+    pk_vec3 *positions;
+    pk_vec3 *normals; /* of any length; NULL, or zero at a vertex, where the file has none */
+    pk_vec2 *uvs;     /* the set that the material samples, transformed; NULL for none */
+    pk_color *colors; /* NULL for white */
+
+    /* `influences_per_vertex` for each vertex. Their weights add up to 1, or are all 0. */
+    pk_influence *influences;
+    uint32_t influences_per_vertex;
+
+    uint32_t *indices;   /* three for each triangle */
+    uint32_t *materials; /* one for each triangle, never PK_NONE */
+    uint32_t *nodes;     /* once meshes are merged, the node that each triangle came from */
+
+    /* The angle within which missing normals are smoothed, unless --crease gives one. */
+    float crease_degrees;
+} pk_mesh;
+
+typedef struct pk_skin {
+    uint32_t joint_count;
+    uint32_t *joints;      /* nodes */
+    pk_mat4 *inverse_bind; /* from the mesh's space to each joint's */
+} pk_skin;
+
+typedef enum pk_light_kind { PK_LIGHT_DIRECTIONAL, PK_LIGHT_POINT, PK_LIGHT_SPOT } pk_light_kind;
+
+/* A light sits at its node's origin and shines along its -Z. */
+typedef struct pk_light {
+    const char *name;
+    pk_light_kind kind;
+    pk_color color;
+    float intensity; /* lux if directional, else candela */
+    float range;     /* 0 for no limit */
+    float inner_cone_radians, outer_cone_radians;
+} pk_light;
+
+typedef struct pk_node {
+    const char *name;
+    uint32_t parent;        /* always an earlier node */
+    pk_mat4 local;          /* the rest pose, relative to the parent */
+    pk_transform transform; /* the same in parts, which tracks replace one by one */
+    /* A skinned mesh is placed by its joints alone, whatever its own node's transform. */
+    uint32_t mesh, skin, light;
+    bool is_camera;
+    const pk_tree *properties; /* the file's custom properties, or NULL */
+} pk_node;
+
+typedef enum pk_channel { PK_TRANSLATION, PK_ROTATION, PK_SCALE } pk_channel;
+typedef enum pk_interpolation { PK_STEP, PK_LINEAR, PK_CUBIC } pk_interpolation;
+
+typedef struct pk_track {
+    uint32_t node;
+    pk_channel channel;
+    pk_interpolation interpolation;
+    uint32_t key_count;
+    float *times_seconds; /* never falling */
+    /* 3 floats a value, or 4 for a rotation. A cubic key is an in-tangent, a value and an
+     * out-tangent, as in glTF. */
+    float *values;
+} pk_track;
+
+typedef struct pk_clip {
+    const char *name;
+    float duration_seconds;
+    PK_LIST(pk_track) tracks;
+} pk_clip;
+
+typedef struct pk_scene {
+    PK_LIST(pk_node) nodes;
+    PK_LIST(pk_mesh) meshes;
+    PK_LIST(pk_material) materials;
+    PK_LIST(pk_image) images;
+    PK_LIST(pk_light) lights;
+    PK_LIST(pk_skin) skins;
+    PK_LIST(pk_clip) clips;
+} pk_scene;
+
+/* White, lit, opaque and one-sided, with no maps. */
+pk_material pk_default_material(const char *name);
+
+/* A root at the origin, with nothing attached. */
+pk_node pk_default_node(const char *name);

@@ -1,0 +1,39 @@
+/* What a console's folder offers the driver: ways to build, and formats that it can read back. */
+#pragma once
+
+#include "base/platform.h"
+#include "scene/scene.h"
+#include "target/options.h"
+
+typedef struct pk_request {
+    /* Lowered by the driver: meshes.items[0] is the whole model, posed and in model space, with at
+     * least one triangle and a unit normal at every vertex. The images in use have their pixels,
+     * and no alpha mode is unstated. */
+    const pk_scene *scene;
+    const pk_options *options;
+    const struct pk_target *target;
+    const char *output_path;
+} pk_request;
+
+/* The result of a build. Only the command line writes it to disk. */
+typedef struct pk_artifact {
+    PK_LIST(pk_file) files; /* the one at `output_path` first */
+    pk_tree *choices;       /* what the compiler decided and the bytes do not show */
+} pk_artifact;
+
+typedef struct pk_output_form {
+    const char *ending;
+    bool (*build)(pk_job *job, const pk_request *request, pk_artifact *artifact);
+} pk_output_form;
+
+typedef struct pk_target {
+    const char *name;
+    const pk_output_form *forms; /* ".bin" first; ends with a NULL ending */
+} pk_target;
+
+/* A kind of compiled file. Each function validates the bytes, and trusts nothing in them. */
+typedef struct pk_file_format {
+    bool (*probe)(pk_file file);
+    bool (*describe)(pk_job *job, pk_bytes bytes, pk_tree *report);
+    bool (*disassemble)(pk_job *job, pk_bytes bytes, pk_writer *listing);
+} pk_file_format;
