@@ -11,4 +11,5 @@ enum {
     PK_MAX_KEYS = 20000000, /* in all clips together */
     PK_MAX_IMAGE_SIDE = 16384,
     PK_MAX_IMAGE_PIXELS = 8192 * 8192,
+    PK_MAX_MODEL_PIXELS = 4 * PK_MAX_IMAGE_PIXELS, /* in all its images together */
 };
