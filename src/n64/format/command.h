@@ -1,0 +1,62 @@
+/* A command taken apart. Only this step knows how a microcode packs its words, so the decoder and
+ * its visitors serve every dialect. */
+#pragma once
+
+#include "n64/format/gbi.h"
+
+typedef enum pk_n64_operation {
+    PK_N64_UNKNOWN,
+    PK_N64_NOTHING,
+    PK_N64_LOAD_VERTICES,
+    PK_N64_TRIANGLES,
+    PK_N64_CALL,
+    PK_N64_BRANCH,
+    PK_N64_END,
+    PK_N64_TEXTURE,
+    PK_N64_GEOMETRY_MODE,
+    PK_N64_OTHER_MODE_HIGH,
+    PK_N64_OTHER_MODE_LOW,
+    PK_N64_RDP, /* one of rdp.h's, which is read from `word` */
+} pk_n64_operation;
+
+typedef struct pk_n64_texture_state {
+    uint16_t scale_s, scale_t;
+    uint8_t last_level, tile;
+    bool on;
+} pk_n64_texture_state;
+
+typedef struct pk_n64_texture_image {
+    uint8_t format, size;
+    uint16_t width;
+    uint32_t address;
+} pk_n64_texture_image;
+
+typedef struct pk_n64_command {
+    pk_gfx word;
+    uint32_t offset; /* in the block */
+    pk_n64_operation operation;
+    union {
+        uint32_t list_address;
+        struct {
+            uint32_t address;
+            int first_slot, count;
+        } load;
+        struct {
+            int count;
+            uint8_t slots[2][3]; /* in the order of the words, which are drawn last first */
+        } triangles;
+        struct {
+            uint32_t clear, set;
+        } mode;
+        pk_n64_texture_state texture;
+    };
+} pk_n64_command;
+
+/* Fills in the rest from `command->word`. A word with bits that no macro sets is PK_N64_UNKNOWN,
+ * so a command always prints as a macro that gives the same word. */
+void pk_parse_f3dex2(pk_n64_command *command);
+
+/* Whether a command has an address in its second word. */
+bool pk_n64_has_address(const pk_n64_command *command);
+
+pk_n64_texture_image pk_unpack_texture_image(pk_gfx command);

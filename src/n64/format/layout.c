@@ -1,0 +1,198 @@
+#include "n64/format/layout.h"
+
+#include "base/limits.h"
+
+#include <assert.h>
+
+enum { RUN_BYTES = 6 };
+
+void pk_n64_begin_block(pk_writer *out)
+{
+    pk_put_zeros(out, PK_N64_HEADER_BYTES);
+}
+
+static void put_table(pk_writer *out, const pk_n64_table *table)
+{
+    pk_put8(out, table->microcode);
+    pk_put8(out, table->segment);
+    pk_put16(out, table->material_names.count);
+    pk_put32(out, table->opaque_list);
+    pk_put32(out, table->translucent_list);
+    pk_put32(out, table->runs.count);
+    for (uint32_t i = 0; i < table->runs.count; i++) {
+        pk_put32(out, table->runs.items[i].offset);
+        pk_put16(out, table->runs.items[i].material);
+    }
+    for (uint32_t i = 0; i < table->material_names.count; i++) {
+        pk_put_text(out, table->material_names.items[i]);
+        pk_put8(out, 0);
+    }
+}
+
+static pk_gfx go_to(const pk_n64_table *table, uint32_t list)
+{
+    return list ? pk_sp_branch_list(pk_segmented(table->segment, list)) : pk_sp_end_display_list();
+}
+
+typedef struct fixed_command {
+    uint32_t offset;
+    pk_gfx command;
+} fixed_command;
+
+enum { FIXED_COMMAND_COUNT = 5 };
+
+/* The commands in the header follow from the table. A model with one list pays for no call. */
+static void list_fixed_commands(const pk_n64_table *table, fixed_command *commands)
+{
+    uint32_t opaque = table->opaque_list, translucent = table->translucent_list;
+    uint32_t all = opaque && translucent ? PK_N64_CALL_BOTH : opaque | translucent;
+    pk_gfx call = pk_sp_display_list(pk_segmented(table->segment, opaque));
+    commands[0] = (fixed_command){PK_N64_DRAW_ALL, go_to(table, all)};
+    commands[1] = (fixed_command){PK_N64_DRAW_OPAQUE, go_to(table, opaque)};
+    commands[2] = (fixed_command){PK_N64_DRAW_TRANSLUCENT, go_to(table, translucent)};
+    commands[3] = (fixed_command){PK_N64_CALL_BOTH, opaque ? call : PK_G_NOOP};
+    commands[4] = (fixed_command){PK_N64_CALL_BOTH + PK_GFX_BYTES, go_to(table, translucent)};
+}
+
+pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n64_table *table)
+{
+    pk_begin_section(out, header, PK_N64_TABLE, PK_DMA_ALIGNMENT);
+    put_table(out, table);
+    pk_end_section(out, header);
+    assert(header->section_count <= PK_N64_MAX_SECTIONS);
+
+    fixed_command commands[FIXED_COMMAND_COUNT];
+    list_fixed_commands(table, commands);
+    for (int i = 0; i < FIXED_COMMAND_COUNT; i++)
+        pk_store_gfx(out->data + commands[i].offset, commands[i].command);
+    memcpy(header->entry, out->data, sizeof header->entry);
+    header->kind = PK_BLOCK_N64_MODEL;
+    return pk_finish_block(out, header, PK_DMA_ALIGNMENT);
+}
+
+/* The sections keep to their own bytes, so that each byte of the block has one meaning. */
+static bool check_sections(pk_job *job, const pk_block_header *header)
+{
+    uint32_t end = PK_N64_HEADER_BYTES;
+    for (uint32_t i = 0; i < header->section_count; i++) {
+        const pk_section *section = &header->sections[i];
+        uint32_t at = PK_BLOCK_FIXED_BYTES + i * PK_BLOCK_SECTION_BYTES;
+        if (section->offset < end)
+            return pk_fail(job, "at offset 0x%X: section %s overlaps what comes before it", at,
+                           section->tag);
+        if (section->offset % PK_DMA_ALIGNMENT != 0)
+            return pk_fail(job, "at offset 0x%X: section %s is not aligned to 8 bytes", at,
+                           section->tag);
+        end = section->offset + section->size_bytes;
+    }
+    return true;
+}
+
+static bool find_section(pk_job *job, const pk_block_header *header, const char *tag,
+                         uint32_t item_bytes, pk_section *section)
+{
+    const pk_section *found = pk_find_section(header, tag);
+    if (!found)
+        return pk_fail(job, "at offset 0x%X: the block has no %s section", PK_BLOCK_FIXED_BYTES,
+                       tag);
+    if (found->size_bytes % item_bytes != 0)
+        return pk_fail(job, "at offset 0x%X: section %s is not a multiple of %u bytes",
+                       found->offset, tag, item_bytes);
+    *section = *found;
+    return true;
+}
+
+static bool is_command(const pk_n64_block *block, uint32_t offset)
+{
+    return offset - block->commands.offset < block->commands.size_bytes &&
+           offset % PK_GFX_BYTES == 0;
+}
+
+static bool read_runs(pk_job *job, pk_reader *in, uint32_t material_count, pk_n64_block *block)
+{
+    uint32_t count = pk_get32(in), previous = 0;
+    if (in->overrun || !pk_contains(in->bytes, in->offset, (uint64_t)count * RUN_BYTES))
+        return pk_fail(job, "at offset 0x%zX: the table is cut off", in->offset);
+    for (uint32_t i = 0; i < count; i++) {
+        pk_n64_run run = {.offset = pk_get32(in)};
+        run.material = pk_get16(in);
+        if (run.material >= material_count || run.offset < previous ||
+            !is_command(block, run.offset))
+            return pk_fail(job, "at offset 0x%zX: a run of a material is out of order or range",
+                           in->offset - RUN_BYTES);
+        PK_PUSH(&job->arena, &block->table.runs, run);
+        previous = run.offset;
+    }
+    return true;
+}
+
+static bool read_names(pk_job *job, pk_reader *in, uint32_t count, pk_n64_table *table)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = (const char *)in->bytes.data + in->offset;
+        const char *end = memchr(name, 0, in->bytes.size - in->offset);
+        if (!end)
+            return pk_fail(job, "at offset 0x%zX: a material's name is cut off", in->offset);
+        PK_PUSH(&job->arena, &table->material_names, pk_printable(&job->arena, name, end - name));
+        in->offset += end - name + 1;
+    }
+    return true;
+}
+
+static bool read_table(pk_job *job, pk_section section, pk_n64_block *block)
+{
+    pk_reader in = {
+        {block->bytes.data, section.offset + section.size_bytes}, section.offset, false};
+    pk_n64_table *table = &block->table;
+    table->microcode = pk_get8(&in);
+    table->segment = pk_get8(&in);
+    uint32_t material_count = pk_get16(&in);
+    table->opaque_list = pk_get32(&in);
+    table->translucent_list = pk_get32(&in);
+    if (table->microcode != PK_F3DEX2)
+        return pk_fail(job, "at offset 0x%X: microcode %u is unknown; update polykiln",
+                       section.offset, table->microcode);
+    if (table->segment >= PK_SEGMENT_COUNT || material_count > PK_MAX_MATERIALS + 1)
+        return pk_fail(job, "at offset 0x%X: the segment or the material count is out of range",
+                       section.offset);
+    if ((table->opaque_list && !is_command(block, table->opaque_list)) ||
+        (table->translucent_list && !is_command(block, table->translucent_list)))
+        return pk_fail(job, "at offset 0x%X: a list does not start at a command", section.offset);
+    return read_runs(job, &in, material_count, block) &&
+           read_names(job, &in, material_count, table);
+}
+
+static bool check_entry_points(pk_job *job, const pk_n64_block *block)
+{
+    fixed_command commands[FIXED_COMMAND_COUNT];
+    list_fixed_commands(&block->table, commands);
+    for (int i = 0; i < FIXED_COMMAND_COUNT; i++)
+        if (pk_load_gfx(block->bytes.data + commands[i].offset) != commands[i].command)
+            return pk_fail(job, "at offset 0x%X: the entry point does not lead to the table's list",
+                           commands[i].offset);
+    return true;
+}
+
+bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
+{
+    *block = (pk_n64_block){0};
+    pk_block_header *header = &block->header;
+    if (!pk_read_block_header(job, bytes, header))
+        return false;
+    if (header->kind != PK_BLOCK_N64_MODEL)
+        return pk_fail(job, "at offset 0xE: the block is not an N64 model");
+    if (header->size_bytes > PK_SEGMENT_BYTES)
+        return pk_fail(job, "at offset 0x10: the block has %u bytes, and a segment reaches 16 MB",
+                       header->size_bytes);
+    block->bytes = (pk_bytes){bytes.data, header->size_bytes};
+    const pk_section *texels = pk_find_section(header, PK_N64_TEXELS);
+    if (texels)
+        block->texels = *texels;
+
+    pk_section table = {0};
+    return check_sections(job, header) &&
+           find_section(job, header, PK_N64_COMMANDS, PK_GFX_BYTES, &block->commands) &&
+           find_section(job, header, PK_N64_VERTICES, PK_VERTEX_BYTES, &block->vertices) &&
+           find_section(job, header, PK_N64_TABLE, 1, &table) && read_table(job, table, block) &&
+           check_entry_points(job, block);
+}

@@ -1,0 +1,106 @@
+/* The N64 model block: the shared header, two entry points at fixed offsets, and four sections.
+ * docs/bin-format.md lays it out. To write one:
+ *
+ *     pk_n64_begin_block(&out);
+ *     each section but the table, between pk_begin_section and pk_end_section, aligned to
+ *         PK_DMA_ALIGNMENT; an address is pk_segmented(segment, offset in `out`)
+ *     pk_n64_finish_block(&out, &header, &table);
+ */
+#pragma once
+
+#include "n64/format/gbi.h"
+#include "target/block.h"
+
+#define PK_N64_VERTICES "VRTX"
+#define PK_N64_TEXELS "TEXL" /* palettes too; it may be empty or absent */
+#define PK_N64_COMMANDS "CMDS"
+#define PK_N64_TABLE "MODL"
+
+/* The offsets that a game calls, which are the same in every block. */
+typedef enum pk_n64_entry {
+    PK_N64_DRAW_ALL = 0x00,
+    PK_N64_DRAW_OPAQUE = 0x80,
+    PK_N64_DRAW_TRANSLUCENT = 0x88,
+} pk_n64_entry;
+
+enum {
+    PK_N64_CALL_BOTH = 0x90,    /* two commands: the list that PK_N64_DRAW_ALL may branch to */
+    PK_N64_HEADER_BYTES = 0xA0, /* the first section starts here */
+    PK_N64_MAX_SECTIONS = (PK_N64_DRAW_OPAQUE - PK_BLOCK_FIXED_BYTES) / PK_BLOCK_SECTION_BYTES,
+};
+
+/* The dialect of the lists. The numbers are part of the format. */
+typedef enum pk_microcode { PK_F3DEX2 } pk_microcode;
+
+/* The commands from `offset` up to the next run serve one material. A run starts at the first
+ * command that sets the material up, and a material may have any number of runs. */
+typedef struct pk_n64_run {
+    uint32_t offset, material;
+} pk_n64_run;
+
+typedef struct pk_n64_table {
+    pk_microcode microcode;
+    uint32_t segment;
+    /* Offsets in the block, or 0 for no list. Each list ends with its own end command, and relies
+     * on nothing that the other leaves in the slots or in TMEM. */
+    uint32_t opaque_list, translucent_list;
+    PK_LIST(const char *) material_names;
+    PK_LIST(pk_n64_run) runs; /* by rising offset */
+} pk_n64_table;
+
+/* A block whose header and table have been checked. Its lists have not: see decode.h. */
+typedef struct pk_n64_block {
+    pk_bytes bytes;
+    pk_block_header header;
+    pk_n64_table table;
+    pk_section commands, vertices, texels;
+} pk_n64_block;
+
+void pk_n64_begin_block(pk_writer *out);
+
+/* Appends the table, and fills in the entry points and the header, of which the caller has set
+ * the scale and the bounds. */
+pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n64_table *table);
+
+bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block);
+
+static inline void pk_store_gfx(uint8_t *at, pk_gfx command)
+{
+    pk_store32(at, (uint32_t)(command >> 32));
+    pk_store32(at + 4, (uint32_t)command);
+}
+
+static inline void pk_put_gfx(pk_writer *out, pk_gfx command)
+{
+    pk_store_gfx(pk_extend(out, PK_GFX_BYTES), command);
+}
+
+static inline pk_gfx pk_load_gfx(const uint8_t *at)
+{
+    return (pk_gfx)pk_load32(at) << 32 | pk_load32(at + 4);
+}
+
+static inline void pk_put_n64_vertex(pk_writer *out, const pk_n64_vertex *vertex)
+{
+    uint8_t *at = pk_extend(out, PK_VERTEX_BYTES);
+    pk_store16(at, (uint16_t)vertex->x);
+    pk_store16(at + 2, (uint16_t)vertex->y);
+    pk_store16(at + 4, (uint16_t)vertex->z);
+    pk_store16(at + 6, vertex->flag);
+    pk_store16(at + 8, (uint16_t)vertex->s);
+    pk_store16(at + 10, (uint16_t)vertex->t);
+    memcpy(at + 12, vertex->color, 3);
+    at[15] = vertex->alpha;
+}
+
+static inline pk_n64_vertex pk_load_n64_vertex(const uint8_t *at)
+{
+    return (pk_n64_vertex){.x = (int16_t)pk_load16(at),
+                           .y = (int16_t)pk_load16(at + 2),
+                           .z = (int16_t)pk_load16(at + 4),
+                           .flag = pk_load16(at + 6),
+                           .s = (int16_t)pk_load16(at + 8),
+                           .t = (int16_t)pk_load16(at + 10),
+                           .color = {at[12], at[13], at[14]},
+                           .alpha = at[15]};
+}
