@@ -1,0 +1,54 @@
+"""Running programs, and what they cost. Times are CPU time, over all threads and children."""
+
+import json
+import resource
+import shlex
+import statistics
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from bench.corpus import CHECKOUT
+
+POLYKILN = CHECKOUT / "build" / "polykiln"
+
+Command = Sequence[str | Path]
+
+
+class CommandFailed(Exception):
+    pass
+
+
+def run(command: Command, check: bool = True) -> subprocess.CompletedProcess[str]:
+    result = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    if check and result.returncode != 0:
+        raise CommandFailed(f"{shlex.join(map(str, command))}\n{result.stderr.strip()}")
+    return result
+
+
+def read_report(*arguments: str | Path) -> Any:
+    """What `polykiln info --json` says."""
+    return json.loads(run([POLYKILN, "info", "--json", *arguments]).stdout)
+
+
+def _children_cpu_ms() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return 1000 * (usage.ru_utime + usage.ru_stime)
+
+
+def median_cpu_ms(commands: Sequence[Command], rounds: int, check: bool = True) -> list[float]:
+    """The commands take turns, so that a busy machine slows them alike and their ratios hold."""
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(rounds):
+        for command, taken in zip(commands, times):
+            before = _children_cpu_ms()
+            run(command, check)
+            taken.append(_children_cpu_ms() - before)
+    return [statistics.median(taken) for taken in times]
+
+
+def peak_megabytes(command: Command, check: bool = True) -> float:
+    """A child's peak starts from its parent's size, so a small program, GNU time, is the parent."""
+    errors = run(["time", "--format", "%M", *command], check).stderr
+    return int(errors.split()[-1]) * 1024 / 1e6
