@@ -14,3 +14,5 @@ pk_link_library(polykiln_core zlib z)
 pk_link_library(polykiln_core stb stb)
 pk_defer_library(polykiln_core "" meshoptimizer)
 target_link_libraries(polykiln_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
+
+add_subdirectory(import/assimp)

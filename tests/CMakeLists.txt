@@ -13,6 +13,8 @@ target_link_libraries(test_support PUBLIC polykiln_core PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC PK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                                                PK_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
+add_dependencies(test_support polykiln-assimp)
+
 foreach(source IN LISTS programs)
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})

@@ -1,0 +1,88 @@
+/* polykiln-assimp MODEL writes the model's scene to standard output, as import/wire.h lays it out.
+ * A fault in the model is part of that answer, so the exit status is still 0. */
+#include "import/assimp/convert.h"
+#include "import/child.h"
+#include "import/wire.h"
+
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void out_of_memory(void)
+{
+    _Exit(PK_CHILD_OUT_OF_MEMORY);
+}
+
+static bool mentions(pk_bytes file, const char *word)
+{
+    size_t length = strlen(word);
+    for (const uint8_t *at = file.data, *end = at + file.size;
+         (at = memchr(at, word[0], (size_t)(end - at))); at++)
+        if ((size_t)(end - at) >= length && memcmp(at, word, length) == 0)
+            return true;
+    return false;
+}
+
+/* No post-processing is asked for: Assimp's welding ignores colours and weights, its triangulation
+ * spoils concave polygons, and its validation refuses files that can be used. */
+static const struct aiScene *run_assimp(pk_job *job, pk_source_files *files)
+{
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    /* When Assimp folds FBX pivots away, a geometric offset leaks into the node's children; when it
+     * does not, a bone becomes a chain of nodes. So we fold those of still files ourselves. */
+    bool is_still_fbx = files->format->dialect == PK_DIALECT_FBX &&
+                        !mentions(files->model.bytes, "KeyTime") &&
+                        !mentions(files->model.bytes, "TransformLink");
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, is_still_fbx);
+
+    struct aiFileIO system = pk_file_system(files);
+    const struct aiScene *source =
+        aiImportFileExWithProperties(files->model.path, 0, &system, settings);
+    aiReleasePropertyStore(settings);
+    if (!source && strstr(aiGetErrorString(), "bad_alloc"))
+        out_of_memory();
+    if (!source)
+        pk_fail(job, "this %s file is damaged, cut short or of a kind that Assimp cannot read: %s",
+                pk_path_ending(files->model.path), aiGetErrorString());
+    return job->error ? NULL : source;
+}
+
+static bool import(pk_job *job, const char *path, pk_scene *scene)
+{
+    pk_source_files files = {.job = job, .model.path = path, .format = pk_source_format_of(path)};
+    if (!pk_read_file(job, &job->arena, path, &files.model.bytes))
+        return false;
+    job->files_read.count = 0; /* the parent has listed the model */
+    pk_child_limits limits = pk_limits_for_file(files.model.bytes.size);
+    pk_limit_process(limits.memory_bytes, limits.cpu_seconds);
+
+    const char *ending = pk_path_ending(path);
+    if (!*ending || !aiIsExtensionSupported(ending))
+        return pk_fail(job, "its name does not end like that of a model; the usual endings are "
+                            ".glb, .gltf, .fbx, .obj, .dae, .stl and .ply");
+    if (!pk_prepare_model(&files))
+        return false;
+    const struct aiScene *source = run_assimp(job, &files);
+    return source && pk_convert_scene(&files, source, scene);
+}
+
+int main(int argument_count, char **arguments)
+{
+    if (argument_count != 2) {
+        fputs(PK_CHILD_PROGRAM " reads models for polykiln, which runs it when needed\n", stderr);
+        return 2;
+    }
+    pk_job job = pk_make_job();
+    job.arena.out_of_memory = out_of_memory;
+    pk_scene scene = {0};
+    import(&job, arguments[1], &scene);
+
+    pk_writer answer = {.arena = &job.arena};
+    pk_send_scene(&answer, &job, &scene);
+    bool sent = fwrite(answer.data, 1, answer.size, stdout) == answer.size && fflush(stdout) == 0;
+    /* Taking Assimp's scene apart would only keep the parent waiting. */
+    _Exit(sent ? EXIT_SUCCESS : EXIT_FAILURE);
+}

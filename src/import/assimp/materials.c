@@ -1,0 +1,253 @@
+#include "import/assimp/convert.h"
+
+#include <assimp/material.h>
+#include <stdlib.h>
+
+typedef struct material_reader {
+    pk_conversion *conversion;
+    const struct aiMaterial *source;
+    const pk_library_material *entry; /* NULL unless it comes from an OBJ's library */
+    pk_material material;
+    pk_uv_mapping uv;
+    bool has_map;
+} material_reader;
+
+static float get_float(const material_reader *reader, const char *key, unsigned type,
+                       unsigned index, float fallback)
+{
+    aiGetMaterialFloatArray(reader->source, key, type, index, &fallback, NULL);
+    return fallback;
+}
+
+static int get_integer(const material_reader *reader, const char *key, unsigned type,
+                       unsigned index, int fallback)
+{
+    aiGetMaterialIntegerArray(reader->source, key, type, index, &fallback, NULL);
+    return fallback;
+}
+
+static pk_color get_color(const material_reader *reader, const char *key, unsigned type,
+                          unsigned index, float fallback)
+{
+    struct aiColor4D color;
+    if (aiGetMaterialColor(reader->source, key, type, index, &color) != aiReturn_SUCCESS)
+        return (pk_color){fallback, fallback, fallback, 1};
+    return pk_color_from(color, reader->conversion->files->format->has_linear_materials);
+}
+
+static const char *file_name_of(const char *path)
+{
+    const char *backslash = strrchr(path, '\\');
+    return pk_path_name(backslash ? backslash + 1 : path);
+}
+
+/* A material names an embedded image as "*2", or by the path that it once had. */
+static const struct aiTexture *find_embedded(const struct aiScene *source, const char *path)
+{
+    if (*path == '*') {
+        unsigned long index = strtoul(path + 1, NULL, 10);
+        return index < source->mNumTextures ? source->mTextures[index] : NULL;
+    }
+    const struct aiTexture *namesake = NULL;
+    for (uint32_t i = 0; i < source->mNumTextures; i++) {
+        const struct aiTexture *texture = source->mTextures[i];
+        if (strcmp(texture->mFilename.data, path) == 0)
+            return texture;
+        if (strcmp(file_name_of(texture->mFilename.data), file_name_of(path)) == 0)
+            namesake = texture;
+    }
+    return namesake;
+}
+
+static pk_pixels copy_texels(pk_arena *arena, const struct aiTexture *texture)
+{
+    size_t count = (size_t)texture->mWidth * texture->mHeight;
+    pk_pixels pixels = {(int)texture->mWidth, (int)texture->mHeight, PK_NEW(arena, pk_rgba, count)};
+    for (size_t i = 0; i < count; i++) {
+        struct aiTexel texel = texture->pcData[i];
+        pixels.rgba[i] = (pk_rgba){texel.r, texel.g, texel.b, texel.a};
+    }
+    return pixels;
+}
+
+static uint32_t use_image(pk_conversion *conversion, const char *path)
+{
+    for (uint32_t i = 0; i < conversion->image_paths.count; i++)
+        if (strcmp(conversion->image_paths.items[i], path) == 0)
+            return i;
+    pk_image image = {.name = file_name_of(path)};
+    const struct aiTexture *texture = find_embedded(conversion->source, path);
+    if (!texture || !texture->mWidth)
+        image.reference = path;
+    else if (texture->mHeight)
+        image.pixels = copy_texels(conversion->arena, texture);
+    else
+        image.encoded = (pk_bytes){(const uint8_t *)texture->pcData, texture->mWidth};
+    if (texture && *path == '*')
+        image.name = texture->mFilename.length ? file_name_of(texture->mFilename.data)
+                                               : pk_format(conversion->arena, "image%s", path + 1);
+    PK_PUSH(conversion->arena, &conversion->image_paths, path);
+    PK_PUSH(conversion->arena, &conversion->scene->images, image);
+    return conversion->image_paths.count - 1;
+}
+
+/* Scales, turns about `pivot` and moves, all with V up as in every Assimp scene; then flips V. */
+static pk_uv_mapping make_mapping(uint32_t set, pk_vec2 scale, float angle_radians, float pivot,
+                                  pk_vec2 offset)
+{
+    float cosine = cosf(angle_radians), sine = sinf(angle_radians);
+    return (pk_uv_mapping){
+        set,
+        {scale.x * cosine, -scale.x * sine},
+        {-scale.y * sine, -scale.y * cosine},
+        {offset.x + pivot * (1 - cosine + sine), 1 - offset.y - pivot * (1 - cosine - sine)}};
+}
+
+static pk_uv_mapping read_mapping(const material_reader *reader, enum aiTextureType type)
+{
+    uint32_t set = (uint32_t)get_integer(reader, AI_MATKEY_UVWSRC(type, 0), 0);
+    if (reader->entry)
+        return make_mapping(set, reader->entry->uv_scale, 0, 0, reader->entry->uv_offset);
+
+    float values[] = {0, 0, 1, 1, 0}; /* laid out as an aiUVTransform */
+    unsigned count = PK_COUNT(values);
+    aiGetMaterialFloatArray(reader->source, AI_MATKEY_UVTRANSFORM(type, 0), values, &count);
+    pk_vec2 offset = {values[0], values[1]};
+    pk_vec2 scale = {values[2] != 0 ? values[2] : 1, values[3] != 0 ? values[3] : 1};
+    float angle = values[4];
+    if (reader->conversion->dialect != PK_DIALECT_FBX)
+        return make_mapping(set, scale, angle, 0.5f, offset);
+    /* FBX's angle is in degrees, but Blender writes radians, and inverts the turn and the scale. */
+    if (reader->conversion->is_from_blender)
+        return make_mapping(set, (pk_vec2){1 / scale.x, 1 / scale.y}, -angle, 0, offset);
+    return make_mapping(set, scale, pk_radians(angle), 0.5f, offset);
+}
+
+static pk_wrap wrap_from(int mode)
+{
+    return mode == aiTextureMapMode_Mirror                                    ? PK_WRAP_MIRROR
+           : mode == aiTextureMapMode_Clamp || mode == aiTextureMapMode_Decal ? PK_WRAP_CLAMP
+                                                                              : PK_WRAP_REPEAT;
+}
+
+/* Fills a role from a texture of that type, if there is one. The first map decides the UVs. */
+static bool read_map(material_reader *reader, pk_map_role role, enum aiTextureType type)
+{
+    struct aiString path;
+    if (aiGetMaterialString(reader->source, AI_MATKEY_TEXTURE(type, 0), &path) !=
+            aiReturn_SUCCESS ||
+        !path.length)
+        return false;
+    bool is_absolute = path.data[0] == '/' || path.data[1] == ':';
+    const char *folder = reader->entry && !is_absolute ? reader->entry->folder : "";
+    pk_conversion *conversion = reader->conversion;
+    reader->material.maps[role] = (pk_map){
+        .image = use_image(conversion, pk_format(conversion->arena, "%s%s", folder, path.data)),
+        .wrap_u = wrap_from(get_integer(reader, AI_MATKEY_MAPPINGMODE_U(type, 0), 0)),
+        .wrap_v = wrap_from(get_integer(reader, AI_MATKEY_MAPPINGMODE_V(type, 0), 0)),
+    };
+    if (!reader->has_map)
+        reader->uv = read_mapping(reader, type);
+    reader->has_map = true;
+    return true;
+}
+
+/* In these formats a texture replaces the colour beside it, which exporters leave at some grey. */
+static void read_color(material_reader *reader)
+{
+    if (!read_map(reader, PK_MAP_COLOR, aiTextureType_DIFFUSE) &&
+        !read_map(reader, PK_MAP_COLOR, aiTextureType_BASE_COLOR))
+        reader->material.color = get_color(reader, AI_MATKEY_COLOR_DIFFUSE, 1);
+}
+
+/* The colour's own alpha counts only where there is no opacity, since some formats give both. */
+static void read_opacity(material_reader *reader)
+{
+    pk_material *material = &reader->material;
+    float opacity = get_float(reader, AI_MATKEY_OPACITY, material->color.a);
+    bool has_map = read_map(reader, PK_MAP_OPACITY, aiTextureType_OPACITY);
+    if (opacity == 0 && !has_map && reader->conversion->dialect == PK_DIALECT_COLLADA) {
+        pk_note(reader->conversion->job,
+                "material '%s' would be invisible, so its transparency is taken as inverted",
+                material->name);
+        opacity = 1;
+    }
+    material->color.a = opacity == 0 && has_map ? 1 : pk_minf(1, pk_maxf(0, opacity));
+    material->alpha_mode = material->color.a < 1 ? PK_ALPHA_BLEND : PK_ALPHA_UNSTATED;
+    if (get_integer(reader, AI_MATKEY_BLEND_FUNC, aiBlendMode_Default) == aiBlendMode_Additive)
+        material->alpha_mode = PK_ALPHA_ADDITIVE;
+}
+
+/* Assimp invents a specular colour for matte materials, so the shading model decides. */
+static void read_specular(material_reader *reader, int shading)
+{
+    float shininess = get_float(reader, AI_MATKEY_SHININESS, 0);
+    if (shininess <= 0 || shading == aiShadingMode_Gouraud || shading == aiShadingMode_Flat)
+        return;
+    pk_material *material = &reader->material;
+    float strength = get_float(reader, AI_MATKEY_SHININESS_STRENGTH, 1);
+    material->specular = read_map(reader, PK_MAP_SPECULAR, aiTextureType_SPECULAR)
+                             ? PK_WHITE
+                             : get_color(reader, AI_MATKEY_COLOR_SPECULAR, 0);
+    material->specular =
+        pk_modulate(material->specular, (pk_color){strength, strength, strength, 1});
+    material->shininess = shininess;
+}
+
+static void read_material(material_reader *reader)
+{
+    pk_material *material = &reader->material;
+    pk_dialect dialect = reader->conversion->dialect;
+    int shading = get_integer(reader, AI_MATKEY_SHADING_MODEL, aiShadingMode_Phong);
+    material->lit = shading != aiShadingMode_NoShading;
+    if (material->lit || dialect != PK_DIALECT_COLLADA)
+        read_color(reader);
+    else if (!read_map(reader, PK_MAP_COLOR, aiTextureType_EMISSIVE)) /* COLLADA's <constant> */
+        material->color = get_color(reader, AI_MATKEY_COLOR_EMISSIVE, 1);
+    read_opacity(reader);
+    if (material->lit) {
+        read_specular(reader, shading);
+        material->emission = read_map(reader, PK_MAP_EMISSION, aiTextureType_EMISSIVE)
+                                 ? PK_WHITE
+                                 : get_color(reader, AI_MATKEY_COLOR_EMISSIVE, 0);
+    }
+    /* PLY cannot say, and Assimp makes all of it two-sided. */
+    material->two_sided = dialect != PK_DIALECT_PLY && get_integer(reader, AI_MATKEY_TWOSIDED, 0);
+    material->properties = pk_material_properties(reader->conversion, reader->source);
+}
+
+static const pk_library_material *find_in_library(const pk_source_files *files, const char *name)
+{
+    for (uint32_t i = 0; i < files->library.count; i++)
+        if (strcmp(files->library.items[i].name, name) == 0)
+            return &files->library.items[i];
+    return NULL;
+}
+
+const pk_used_material *pk_use_material(pk_conversion *conversion, uint32_t source_index)
+{
+    pk_used_material *used = &conversion->materials[source_index];
+    if (used->index != PK_NONE)
+        return used;
+    material_reader reader = {.conversion = conversion,
+                              .source = conversion->source->mMaterials[source_index],
+                              .uv = make_mapping(0, (pk_vec2){1, 1}, 0, 0, (pk_vec2){0, 0})};
+    struct aiString name = {0};
+    aiGetMaterialString(reader.source, AI_MATKEY_NAME, &name);
+    bool is_default = strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;
+    reader.entry = find_in_library(conversion->files, name.data);
+    reader.material = pk_default_material(
+        is_default || !name.length ? "default" : pk_format(conversion->arena, "%s", name.data));
+    reader.material.alpha_mode = PK_ALPHA_UNSTATED;
+
+    /* What the file does not define, Assimp makes grey, which would darken vertex colours. */
+    bool is_invented = conversion->dialect == PK_DIALECT_OBJ
+                           ? !reader.entry
+                           : is_default && conversion->dialect != PK_DIALECT_STL &&
+                                 !aiGetMaterialTextureCount(reader.source, aiTextureType_DIFFUSE);
+    if (!is_invented)
+        read_material(&reader);
+    *used = (pk_used_material){conversion->scene->materials.count, reader.uv};
+    PK_PUSH(conversion->arena, &conversion->scene->materials, reader.material);
+    return used;
+}
