@@ -6,7 +6,6 @@
 
 typedef enum pk_n64_operation {
     PK_N64_UNKNOWN,
-    PK_N64_NOTHING,
     PK_N64_LOAD_VERTICES,
     PK_N64_TRIANGLES,
     PK_N64_CALL,
@@ -55,8 +54,5 @@ typedef struct pk_n64_command {
 /* Fills in the rest from `command->word`. A word with bits that no macro sets is PK_N64_UNKNOWN,
  * so a command always prints as a macro that gives the same word. */
 void pk_parse_f3dex2(pk_n64_command *command);
-
-/* Whether a command has an address in its second word. */
-bool pk_n64_has_address(const pk_n64_command *command);
 
 pk_n64_texture_image pk_unpack_texture_image(pk_gfx command);

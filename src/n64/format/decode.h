@@ -33,7 +33,7 @@ typedef struct pk_n64_state {
     pk_n64_texture_image image;
     pk_n64_tile_state tiles[PK_TILE_COUNT];
     uint8_t tmem[PK_TMEM_BYTES]; /* as on the console: odd rows have their 4-byte halves swapped */
-    uint32_t last_load_bytes;    /* of TMEM, that the latest load filled */
+    uint32_t tmem_bytes_in_use;  /* what the triangle in hand can read, its palette included */
 
     uint32_t material; /* the table's, for the command in hand; PK_NONE before the first run */
 } pk_n64_state;

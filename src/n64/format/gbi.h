@@ -5,7 +5,6 @@
 #include "rdp.h"
 
 enum {
-    PK_G_NOOP = 0x00,
     PK_G_VTX = 0x01,
     PK_G_TRI1 = 0x05,
     PK_G_TRI2 = 0x06,

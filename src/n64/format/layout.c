@@ -50,7 +50,7 @@ static void list_fixed_commands(const pk_n64_table *table, fixed_command *comman
     commands[0] = (fixed_command){PK_N64_DRAW_ALL, go_to(table, all)};
     commands[1] = (fixed_command){PK_N64_DRAW_OPAQUE, go_to(table, opaque)};
     commands[2] = (fixed_command){PK_N64_DRAW_TRANSLUCENT, go_to(table, translucent)};
-    commands[3] = (fixed_command){PK_N64_CALL_BOTH, opaque ? call : PK_G_NOOP};
+    commands[3] = (fixed_command){PK_N64_CALL_BOTH, opaque ? call : go_to(table, translucent)};
     commands[4] = (fixed_command){PK_N64_CALL_BOTH + PK_GFX_BYTES, go_to(table, translucent)};
 }
 

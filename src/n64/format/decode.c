@@ -1,0 +1,228 @@
+/* The RSP's side of the decoder: the flow of the list, the slots and the geometry mode. */
+#include "n64/format/decode.h"
+
+#include "base/index.h"
+#include "n64/format/machine.h"
+
+/* Lists may be called more than once, so a loop shows only as too much work. */
+enum { COMMANDS_PER_STORED_COMMAND = 4, SPARE_COMMANDS = 1 << 16 };
+
+typedef struct list_walk {
+    pk_n64_machine machine;
+    pk_n64_visitor visitor;
+    uint32_t next_offset;
+    bool has_ended;
+    uint32_t depth, returns[PK_F3DEX2_NESTING];
+
+    uint64_t loaded_slots;
+    uint64_t scaled_slots; /* loaded since the list first set the texture's scale */
+    bool has_scale;
+
+    uint32_t run_start, run_end; /* the offsets for which `state.material` holds */
+} list_walk;
+
+static void find_material(list_walk *walk, uint32_t offset)
+{
+    const pk_n64_table *table = &walk->machine.block->table;
+    uint32_t low = 0, high = table->runs.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (table->runs.items[middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    walk->machine.state.material = low ? table->runs.items[low - 1].material : PK_NONE;
+    walk->run_start = low ? table->runs.items[low - 1].offset : 0;
+    walk->run_end = low < table->runs.count ? table->runs.items[low].offset : UINT32_MAX;
+}
+
+static void fill_slots(pk_n64_machine *machine, uint32_t offset, int first_slot, int count)
+{
+    pk_n64_state *state = &machine->state;
+    const uint8_t *bytes = machine->block->bytes.data + offset;
+    uint32_t index = (offset - machine->block->vertices.offset) / PK_VERTEX_BYTES;
+    for (int i = 0; i < count; i++)
+        state->slots[first_slot + i] =
+            (pk_n64_slot){pk_load_n64_vertex(bytes + i * PK_VERTEX_BYTES), index + i,
+                          state->geometry_mode, state->texture.scale_s, state->texture.scale_t};
+}
+
+static bool load_vertices(list_walk *walk, const pk_n64_command *command)
+{
+    pk_n64_machine *machine = &walk->machine;
+    const pk_section *vertices = &machine->block->vertices;
+    int first = command->load.first_slot, count = command->load.count;
+    if (count == 0 || first < 0 || first + count > PK_F3DEX2_SLOTS)
+        return pk_n64_refuse(machine,
+                             "%d vertices are loaded at slot %d, and slots run from 0 to %d", count,
+                             first, PK_F3DEX2_SLOTS - 1);
+    uint32_t offset;
+    if (!pk_n64_resolve(machine, "vertices", command->load.address, count * PK_VERTEX_BYTES,
+                        vertices, &offset))
+        return false;
+    if ((offset - vertices->offset) % PK_VERTEX_BYTES != 0)
+        return pk_n64_refuse(machine, "the load starts in the middle of a vertex");
+
+    uint64_t slots = pk_gfx_bits(UINT32_MAX, first, count);
+    walk->loaded_slots |= slots;
+    if (walk->has_scale)
+        walk->scaled_slots |= slots;
+    if (walk->visitor.command || walk->visitor.triangle)
+        fill_slots(machine, offset, first, count);
+    return true;
+}
+
+static bool refuse_slot(const list_walk *walk, uint32_t slot)
+{
+    if (slot >= PK_F3DEX2_SLOTS)
+        return pk_n64_refuse(&walk->machine, "a triangle uses slot %u, and slots run from 0 to %d",
+                             slot, PK_F3DEX2_SLOTS - 1);
+    if (!(walk->loaded_slots >> slot & 1))
+        return pk_n64_refuse(&walk->machine, "a triangle uses slot %u, which was never loaded",
+                             slot);
+    return pk_n64_refuse(&walk->machine,
+                         "a textured triangle uses slot %u, which was loaded before gsSPTexture "
+                         "set the scale",
+                         slot);
+}
+
+static bool draw_triangles(list_walk *walk, const pk_n64_command *command)
+{
+    pk_n64_machine *machine = &walk->machine;
+    if (!machine->modes_are_checked && !pk_n64_check_modes(machine))
+        return false;
+    uint64_t usable = machine->tiles_in_use ? walk->scaled_slots : walk->loaded_slots;
+    for (int i = 0; i < command->triangles.count; i++)
+        for (int corner = 0; corner < 3; corner++) {
+            uint32_t slot = command->triangles.slots[i][corner];
+            if (slot >= PK_F3DEX2_SLOTS || !(usable >> slot & 1))
+                return refuse_slot(walk, slot);
+        }
+    machine->pipe_is_busy = true;
+    machine->tmem_is_busy |= machine->tiles_in_use != 0;
+    machine->busy_tiles |= machine->tiles_in_use;
+    return true;
+}
+
+static void visit_triangles(const list_walk *walk, const pk_n64_command *command)
+{
+    const pk_n64_state *state = &walk->machine.state;
+    bool is_smooth = state->geometry_mode & PK_G_SHADING_SMOOTH;
+    for (int i = command->triangles.count - 1; i >= 0; i--) {
+        pk_n64_triangle triangle;
+        for (int corner = 0; corner < 3; corner++) {
+            triangle.corners[corner] = &state->slots[command->triangles.slots[i][corner]];
+            triangle.shades[corner] = triangle.corners[is_smooth ? corner : 0];
+        }
+        walk->visitor.triangle(walk->visitor.context, state, &triangle);
+    }
+}
+
+static bool jump(list_walk *walk, const pk_n64_command *command)
+{
+    const pk_n64_machine *machine = &walk->machine;
+    if (command->operation == PK_N64_CALL) {
+        if (walk->depth == PK_F3DEX2_NESTING)
+            return pk_n64_refuse(machine, "lists are nested more than %d deep", PK_F3DEX2_NESTING);
+        walk->returns[walk->depth++] = walk->next_offset;
+    }
+    /* The header's own commands were checked when the block was read. */
+    if (machine->offset < PK_N64_HEADER_BYTES) {
+        walk->next_offset = command->list_address % PK_SEGMENT_BYTES;
+        return true;
+    }
+    return pk_n64_resolve(machine, "commands", command->list_address, PK_GFX_BYTES,
+                          &machine->block->commands, &walk->next_offset);
+}
+
+static bool run_command(list_walk *walk, const pk_n64_command *command)
+{
+    pk_n64_machine *machine = &walk->machine;
+    pk_n64_state *state = &machine->state;
+    switch (command->operation) {
+    case PK_N64_TRIANGLES:
+        return draw_triangles(walk, command);
+    case PK_N64_LOAD_VERTICES:
+        return load_vertices(walk, command);
+    case PK_N64_CALL:
+    case PK_N64_BRANCH:
+        return jump(walk, command);
+    case PK_N64_END:
+        walk->has_ended = walk->depth == 0;
+        if (!walk->has_ended)
+            walk->next_offset = walk->returns[--walk->depth];
+        return true;
+    case PK_N64_TEXTURE:
+        state->texture = command->texture;
+        walk->has_scale = true;
+        machine->modes_are_checked = false;
+        return true;
+    case PK_N64_GEOMETRY_MODE:
+        state->geometry_mode = (state->geometry_mode & ~command->mode.clear) | command->mode.set;
+        machine->known_geometry_mode |= command->mode.clear | command->mode.set;
+        machine->modes_are_checked = false;
+        return true;
+    case PK_N64_OTHER_MODE_HIGH:
+    case PK_N64_OTHER_MODE_LOW:
+        return pk_n64_change_other_mode(machine, command->operation == PK_N64_OTHER_MODE_HIGH,
+                                        command->mode.clear, command->mode.set);
+    case PK_N64_RDP:
+        return pk_n64_run_rdp_command(machine, command->word);
+    case PK_N64_UNKNOWN:
+        break;
+    }
+    return pk_n64_refuse(machine, "%08X %08X is not a command that a model can hold",
+                         (uint32_t)(command->word >> 32), (uint32_t)command->word);
+}
+
+static void visit(list_walk *walk, const pk_n64_command *command)
+{
+    if (command->offset < walk->run_start || command->offset >= walk->run_end)
+        find_material(walk, command->offset);
+    if (walk->visitor.command)
+        walk->visitor.command(walk->visitor.context, &walk->machine.state, command);
+    if (walk->visitor.triangle && command->operation == PK_N64_TRIANGLES)
+        visit_triangles(walk, command);
+}
+
+bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
+                   const pk_n64_visitor *visitor)
+{
+    /* The game may have drawn just before the call. */
+    list_walk walk = {.machine = {.job = job,
+                                  .block = block,
+                                  .pipe_is_busy = true,
+                                  .tmem_is_busy = true,
+                                  .busy_tiles = UINT8_MAX},
+                      .visitor = visitor ? *visitor : (pk_n64_visitor){0},
+                      .next_offset = entry};
+    uint32_t end = block->commands.offset + block->commands.size_bytes;
+    uint32_t limit =
+        block->commands.size_bytes / PK_GFX_BYTES * COMMANDS_PER_STORED_COMMAND + SPARE_COMMANDS;
+    for (uint32_t count = 0; !walk.has_ended; count++) {
+        if (walk.next_offset >= end)
+            return pk_n64_refuse(&walk.machine, "the list runs past the last command with no end");
+        if (count == limit)
+            return pk_n64_refuse(&walk.machine,
+                                 "the list loops: it has not ended after %u commands", limit);
+        pk_n64_command command = {.word = pk_load_gfx(block->bytes.data + walk.next_offset),
+                                  .offset = walk.next_offset};
+        walk.machine.offset = command.offset;
+        walk.next_offset += PK_GFX_BYTES;
+        pk_parse_f3dex2(&command);
+        if (!run_command(&walk, &command))
+            return false;
+        if (visitor)
+            visit(&walk, &command);
+    }
+    return true;
+}
+
+bool pk_n64_validate(pk_job *job, pk_bytes bytes, pk_n64_block *block)
+{
+    /* The opaque list starts the whole, so only the translucent one needs a walk of its own. */
+    return pk_n64_read_block(job, bytes, block) &&
+           pk_n64_decode(job, block, PK_N64_DRAW_ALL, NULL) &&
+           pk_n64_decode(job, block, PK_N64_DRAW_TRANSLUCENT, NULL);
+}
