@@ -1,0 +1,236 @@
+/* A block as C. Its addresses become pointers into arrays, so the source needs no segment. */
+#include "n64/format/model_format.h"
+
+#include "n64/format/listing.h"
+#include "n64/format/macros.h"
+#include "target/c_source.h"
+
+/* Commands that are stored together, up to one that ends or branches. */
+typedef struct list_array {
+    uint32_t offset, count;
+    const char *name;
+    bool is_entry_point;
+} list_array;
+
+typedef struct source_writer {
+    pk_n64_listing listing;
+    pk_c_files files;
+    const char *vertices, *texels, *all, *opaque, *translucent;
+    PK_LIST(list_array) arrays;
+} source_writer;
+
+/* Without the macro, gbi.h silently encodes for another microcode. */
+static const char preamble[] = "#include <ultra64.h>\n"
+                               "\n"
+                               "#ifndef F3DEX_GBI_2\n"
+                               "#error \"these lists are for F3DEX2: compile with -DF3DEX_GBI_2\"\n"
+                               "#endif\n";
+
+static const char *make_name(source_writer *writer, const char *ending)
+{
+    pk_c_names *names = &writer->files.names;
+    return pk_c_identifier(names, pk_format(names->arena, "%s_%s", writer->files.prefix, ending));
+}
+
+static list_array start_array(source_writer *writer, uint32_t offset)
+{
+    const pk_n64_table *table = &writer->listing.block.table;
+    if (offset == table->opaque_list)
+        return (list_array){offset, 0, writer->opaque, true};
+    if (offset == table->translucent_list)
+        return (list_array){offset, 0, writer->translucent, true};
+    return (list_array){offset, 0, make_name(writer, "part"), false};
+}
+
+static void find_arrays(pk_arena *arena, source_writer *writer)
+{
+    bool is_open = false;
+    for (pk_n64_line line = {0}; pk_n64_next_line(&writer->listing, &line);) {
+        if (line.command.offset < PK_N64_HEADER_BYTES)
+            continue;
+        if (!is_open)
+            PK_PUSH(arena, &writer->arrays, start_array(writer, line.command.offset));
+        writer->arrays.items[writer->arrays.count - 1].count++;
+        is_open = line.command.operation != PK_N64_END && line.command.operation != PK_N64_BRANCH;
+    }
+}
+
+/* The array that holds the command at `offset`. */
+static const list_array *find_array(const source_writer *writer, uint32_t offset)
+{
+    uint32_t low = 0, high = writer->arrays.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (writer->arrays.items[middle].offset <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &writer->arrays.items[low];
+}
+
+static void print_element(pk_writer *out, const char *array, uint32_t index)
+{
+    pk_put_text(out, array);
+    if (index > 0) {
+        pk_put_text(out, " + ");
+        pk_put_c_integer(out, (int32_t)index);
+    }
+}
+
+static void print_pointer(const void *context, pk_writer *out, uint32_t address)
+{
+    const source_writer *writer = context;
+    const pk_n64_block *block = &writer->listing.block;
+    uint32_t offset = address % PK_SEGMENT_BYTES;
+    if (offset - block->vertices.offset < block->vertices.size_bytes) {
+        print_element(out, writer->vertices, (offset - block->vertices.offset) / PK_VERTEX_BYTES);
+    } else if (offset - block->texels.offset < block->texels.size_bytes) {
+        print_element(out, writer->texels, offset - block->texels.offset);
+    } else {
+        const list_array *array = find_array(writer, offset);
+        print_element(out, array->name, (offset - array->offset) / PK_GFX_BYTES);
+    }
+}
+
+static void write_header(source_writer *writer)
+{
+    const pk_block_header *header = &writer->listing.block.header;
+    pk_put_c_extent(&writer->files, header->units_per_metre, header->bounds);
+    pk_print(&writer->files.header,
+             "/* Call the first to draw the model, or the other two in a game's own passes. */\n"
+             "extern const Gfx %s[];\nextern const Gfx %s[];\nextern const Gfx %s[];\n",
+             writer->all, writer->opaque, writer->translucent);
+    pk_end_c_header(&writer->files);
+}
+
+/* Inlined, the copy of a short constant is a single store. */
+static inline void put_constant(pk_writer *out, const char *text)
+{
+    memcpy(pk_extend(out, strlen(text)), text, strlen(text)); /* NOLINT(bugprone-not-null-*) */
+}
+
+static void write_vertex(pk_writer *out, pk_n64_vertex vertex)
+{
+    put_constant(out, "    {{{");
+    pk_put_c_integer(out, vertex.x);
+    put_constant(out, ", ");
+    pk_put_c_integer(out, vertex.y);
+    put_constant(out, ", ");
+    pk_put_c_integer(out, vertex.z);
+    put_constant(out, "}, ");
+    pk_put_c_integer(out, vertex.flag);
+    put_constant(out, ", {");
+    pk_put_c_integer(out, vertex.s);
+    put_constant(out, ", ");
+    pk_put_c_integer(out, vertex.t);
+    put_constant(out, "}, {");
+    for (int i = 0; i < 3; i++) {
+        pk_put_c_hex(out, vertex.color[i], 2);
+        put_constant(out, ", ");
+    }
+    pk_put_c_hex(out, vertex.alpha, 2);
+    put_constant(out, "}}},\n");
+}
+
+static void write_data(source_writer *writer)
+{
+    const pk_n64_block *block = &writer->listing.block;
+    pk_writer *out = &writer->files.source;
+    if (block->texels.size_bytes > 0) {
+        pk_put8(out, '\n');
+        pk_put_c_bytes(
+            out, writer->texels,
+            (pk_bytes){block->bytes.data + block->texels.offset, block->texels.size_bytes},
+            PK_DMA_ALIGNMENT);
+    }
+    uint32_t count = block->vertices.size_bytes / PK_VERTEX_BYTES;
+    if (count == 0)
+        return;
+    pk_print(out,
+             "\n/* Position, flag, texture coordinates, and a colour or normal with alpha. */\n"
+             "static const Vtx %s[%u] = {\n",
+             writer->vertices, count);
+    const uint8_t *vertices = block->bytes.data + block->vertices.offset;
+    for (uint32_t i = 0; i < count; i++)
+        write_vertex(out, pk_load_n64_vertex(vertices + i * PK_VERTEX_BYTES));
+    pk_put_text(out, "};\n");
+}
+
+static void write_command(source_writer *writer, const pk_n64_command *command)
+{
+    const pk_address_printer addresses = {print_pointer, writer};
+    put_constant(&writer->files.source, "    ");
+    pk_print_n64_command(&writer->files.source, command, &addresses);
+    put_constant(&writer->files.source, ",\n");
+}
+
+static void write_arrays(source_writer *writer)
+{
+    pk_writer *out = &writer->files.source;
+    for (uint32_t i = 0; i < writer->arrays.count; i++) {
+        const list_array *array = &writer->arrays.items[i];
+        if (!array->is_entry_point)
+            pk_print(out, "\nstatic const Gfx %s[%u];\n", array->name, array->count);
+    }
+    for (pk_n64_line line = {0}; pk_n64_next_line(&writer->listing, &line);) {
+        uint32_t offset = line.command.offset;
+        if (offset < PK_N64_HEADER_BYTES)
+            continue;
+        const list_array *array = find_array(writer, offset);
+        if (offset == array->offset)
+            pk_print(out, "\n%sconst Gfx %s[%u] = {\n", array->is_entry_point ? "" : "static ",
+                     array->name, array->count);
+        if (line.material) {
+            pk_put_text(out, "    ");
+            pk_put_c_comment(out, line.material);
+            pk_put8(out, '\n');
+        }
+        write_command(writer, &line.command);
+        if (offset == array->offset + (array->count - 1) * PK_GFX_BYTES)
+            pk_put_text(out, "};\n");
+    }
+}
+
+/* An entry point that is not an array of its own holds the commands of the block's header. */
+static void write_entry_point(source_writer *writer, const char *name, uint32_t offset, int count)
+{
+    for (uint32_t i = 0; i < writer->arrays.count; i++)
+        if (writer->arrays.items[i].name == name)
+            return;
+    pk_print(&writer->files.source, "\nconst Gfx %s[%d] = {\n", name, count);
+    for (int i = 0; i < count; i++) {
+        const uint8_t *at = writer->listing.block.bytes.data + offset + i * PK_GFX_BYTES;
+        pk_n64_command command = {.word = pk_load_gfx(at)};
+        pk_parse_f3dex2(&command);
+        write_command(writer, &command);
+    }
+    pk_put_text(&writer->files.source, "};\n");
+}
+
+bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artifact *artifact)
+{
+    source_writer writer = {.files = pk_begin_c_files(&job->arena, path, preamble)};
+    if (!pk_n64_make_listing(job, bytes, &writer.listing))
+        return false;
+    writer.vertices = make_name(&writer, "vertices");
+    writer.texels = make_name(&writer, "texels");
+    writer.all = make_name(&writer, "dl");
+    writer.opaque = make_name(&writer, "opaque_dl");
+    writer.translucent = make_name(&writer, "translucent_dl");
+    find_arrays(&job->arena, &writer);
+
+    enum { TEXT_PER_BYTE = 7 }; /* enough for nearly every model, so the text is never moved */
+    pk_reserve(&writer.files.source, writer.listing.block.bytes.size * TEXT_PER_BYTE);
+    write_header(&writer);
+    write_data(&writer);
+    write_arrays(&writer);
+    write_entry_point(&writer, writer.opaque, PK_N64_DRAW_OPAQUE, 1);
+    write_entry_point(&writer, writer.translucent, PK_N64_DRAW_TRANSLUCENT, 1);
+    if (writer.listing.is_run[PK_N64_CALL_BOTH / PK_GFX_BYTES])
+        write_entry_point(&writer, writer.all, PK_N64_CALL_BOTH, 2);
+    else
+        write_entry_point(&writer, writer.all, PK_N64_DRAW_ALL, 1);
+    pk_add_c_files(&job->arena, &writer.files, artifact);
+    return true;
+}
