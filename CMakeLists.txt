@@ -12,7 +12,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Fused multiply-adds would make the output depend on the instruction set.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
-                    -Wformat=2 $<$<BOOL:${POLYKILN_WERROR}>:-Werror>)
+                    -Wformat=2 -Wno-missing-field-initializers $<$<BOOL:${POLYKILN_WERROR}>:-Werror>)
 
 include(cmake/Libraries.cmake)
 include(cmake/Kernels.cmake)

@@ -16,3 +16,7 @@ pk_defer_library(polykiln_core "" meshoptimizer)
 target_link_libraries(polykiln_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_subdirectory(import/assimp)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
+add_executable(polykiln ${commands})
+target_link_libraries(polykiln PRIVATE polykiln_core)

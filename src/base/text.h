@@ -17,6 +17,9 @@ char *pk_printable(pk_arena *arena, const char *text, size_t length);
 
 bool pk_equal_ignoring_case(const char *a, const char *b);
 
+/* In a pattern, '*' stands for any text; nothing else is special, as names hold '[' and '?'. */
+bool pk_matches_pattern(const char *pattern, const char *name);
+
 /* The position of `name` among `count` names, in any letter case, or -1. */
 int pk_find_name(const char *name, const char *const *names, size_t count);
 

@@ -111,6 +111,7 @@ typedef struct pk_node {
     /* A skinned mesh is placed by its joints alone, whatever its own node's transform. */
     uint32_t mesh, skin, light;
     bool is_camera;
+    const char *mesh_name;     /* once meshes are merged, the name of the one that was here */
     const pk_tree *properties; /* the file's custom properties, or NULL */
 } pk_node;
 

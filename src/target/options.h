@@ -1,12 +1,11 @@
-/* What the user asked for. docs/command-line.md explains each option. */
+/* What the user asked of a build. docs/command-line.md explains each option. */
 #pragma once
 
 #include "base/effort.h"
-
-#include <stdbool.h>
+#include "base/fields.h"
 
 typedef enum pk_origin { PK_ORIGIN_KEEP, PK_ORIGIN_CENTRE, PK_ORIGIN_BASE } pk_origin;
-typedef enum pk_up_axis { PK_UP_FROM_FILE, PK_UP_Y, PK_UP_Z } pk_up_axis;
+typedef enum pk_up_axis { PK_UP_FROM_FILE = -1, PK_UP_Y, PK_UP_Z } pk_up_axis;
 
 typedef struct pk_options {
     float units_per_metre; /* 0 unless --scale fixes it */
@@ -17,13 +16,15 @@ typedef struct pk_options {
     bool is_static;
     float crease_degrees; /* negative for each format's own rule */
     bool placeholders;
-    const char *settings_path;
 
     bool share_flat;
     int segment;
+
+    const char *settings_path; /* NULL for none */
+    const pk_tree *settings;   /* that file, parsed */
 } pk_options;
 
-static inline pk_options pk_default_options(void)
-{
-    return (pk_options){.effort = PK_EFFORT_NORMAL, .crease_degrees = -1, .segment = 1};
-}
+pk_options pk_default_options(void);
+
+/* The options that both the command line and the settings can give. */
+extern const pk_field pk_option_fields[];

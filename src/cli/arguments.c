@@ -1,0 +1,151 @@
+/* Options in the GNU manner: --name VALUE, --name=VALUE, -n VALUE, -nVALUE, and -- to end them. */
+#include "cli/cli.h"
+
+#include "import/settings.h"
+
+#define CALL(member) .offset = offsetof(invocation, member)
+
+static const pk_field common_fields[] = {
+    {"target", PK_FIELD_TEXT, CALL(target_name), "CONSOLE", "n64", .letter = 't'},
+    {"quiet", PK_FIELD_FLAG, CALL(quiet), NULL, "print no notes", .letter = 'q'},
+    {"help", PK_FIELD_FLAG, CALL(help), NULL, "print this", .letter = 'h'},
+    {0},
+};
+
+static const pk_field output_fields[] = {
+    {"output", PK_FIELD_TEXT, CALL(output_path), "OUT",
+     "the file to write; its ending picks the form", .letter = 'o'},
+    {"depfile", PK_FIELD_TEXT, CALL(depfile_path), "FILE", "also write a rule for make or ninja"},
+    {0},
+};
+
+static const pk_field settings_fields[] = {
+    {"settings", PK_FIELD_TEXT, CALL(options.settings_path), "FILE",
+     "options and material overrides in JSON"},
+    {0},
+};
+
+enum { MAX_TABLES = 5 };
+
+/* The options that a command takes, each table with the struct that it describes. */
+typedef struct option_set {
+    const pk_field *tables[MAX_TABLES + 1];
+    void *records[MAX_TABLES];
+    int count;
+} option_set;
+
+static void add_table(option_set *set, bool taken, const pk_field *table, void *record)
+{
+    if (taken) {
+        set->tables[set->count] = table;
+        set->records[set->count++] = record;
+    }
+}
+
+static option_set options_of(const command *chosen, invocation *call)
+{
+    option_set set = {0};
+    add_table(&set, chosen->writes_files, output_fields, call);
+    add_table(&set, chosen->fields != NULL, chosen->fields, call->own);
+    add_table(&set, chosen->compiles_models, pk_option_fields, &call->options);
+    add_table(&set, chosen->compiles_models, settings_fields, call);
+    add_table(&set, true, common_fields, call);
+    return set;
+}
+
+exit_status misuse(pk_job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = pk_format_list(&job->arena, format, arguments);
+    va_end(arguments);
+    job->subject = NULL;
+    pk_fail(job, "%s", message);
+    return BAD_USAGE;
+}
+
+static const pk_field *find_option(const pk_field *table, const char *label)
+{
+    if (label[1] == '-')
+        return pk_find_field(table, label + 2);
+    while (table->name && table->letter != label[1])
+        table++;
+    return table->name ? table : NULL;
+}
+
+/* Takes the option at `*next` and its value, and leaves `*next` on the last word used. */
+static bool parse_option(pk_job *job, const option_set *set, char ***next)
+{
+    const char *word = **next;
+    bool is_long = word[1] == '-';
+    int length = is_long ? (int)strcspn(word, "=") : 2;
+    const char *label = pk_format(&job->arena, "%.*s", length, word);
+    const char *value = word[length] ? word + length + is_long : NULL;
+    for (int i = 0; i < set->count; i++) {
+        const pk_field *field = find_option(set->tables[i], label);
+        if (!field)
+            continue;
+        if (!value && field->kind != PK_FIELD_FLAG) {
+            value = (*next)[1];
+            if (!value)
+                return pk_fail(job, "%s needs a value: %s", label, field->values);
+            ++*next;
+        }
+        return pk_set_field(job, label, field, value, set->records[i]);
+    }
+    const char *name = is_long ? label + 2 : word + 1;
+    return pk_fail(job, "there is no option %s; %s", is_long ? label : word,
+                   pk_suggest_field(&job->arena, "--", name, set->tables));
+}
+
+static bool parse_words(pk_job *job, const command *chosen, char **arguments, invocation *call)
+{
+    option_set set = options_of(chosen, call);
+    call->inputs.count = 0;
+    for (bool options_ended = false; *arguments && !job->error; arguments++) {
+        if (options_ended || (*arguments)[0] != '-' || !(*arguments)[1])
+            PK_PUSH(&job->arena, &call->inputs, *arguments);
+        else if (strcmp(*arguments, "--") == 0)
+            options_ended = true;
+        else
+            parse_option(job, &set, &arguments);
+    }
+    return !job->error;
+}
+
+exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments, invocation *call)
+{
+    *call = (invocation){.options = pk_default_options(),
+                         .own = pk_duplicate(&job->arena, chosen->defaults, chosen->own_bytes, 1)};
+    if (!parse_words(job, chosen, arguments, call))
+        return BAD_USAGE;
+    pk_options given = call->options;
+    if (given.units_per_metre > 0 && given.size_units > 0)
+        return misuse(job, "--scale and --size both set the scale; give one of them");
+    if (call->help || !given.settings_path)
+        return SUCCEEDED;
+
+    /* The command line wins over the settings, so it is read again on top of them. */
+    call->options = pk_default_options();
+    call->options.settings_path = given.settings_path;
+    if (!pk_read_settings(job, &call->options))
+        return BAD_INPUT;
+    if (given.units_per_metre > 0 || given.size_units > 0)
+        call->options.units_per_metre = call->options.size_units = 0;
+    return parse_words(job, chosen, arguments, call) ? SUCCEEDED : BAD_USAGE;
+}
+
+void print_command_help(pk_writer *out, const command *chosen)
+{
+    pk_print(out, "%s\n\nusage:\n%s\noptions:\n", chosen->summary, chosen->usage);
+    option_set set = options_of(chosen, &(invocation){0});
+    for (int i = 0; i < set.count; i++) {
+        for (const pk_field *field = set.tables[i]; field->name; field++) {
+            const char *letter = field->letter ? pk_format(out->arena, "-%c,", field->letter) : "";
+            const char *form =
+                pk_format(out->arena, "--%s %s", field->name, field->values ? field->values : "");
+            pk_print(out, "  %-3s %-28s %s\n", letter, form, field->help);
+        }
+    }
+    pk_print(out, "\nexamples:\n%s", chosen->examples);
+}

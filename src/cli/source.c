@@ -1,0 +1,112 @@
+/* From a command's input to compiled bytes. */
+#include "cli/cli.h"
+
+static exit_status refuse_target(pk_job *job, const char *name)
+{
+    PK_LIST(const char *) names = {0};
+    for (const pk_target *const *target = pk_targets; *target; target++)
+        PK_PUSH(&job->arena, &names, (*target)->name);
+    return misuse(job, "there is no target '%s'; %s", name,
+                  pk_suggest(&job->arena, name, names.items, names.count));
+}
+
+/* Lists the forms of one target, or of all if it is NULL. */
+static exit_status refuse_ending(pk_job *job, const pk_target *only, const char *path)
+{
+    pk_writer known = {.arena = &job->arena};
+    for (const pk_target *const *target = pk_targets; *target; target++) {
+        if (only && only != *target)
+            continue;
+        pk_print(&known, "; %s builds", (*target)->name);
+        for (const pk_output_form *form = (*target)->forms; form->ending; form++)
+            pk_print(&known, " %s", form->ending);
+    }
+    return misuse(job, "the ending of '%s' names no output form%s", path, pk_written_text(&known));
+}
+
+exit_status choose_target(pk_job *job, const invocation *call, const char *output_path,
+                          const pk_target **target)
+{
+    if (call->target_name) {
+        *target = pk_find_target(call->target_name);
+        if (!*target)
+            return refuse_target(job, call->target_name);
+        return pk_find_form(*target, output_path) ? SUCCEEDED
+                                                  : refuse_ending(job, *target, output_path);
+    }
+    pk_writer candidates = {.arena = &job->arena};
+    int count = 0;
+    for (const pk_target *const *candidate = pk_targets; *candidate; candidate++) {
+        if (pk_find_form(*candidate, output_path)) {
+            pk_print(&candidates, "%s-t %s", count++ ? " or " : "", (*candidate)->name);
+            *target = *candidate;
+        }
+    }
+    if (count == 0)
+        return refuse_ending(job, NULL, output_path);
+    return count == 1 ? SUCCEEDED
+                      : misuse(job, "say which console: %s", pk_written_text(&candidates));
+}
+
+static exit_status read_input(pk_job *job, const invocation *call, pk_file *input)
+{
+    if (call->inputs.count == 0)
+        return misuse(job, "no input file was given");
+    if (call->inputs.count > 1)
+        return misuse(job, "one input file is taken, and '%s' is a second", call->inputs.items[1]);
+    job->subject = input->path = call->inputs.items[0];
+    return pk_read_file(job, &job->arena, input->path, &input->bytes) ? SUCCEEDED : BAD_INPUT;
+}
+
+static exit_status compile_source(pk_job *job, pk_file source, pk_request request,
+                                  pk_artifact *artifact)
+{
+    pk_scene scene;
+    request.scene = &scene;
+    bool built =
+        pk_load_scene(job, source, request.options, &scene) && pk_build(job, &request, artifact);
+    return built ? SUCCEEDED : BAD_INPUT;
+}
+
+exit_status compile_input(pk_job *job, const invocation *call, const char *output_path,
+                          pk_artifact *artifact)
+{
+    pk_request request = {.options = &call->options, .output_path = output_path};
+    pk_file source = {0};
+    exit_status status = choose_target(job, call, output_path, &request.target);
+    if (status == SUCCEEDED)
+        status = read_input(job, call, &source);
+    if (status != SUCCEEDED)
+        return status;
+    if (pk_recognise(source)) {
+        pk_fail(job, "this file is compiled already; build from its source");
+        return BAD_INPUT;
+    }
+    return compile_source(job, source, request, artifact);
+}
+
+exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *compiled)
+{
+    pk_file file = {0};
+    exit_status status = read_input(job, call, &file);
+    if (status != SUCCEEDED)
+        return status;
+    *compiled = (compiled_input){.format = pk_recognise(file), .bytes = file.bytes};
+    if (compiled->format)
+        return SUCCEEDED;
+    if (pk_has_ending(file.path, ".bin")) {
+        pk_fail(job, "at offset 0x8: this is not a block that polykiln built, or it is cut off");
+        return BAD_INPUT;
+    }
+
+    pk_request request = {.options = &call->options, .output_path = "model.bin"};
+    pk_artifact artifact;
+    status = choose_target(job, call, request.output_path, &request.target);
+    if (status == SUCCEEDED)
+        status = compile_source(job, file, request, &artifact);
+    if (status == SUCCEEDED) {
+        file = artifact.files.items[0];
+        *compiled = (compiled_input){pk_recognise(file), file.bytes, artifact.choices};
+    }
+    return status;
+}

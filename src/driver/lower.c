@@ -1,0 +1,74 @@
+/* From a source file to the scene that a compiler reads. */
+#include "driver/driver.h"
+
+#include "import/image.h"
+#include "import/model.h"
+#include "import/settings.h"
+#include "passes/normals.h"
+#include "passes/pose.h"
+
+static void make_normals(pk_job *job, const pk_options *options, pk_scene *scene)
+{
+    bool *done = PK_NEW(&job->arena, bool, scene->meshes.count);
+    for (uint32_t i = 0; i < scene->nodes.count; i++) {
+        uint32_t index = scene->nodes.items[i].mesh;
+        if (index == PK_NONE || done[index])
+            continue;
+        done[index] = true;
+        pk_mesh *mesh = &scene->meshes.items[index];
+        pk_make_normals(&job->arena, mesh,
+                        options->crease_degrees >= 0 ? options->crease_degrees
+                                                     : mesh->crease_degrees);
+    }
+}
+
+static void move_origin(pk_scene *scene, pk_origin origin)
+{
+    pk_mesh *mesh = &scene->meshes.items[0];
+    pk_bounds bounds = pk_bounds_of(mesh->positions, mesh->vertex_count);
+    pk_vec3 point = pk_centre(bounds);
+    if (origin == PK_ORIGIN_BASE)
+        point.y = bounds.min.y;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        mesh->positions[i] = pk_subtract(mesh->positions[i], point);
+
+    pk_transform move = PK_IDENTITY_TRANSFORM;
+    move.translation = pk_scale(point, -1);
+    pk_mat4 matrix = pk_compose(&move);
+    pk_transform_roots(scene, &matrix);
+}
+
+bool pk_lower_meshes(pk_job *job, const pk_options *options, pk_scene *scene)
+{
+    static const pk_mat4 z_up_to_y_up = {{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1}};
+    if (options->up == PK_UP_Z)
+        pk_transform_roots(scene, &z_up_to_y_up);
+    make_normals(job, options, scene);
+    if (!pk_bake_rest_pose(job, scene))
+        return false;
+    if (options->origin != PK_ORIGIN_KEEP)
+        move_origin(scene, options->origin);
+    return true;
+}
+
+bool pk_load_scene(pk_job *job, pk_file source, const pk_options *options, pk_scene *scene)
+{
+    *scene = (pk_scene){0};
+    job->subject = source.path;
+    if (!pk_import_model(job, source, scene) || !pk_apply_settings(job, options, scene))
+        return false;
+
+    pk_options settled = *options;
+    if (options->up == PK_UP_FROM_FILE && pk_lacks_up_axis(source.path)) {
+        pk_note(job,
+                "this format stores no up axis, so Z is taken as up; --up y or --up z settles it");
+        settled.up = PK_UP_Z;
+    }
+    if (scene->clips.count && !options->is_static)
+        pk_note(job,
+                "the rest pose is compiled, without the model's %u clip%s; --static says that this "
+                "is meant",
+                scene->clips.count, scene->clips.count > 1 ? "s" : "");
+    return pk_lower_meshes(job, &settled, scene) &&
+           pk_load_images(job, source.path, options->placeholders, scene);
+}

@@ -1,0 +1,36 @@
+/* The consoles and the kinds of compiled file that polykiln knows. */
+#include "driver/driver.h"
+
+const pk_target *const pk_targets[] = {NULL};
+
+static const pk_file_format *const formats[] = {NULL};
+
+const pk_target *pk_find_target(const char *name)
+{
+    const pk_target *const *target = pk_targets;
+    while (*target && !pk_equal_ignoring_case((*target)->name, name))
+        target++;
+    return *target;
+}
+
+const pk_output_form *pk_find_form(const pk_target *target, const char *path)
+{
+    const pk_output_form *form = target->forms;
+    while (form->ending && !pk_has_ending(path, form->ending))
+        form++;
+    return form->ending ? form : NULL;
+}
+
+const pk_file_format *pk_recognise(pk_file file)
+{
+    const pk_file_format *const *format = formats;
+    while (*format && !(*format)->probe(file))
+        format++;
+    return *format;
+}
+
+bool pk_build(pk_job *job, const pk_request *request, pk_artifact *artifact)
+{
+    *artifact = (pk_artifact){.choices = pk_make_tree(&job->arena)};
+    return pk_find_form(request->target, request->output_path)->build(job, request, artifact);
+}

@@ -1,0 +1,201 @@
+#include "passes/pose.h"
+
+#include "base/limits.h"
+
+pk_mat4 *pk_world_matrices(pk_arena *arena, const pk_scene *scene)
+{
+    pk_mat4 *world = PK_NEW(arena, pk_mat4, scene->nodes.count);
+    for (uint32_t i = 0; i < scene->nodes.count; i++) {
+        const pk_node *node = &scene->nodes.items[i];
+        world[i] =
+            node->parent == PK_NONE ? node->local : pk_multiply(&world[node->parent], &node->local);
+    }
+    return world;
+}
+
+void pk_transform_roots(pk_scene *scene, const pk_mat4 *matrix)
+{
+    for (uint32_t i = 0; i < scene->nodes.count; i++) {
+        pk_node *node = &scene->nodes.items[i];
+        if (node->parent == PK_NONE) {
+            node->local = pk_multiply(matrix, &node->local);
+            node->transform = pk_decompose(&node->local);
+        }
+    }
+}
+
+/* What takes a vertex to model space. */
+typedef struct placement {
+    pk_mat4 points, normals;
+    bool mirrors;
+} placement;
+
+static placement make_placement(const pk_mat4 *matrix)
+{
+    return (placement){*matrix, pk_normal_matrix(matrix), pk_determinant(matrix) < 0};
+}
+
+typedef struct instance {
+    const pk_mesh *mesh;
+    const pk_mat4 *joints; /* NULL unless it is skinned */
+    placement rigid;       /* the node's, or for a skin its root joint's */
+    uint32_t unweighted_count;
+} instance;
+
+static instance make_instance(pk_arena *scratch, const pk_scene *scene, const pk_mat4 *world,
+                              uint32_t node_index)
+{
+    const pk_node *node = &scene->nodes.items[node_index];
+    const pk_mesh *mesh = &scene->meshes.items[node->mesh];
+    if (node->skin == PK_NONE || !mesh->influences)
+        return (instance){.mesh = mesh, .rigid = make_placement(&world[node_index])};
+
+    const pk_skin *skin = &scene->skins.items[node->skin];
+    pk_mat4 *joints = PK_NEW(scratch, pk_mat4, skin->joint_count);
+    uint32_t root = 0;
+    for (uint32_t i = 0; i < skin->joint_count; i++) {
+        joints[i] = pk_multiply(&world[skin->joints[i]], &skin->inverse_bind[i]);
+        if (skin->joints[i] < skin->joints[root])
+            root = i;
+    }
+    return (instance){.mesh = mesh, .joints = joints, .rigid = make_placement(&joints[root])};
+}
+
+static placement blend_joints(instance *from, uint32_t vertex)
+{
+    uint32_t count = from->mesh->influences_per_vertex;
+    const pk_influence *influences = from->mesh->influences + (size_t)vertex * count;
+    pk_mat4 blend = {{0}};
+    bool weighted = false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (influences[i].weight == 0)
+            continue;
+        weighted = true;
+        for (int k = 0; k < 16; k++)
+            blend.m[k] += from->joints[influences[i].joint].m[k] * influences[i].weight;
+    }
+    from->unweighted_count += !weighted;
+    return weighted ? make_placement(&blend) : from->rigid;
+}
+
+/* Returns whether the vertex was mirrored. */
+static bool append_vertex(pk_mesh *merged, instance *from, uint32_t vertex)
+{
+    const pk_mesh *mesh = from->mesh;
+    const placement *place = &from->rigid;
+    placement blended;
+    if (from->joints) {
+        blended = blend_joints(from, vertex);
+        place = &blended;
+    }
+    uint32_t added = merged->vertex_count++;
+    merged->positions[added] = pk_transform_point(&place->points, mesh->positions[vertex]);
+    pk_vec3 normal = pk_normalize(pk_transform_direction(&place->normals, mesh->normals[vertex]));
+    merged->normals[added] = pk_dot(normal, normal) > 0.5f ? normal : (pk_vec3){0, 1, 0};
+    if (mesh->uvs)
+        merged->uvs[added] = mesh->uvs[vertex];
+    if (merged->colors)
+        merged->colors[added] = mesh->colors ? mesh->colors[vertex] : PK_WHITE;
+    return place->mirrors;
+}
+
+static void append_instance(pk_arena *scratch, pk_mesh *merged, instance *from, uint32_t node)
+{
+    const pk_mesh *mesh = from->mesh;
+    uint32_t *numbers = PK_NEW(scratch, uint32_t, mesh->vertex_count); /* the new index plus one */
+    bool *mirrored = PK_NEW(scratch, bool, mesh->vertex_count);
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        const uint32_t *corners = mesh->indices + 3 * triangle;
+        for (int k = 0; k < 3; k++) {
+            if (!numbers[corners[k]]) {
+                mirrored[corners[k]] = append_vertex(merged, from, corners[k]);
+                numbers[corners[k]] = merged->vertex_count;
+            }
+        }
+        uint32_t added = merged->triangle_count++;
+        bool flip = mirrored[corners[0]];
+        merged->indices[3 * added] = numbers[corners[0]] - 1;
+        merged->indices[3 * added + 1] = numbers[corners[flip ? 2 : 1]] - 1;
+        merged->indices[3 * added + 2] = numbers[corners[flip ? 1 : 2]] - 1;
+        merged->materials[added] = mesh->materials[triangle];
+        merged->nodes[added] = node;
+    }
+}
+
+static bool allocate_merged(pk_job *job, const pk_scene *scene, pk_mesh *merged)
+{
+    uint64_t vertex_count = 0, triangle_count = 0;
+    bool has_uvs = false, has_colors = false;
+    for (uint32_t i = 0; i < scene->nodes.count; i++) {
+        if (scene->nodes.items[i].mesh == PK_NONE)
+            continue;
+        const pk_mesh *mesh = &scene->meshes.items[scene->nodes.items[i].mesh];
+        vertex_count += mesh->vertex_count;
+        triangle_count += mesh->triangle_count;
+        has_uvs |= mesh->uvs != NULL;
+        has_colors |= mesh->colors != NULL;
+    }
+    if (triangle_count == 0)
+        return pk_fail(job, "there are no triangles to draw; export a mesh that has faces");
+    if (triangle_count > PK_MAX_TRIANGLES || vertex_count > PK_MAX_VERTICES)
+        return pk_fail(job,
+                       "with every instance the model has %llu triangles and %llu vertices, and "
+                       "the limits are %d and %d; export a smaller part",
+                       (unsigned long long)triangle_count, (unsigned long long)vertex_count,
+                       PK_MAX_TRIANGLES, PK_MAX_VERTICES);
+    pk_arena *arena = &job->arena;
+    *merged = (pk_mesh){
+        .name = "model",
+        .positions = PK_NEW(arena, pk_vec3, vertex_count),
+        .normals = PK_NEW(arena, pk_vec3, vertex_count),
+        .uvs = has_uvs ? PK_NEW(arena, pk_vec2, vertex_count) : NULL,
+        .colors = has_colors ? PK_NEW(arena, pk_color, vertex_count) : NULL,
+        .indices = PK_NEW(arena, uint32_t, 3 * triangle_count),
+        .materials = PK_NEW(arena, uint32_t, triangle_count),
+        .nodes = PK_NEW(arena, uint32_t, triangle_count),
+    };
+    return true;
+}
+
+static void bake_node(pk_job *job, pk_scene *scene, const pk_mat4 *world, uint32_t index,
+                      pk_mesh *merged)
+{
+    pk_arena scratch = pk_scratch(&job->arena);
+    instance from = make_instance(&scratch, scene, world, index);
+    uint32_t first_vertex = merged->vertex_count;
+    append_instance(&scratch, merged, &from, index);
+    pk_release(&scratch);
+
+    pk_node *node = &scene->nodes.items[index];
+    node->mesh_name = *from.mesh->name ? from.mesh->name : node->name;
+    node->mesh = node->skin = PK_NONE;
+    if (from.unweighted_count)
+        pk_note(job, "mesh '%s': %u vertices have no weights, and follow the root bone",
+                node->mesh_name, from.unweighted_count);
+    bool finite = true;
+    for (uint32_t i = first_vertex; i < merged->vertex_count; i++)
+        finite &= pk_is_finite(merged->positions[i]);
+    if (!finite)
+        pk_fail(job,
+                "mesh '%s': its transform makes positions too large to hold; check the scale of "
+                "its nodes",
+                node->mesh_name);
+}
+
+bool pk_bake_rest_pose(pk_job *job, pk_scene *scene)
+{
+    pk_mesh merged = {0};
+    if (!allocate_merged(job, scene, &merged))
+        return false;
+    pk_arena scratch = pk_scratch(&job->arena);
+    const pk_mat4 *world = pk_world_matrices(&scratch, scene);
+    for (uint32_t i = 0; i < scene->nodes.count && !job->error; i++)
+        if (scene->nodes.items[i].mesh != PK_NONE)
+            bake_node(job, scene, world, i, &merged);
+    pk_release(&scratch);
+
+    scene->meshes.items[0] = merged;
+    scene->meshes.count = 1;
+    scene->skins.count = scene->clips.count = 0;
+    return !job->error;
+}

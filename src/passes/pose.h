@@ -1,0 +1,15 @@
+/* From a tree of nodes to one mesh in model space. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* The rest pose of every node, in model space. */
+pk_mat4 *pk_world_matrices(pk_arena *arena, const pk_scene *scene);
+
+/* Applies `matrix` above the roots. */
+void pk_transform_roots(pk_scene *scene, const pk_mat4 *matrix);
+
+/* Replaces the meshes by one that holds every instance in its rest pose, with only the vertices in
+ * use and with faces that still point outward where a node mirrors. Skins and clips go. Every mesh
+ * that a node shows must have normals; they come out as unit vectors. */
+bool pk_bake_rest_pose(pk_job *job, pk_scene *scene);

@@ -1,0 +1,138 @@
+#include "passes/quantise.h"
+
+/* The automatic scale starts where the longest side is at most this. It is finer than any of the
+ * consoles' screens, and leaves the N64's 16.16 matrices precision and room for a camera. */
+static const float usual_size_units = 4096;
+
+static float farthest_coordinate(pk_bounds bounds)
+{
+    pk_vec3 min = bounds.min, max = bounds.max;
+    return pk_maxf(pk_maxf(pk_maxf(-min.x, max.x), pk_maxf(-min.y, max.y)), pk_maxf(-min.z, max.z));
+}
+
+static double power_of_two_below(double value)
+{
+    return ldexp(1, pk_clamp(ilogb(value), -120, 120));
+}
+
+/* The largest number of four digits that does not exceed `value`, for a message. */
+static double round_down(double value)
+{
+    double step = pow(10, floor(log10(value)) - 3);
+    return floor(value / step) * step;
+}
+
+static bool has_area(pk_point16 a, pk_point16 b, pk_point16 c)
+{
+    int64_t ux = b.x - a.x, uy = b.y - a.y, uz = b.z - a.z;
+    int64_t vx = c.x - a.x, vy = c.y - a.y, vz = c.z - a.z;
+    return uy * vz != uz * vy || uz * vx != ux * vz || ux * vy != uy * vx;
+}
+
+/* Whether a source triangle is large enough to be kept by rounding at `finest_scale`. */
+static bool could_be_kept(const pk_mesh *mesh, const uint32_t *corners, float finest_scale)
+{
+    pk_vec3 a = mesh->positions[corners[0]];
+    pk_vec3 u = pk_scale(pk_subtract(mesh->positions[corners[1]], a), finest_scale);
+    pk_vec3 v = pk_scale(pk_subtract(mesh->positions[corners[2]], a), finest_scale);
+    float longest = pk_maxf(pk_length(pk_subtract(u, v)), pk_maxf(pk_length(u), pk_length(v)));
+    return pk_length(pk_cross(u, v)) > 2 * longest; /* its least height is over two units */
+}
+
+/* Rounds at the mesh's scale. Returns how many triangles collapsed that a finer one would keep. */
+static uint32_t round_mesh(const pk_mesh *mesh, float finest_scale, pk_quantised_mesh *quantised)
+{
+    pk_point16 *points = quantised->positions;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        pk_vec3 p = pk_scale(mesh->positions[i], quantised->units_per_metre);
+        points[i] =
+            (pk_point16){(int16_t)pk_round(p.x), (int16_t)pk_round(p.y), (int16_t)pk_round(p.z)};
+    }
+    uint32_t kept = 0, lost = 0;
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        const uint32_t *corners = mesh->indices + 3 * triangle;
+        if (has_area(points[corners[0]], points[corners[1]], points[corners[2]]))
+            quantised->triangles[kept++] = triangle;
+        else
+            lost += could_be_kept(mesh, corners, finest_scale);
+    }
+    quantised->triangle_count = kept;
+    return lost;
+}
+
+static void note_collapsed(pk_job *job, const pk_scene *scene, const pk_quantised_mesh *quantised)
+{
+    enum { NAMED = 4 };
+    const pk_mesh *mesh = &scene->meshes.items[0];
+    pk_writer names = {.arena = &job->arena};
+    uint32_t mesh_count = 0, last_node = PK_NONE;
+    for (uint32_t triangle = 0, kept = 0; triangle < mesh->triangle_count; triangle++) {
+        if (kept < quantised->triangle_count && quantised->triangles[kept] == triangle) {
+            kept++;
+        } else if (mesh->nodes[triangle] != last_node) {
+            last_node = mesh->nodes[triangle];
+            if (mesh_count++ < NAMED)
+                pk_print(&names, "%s'%s'", names.size ? ", " : "",
+                         scene->nodes.items[last_node].mesh_name);
+        }
+    }
+    if (mesh_count > NAMED)
+        pk_print(&names, " and %u more", mesh_count - NAMED);
+    uint32_t count = mesh->triangle_count - quantised->triangle_count;
+    pk_note(job, "mesh%s %s: left out %u triangle%s with no area at %g units per metre",
+            mesh_count > 1 ? "es" : "", pk_written_text(&names), count, count > 1 ? "s" : "",
+            quantised->units_per_metre);
+}
+
+static pk_vec3 round_point(pk_vec3 point, float scale)
+{
+    point = pk_scale(point, scale);
+    return (pk_vec3){(float)pk_round(point.x), (float)pk_round(point.y), (float)pk_round(point.z)};
+}
+
+bool pk_quantise_positions(pk_job *job, const pk_scene *scene, const pk_options *options,
+                           pk_quantised_mesh *quantised)
+{
+    const pk_mesh *mesh = &scene->meshes.items[0];
+    pk_bounds bounds = pk_bounds_of(mesh->positions, mesh->vertex_count);
+    double longest = pk_longest_side(bounds),
+           largest_scale = INT16_MAX / (double)farthest_coordinate(bounds);
+    if (!(longest > 1e-30 && longest < 1e30))
+        return pk_fail(job, "the model is %g m long, which cannot be drawn; check its scale",
+                       longest);
+
+    double fixed =
+        options->size_units > 0 ? options->size_units / longest : options->units_per_metre;
+    if (fixed > largest_scale * (1 + 1e-6))
+        return pk_fail(job,
+                       "at %g units per metre the positions do not fit 16 bits; the most that fits "
+                       "is --scale %g, or --size %g%s",
+                       fixed, round_down(largest_scale), floor(largest_scale * longest),
+                       largest_scale * longest < INT16_MAX ? ", and --origin centre allows more"
+                                                           : "");
+    double finest = fixed > 0 ? fixed : power_of_two_below(largest_scale);
+    double scale = fixed > 0 ? fixed : fmin(finest, power_of_two_below(usual_size_units / longest));
+    if (fixed == 0 && scale * longest < usual_size_units / 32)
+        return pk_fail(job,
+                       "the model is %g m long but %g m from its origin, so 16-bit positions would "
+                       "ruin its shape; use --origin centre or --origin base",
+                       longest, farthest_coordinate(bounds));
+
+    *quantised = (pk_quantised_mesh){
+        .units_per_metre = (float)scale,
+        .positions = PK_NEW(&job->arena, pk_point16, mesh->vertex_count),
+        .triangles = PK_NEW(&job->arena, uint32_t, mesh->triangle_count),
+    };
+    while (round_mesh(mesh, (float)finest, quantised) > 0 &&
+           quantised->units_per_metre < (float)finest)
+        quantised->units_per_metre *= 2;
+    if (quantised->triangle_count == 0)
+        return pk_fail(job, "no triangle has an area at %g units per metre%s",
+                       quantised->units_per_metre,
+                       fixed > 0 ? "; use a larger --scale or --size" : "");
+    if (quantised->triangle_count < mesh->triangle_count)
+        note_collapsed(job, scene, quantised);
+    quantised->bounds = (pk_bounds){round_point(bounds.min, quantised->units_per_metre),
+                                    round_point(bounds.max, quantised->units_per_metre)};
+    return true;
+}

@@ -1,0 +1,26 @@
+#include "target/options.h"
+
+pk_options pk_default_options(void)
+{
+    return (pk_options){
+        .up = PK_UP_FROM_FILE, .effort = PK_EFFORT_NORMAL, .crease_degrees = -1, .segment = 1};
+}
+
+#define OPTION(member) .offset = offsetof(pk_options, member)
+
+const pk_field pk_option_fields[] = {
+    {"scale", PK_FIELD_REAL, OPTION(units_per_metre), "N", "units per metre", 1e-9, 1e9},
+    {"size", PK_FIELD_REAL, OPTION(size_units), "N", "the longest side, in units", 1, 1e9},
+    {"origin", PK_FIELD_CHOICE, OPTION(origin), "keep|centre|base", "where the origin goes"},
+    {"up", PK_FIELD_CHOICE, OPTION(up), "y|z", "which axis of the model points up"},
+    {"effort", PK_FIELD_CHOICE, OPTION(effort), "fast|normal|best", "how hard to optimise"},
+    {"static", PK_FIELD_FLAG, OPTION(is_static), NULL, "bake the rest pose: no bones, no clips"},
+    {"crease", PK_FIELD_REAL, OPTION(crease_degrees), "DEGREES",
+     "without normals, smooth edges flatter than this", 0, 180},
+    {"placeholders", PK_FIELD_FLAG, OPTION(placeholders), NULL,
+     "a checker for each missing or unreadable texture"},
+    {"share-flat", PK_FIELD_FLAG, OPTION(share_flat), NULL,
+     "N64: fewer loads on facets; wrong in high-level emulators"},
+    {"segment", PK_FIELD_INTEGER, OPTION(segment), "N", "N64: the block's segment", 1, 15},
+    {0},
+};
