@@ -1,0 +1,148 @@
+/* The program as a makefile sees it: statuses, messages, and what is left on disk. */
+#include "support/support.h"
+
+static void copy_logo(pk_job *job, const char *name)
+{
+    write_scratch(job, name, read_file(job, source_path(job, "examples/logo.glb")).bytes);
+}
+
+static void assert_refused(pk_job *job, int status, const char *arguments, const char *message)
+{
+    command_result result = run_command(job, "polykiln %s", arguments);
+    assert_contains(result.errors, message);
+    assert_int_equal(result.status, status);
+    assert_string_equal(result.output, "");
+}
+
+static void a_bad_command_line_exits_with_2_and_says_what_to_type(void **state)
+{
+    pk_job *job = *state;
+    copy_logo(job, "m.glb");
+    static const char *const cases[][2] = {
+        {"", "--help"},
+        {"biuld m.glb", "did you mean 'build'?"},
+        {"build m.glb -t n64", "-o"},
+        {"build -t n64 -o m.bin", "no input"},
+        {"build m.glb m.glb -t n64 -o m.bin", "a second"},
+        {"build m.glb -t n46 -o m.bin", "n64"},
+        {"build m.glb -t n64 -o m.exe", "n64 builds .bin .c"},
+        {"build m.glb -t n64 -o m.bin --scael 2", "did you mean '--scale'?"},
+        {"build m.glb -t n64 -o m.bin --scale", "--scale needs a value"},
+        {"build m.glb -t n64 -o m.bin --scale 1,5", "--scale takes a number"},
+        {"build m.glb -t n64 -o m.bin --scale nan", "--scale takes a number"},
+        {"build m.glb -t n64 -o m.bin --scale 2 --size 9", "give one of them"},
+        {"build m.glb -t n64 -o m.bin --segment=16", "from 1 to 15"},
+        {"build m.glb -t n64 -o m.bin --origin center", "did you mean 'centre'?"},
+        {"build m.glb -t n64 -o m.bin --static=no", "takes no value"},
+        {"info m.glb --json --disassemble", "not both"},
+    };
+    for (size_t i = 0; i < PK_COUNT(cases); i++)
+        assert_refused(job, 2, cases[i][0], cases[i][1]);
+    assert_string_equal(run_command(job, "ls").output, "m.glb\n");
+}
+
+static void a_bad_input_exits_with_1_and_leaves_the_older_output(void **state)
+{
+    pk_job *job = *state;
+    copy_logo(job, "m.glb");
+    run_command(job, "head -c 900 m.glb >cut.glb; : >empty.glb; mkdir d.glb; mkfifo pipe.glb;"
+                     "echo older >m.c; echo older >m.h");
+    static const char *const inputs[] = {"cut.glb", "empty.glb", "d.glb", "pipe.glb", "none.glb"};
+    for (size_t i = 0; i < PK_COUNT(inputs); i++)
+        assert_refused(job, 1, pk_format(&job->arena, "build %s -t n64 -o m.c", inputs[i]),
+                       inputs[i]);
+    assert_refused(job, 1, "build m.glb -t n64 -o m.c --depfile nowhere/m.d", "nowhere/m.d");
+    assert_string_equal(run_command(job, "cat m.c m.h").output, "older\nolder\n");
+}
+
+static void an_output_never_replaces_an_input(void **state)
+{
+    pk_job *job = *state;
+    copy_logo(job, "m.glb");
+    run_command(job, "cp m.glb copy; ln -s m.glb link.bin");
+    assert_refused(job, 2, "build m.glb -t n64 -o link.bin", "would destroy an input");
+    assert_refused(job, 2, "build m.glb -t n64 -o m.bin --depfile ./m.glb",
+                   "would destroy an input");
+    assert_command_succeeded(run_command(job, "cmp m.glb copy"));
+}
+
+static void a_depfile_lists_what_was_read(void **state)
+{
+    pk_job *job = *state;
+    copy_logo(job, "my $1 #logo.glb");
+    write_scratch_text(job, "s.json", "{}");
+    assert_string_equal(
+        run_command(job,
+                    "polykiln build my* -tn64 -o m.bin --settings s.json --depfile m.d; cat m.d")
+            .output,
+        "m.bin: \\\n  s.json \\\n  my\\ $$1\\ \\#logo.glb\n\ns.json:\nmy\\ $$1\\ \\#logo.glb:\n");
+}
+
+static void the_command_line_wins_over_the_settings(void **state)
+{
+    pk_job *job = *state;
+    copy_logo(job, "m.glb");
+    write_scratch_text(job, "s.json",
+                       "\xEF\xBB\xBF{\r\n\"size\": 300, \"segment\": 6, \"share_flat\": true}\r\n");
+    assert_command_succeeded(
+        run_command(job, "polykiln build m.glb -t n64 -o a.bin --scale 50 --settings s.json &&"
+                         "polykiln build m.glb -t n64 -o b.bin --scale 50 --segment 6 --share-flat "
+                         "&& cmp a.bin b.bin"));
+}
+
+static void settings_override_materials(void **state)
+{
+    pk_job *job = *state;
+    copy_logo(job, "m.glb");
+    write_scratch_text(
+        job, "s.json",
+        "{\"materials\": {\"*\": {\"color\": \"#123456\", \"emission\": [0, 0, 0]}}}");
+    assert_contains(
+        run_command(job, "polykiln info m.glb -t n64 --settings s.json --disassemble").output,
+        "18, 52, 86");
+}
+
+static void a_mistake_in_the_settings_is_named(void **state)
+{
+    pk_job *job = *state;
+    copy_logo(job, "m.glb");
+    static const char *const cases[][2] = {
+        {"{\"scale\": 1,\n}", "s.json: bad JSON at line 2"},
+        {"{\"material\": {}}", "did you mean 'materials'?"},
+        {"{\"scale\": \"big\"}", "\"scale\" takes a number"},
+        {"{\"materials\": {\"Nothing\": {}}}", "no material 'Nothing'"},
+        {"{\"materials\": {\"*\": {\"colour\": \"#000000\"}}}", "did you mean 'color'?"},
+        {"{\"materials\": {\"*\": {\"color\": [255, 0, 0]}}}", "from 0 to 1"},
+        {"{\"materials\": {\"*\": {\"texture\": \"gone.png\"}}}", "gone.png"},
+    };
+    for (size_t i = 0; i < PK_COUNT(cases); i++) {
+        write_scratch_text(job, "s.json", cases[i][0]);
+        assert_refused(job, 1, "build m.glb -t n64 -o m.bin --settings s.json", cases[i][1]);
+    }
+}
+
+static void info_says_the_same_of_a_block_and_of_its_source(void **state)
+{
+    pk_job *job = *state;
+    copy_logo(job, "m.glb");
+    command_result of_block =
+        run_command(job, "polykiln build m.glb -t n64 -o m.bin && polykiln info m.bin");
+    assert_contains(of_block.output, "triangles");
+    assert_contains(run_command(job, "polykiln info m.glb -t n64").output, of_block.output);
+    assert_refused(job, 1, "build m.bin -t n64 -o again.bin", "compiled already");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_bad_command_line_exits_with_2_and_says_what_to_type),
+        TEST(a_bad_input_exits_with_1_and_leaves_the_older_output),
+        TEST(an_output_never_replaces_an_input),
+        TEST(a_depfile_lists_what_was_read),
+        TEST(the_command_line_wins_over_the_settings),
+        TEST(settings_override_materials),
+        TEST(a_mistake_in_the_settings_is_named),
+        TEST(info_says_the_same_of_a_block_and_of_its_source),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
