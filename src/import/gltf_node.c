@@ -5,9 +5,10 @@
 
 typedef struct node_reader {
     pk_gltf *gltf;
-    uint32_t count;     /* of the file's nodes, by which both arrays are indexed */
+    uint32_t count;     /* of the file's nodes, by which the arrays are indexed */
     uint32_t *parents;  /* indices in the file */
     uint32_t *in_scene; /* indices in the scene */
+    bool *is_drawn;
     PK_LIST(uint32_t) stack;
 } node_reader;
 
@@ -78,7 +79,7 @@ static void read_transform(pk_gltf *gltf, const json_t *source, pk_node *node)
 }
 
 /* Adds a node with nothing attached. Its parent must be in the scene. */
-static pk_node *place_node(node_reader *reader, uint32_t index)
+static void place_node(node_reader *reader, uint32_t index)
 {
     pk_gltf *gltf = reader->gltf;
     const json_t *source = pk_gltf_enter(gltf, PK_GLTF_NODE, index);
@@ -89,7 +90,15 @@ static pk_node *place_node(node_reader *reader, uint32_t index)
     read_transform(gltf, source, &node);
     reader->in_scene[index] = gltf->scene->nodes.count;
     PK_PUSH(&gltf->job->arena, &gltf->scene->nodes, node);
-    return &gltf->scene->nodes.items[reader->in_scene[index]];
+}
+
+/* Adds whichever of a node and its ancestors the scene lacks, with nothing attached. */
+static void place_lineage(node_reader *reader, uint32_t node)
+{
+    for (; node != PK_NONE && reader->in_scene[node] == PK_NONE; node = reader->parents[node])
+        PK_PUSH(&reader->gltf->scratch, &reader->stack, node);
+    while (reader->stack.count > 0)
+        place_node(reader, reader->stack.items[--reader->stack.count]);
 }
 
 static uint32_t read_light(pk_gltf *gltf, uint32_t index)
@@ -116,8 +125,9 @@ static uint32_t read_light(pk_gltf *gltf, uint32_t index)
     return *in_scene;
 }
 
-static void attach(pk_gltf *gltf, const json_t *source, pk_node *node)
+static void attach(pk_gltf *gltf, uint32_t index, pk_node *node)
 {
+    const json_t *source = pk_gltf_enter(gltf, PK_GLTF_NODE, index);
     node->mesh = pk_gltf_link(gltf, source, "mesh", PK_GLTF_MESH);
     node->skin = pk_gltf_link(gltf, source, "skin", PK_GLTF_SKIN);
     node->is_camera = pk_gltf_whole(gltf, source, "camera", PK_NONE) != PK_NONE;
@@ -138,17 +148,22 @@ static bool is_fast64_library(const json_t *source)
     return name && strncmp(name, prefix, strlen(prefix)) == 0;
 }
 
-/* Adds a root and all below it, depth first. */
+/* Adds a node and all below it, depth first. Some exporters list a scene's nodes from below the
+ * real root, or list children beside their parents; each is still drawn once, in its place. */
 static void place_tree(node_reader *reader, uint32_t root)
 {
     pk_gltf *gltf = reader->gltf;
+    place_lineage(reader, reader->parents[root]);
     PK_PUSH(&gltf->scratch, &reader->stack, root);
     while (reader->stack.count > 0 && pk_gltf_ok(gltf)) {
         uint32_t index = reader->stack.items[--reader->stack.count];
         const json_t *source = pk_gltf_item(gltf, PK_GLTF_NODE, index);
-        if (is_fast64_library(source))
+        if (reader->is_drawn[index] || is_fast64_library(source))
             continue;
-        attach(gltf, source, place_node(reader, index));
+        reader->is_drawn[index] = true;
+        if (reader->in_scene[index] == PK_NONE)
+            place_node(reader, index);
+        attach(gltf, index, &gltf->scene->nodes.items[reader->in_scene[index]]);
         const json_t *children = json_object_get(source, "children");
         for (size_t k = json_array_size(children); k-- > 0;)
             PK_PUSH(&gltf->scratch, &reader->stack,
@@ -167,10 +182,7 @@ static void place_scene(node_reader *reader, uint32_t scene)
     for (size_t i = 0; i < json_array_size(roots) && pk_gltf_ok(gltf); i++) {
         pk_gltf_enter(gltf, PK_GLTF_SCENE, scene);
         uint32_t root = pk_gltf_index(gltf, json_array_get(roots, i), PK_GLTF_NODE);
-        if (root != PK_NONE && reader->parents[root] != PK_NONE)
-            pk_gltf_fail(gltf, "its root node %u is also a child of node %u", root,
-                         reader->parents[root]);
-        else if (root != PK_NONE && reader->in_scene[root] == PK_NONE)
+        if (root != PK_NONE)
             place_tree(reader, root);
     }
 }
@@ -187,17 +199,6 @@ static void place_everything(node_reader *reader)
         node.mesh = i;
         PK_PUSH(&gltf->job->arena, &gltf->scene->nodes, node);
     }
-}
-
-/* A joint that the scene does not list still moves the mesh, so it is added with its ancestors. */
-static uint32_t place_joint(node_reader *reader, uint32_t joint)
-{
-    for (uint32_t node = joint; node != PK_NONE && reader->in_scene[node] == PK_NONE;
-         node = reader->parents[node])
-        PK_PUSH(&reader->gltf->scratch, &reader->stack, node);
-    while (reader->stack.count > 0)
-        place_node(reader, reader->stack.items[--reader->stack.count]);
-    return reader->in_scene[joint];
 }
 
 static void read_inverse_binds(pk_gltf *gltf, const json_t *source, pk_skin *skin)
@@ -230,8 +231,11 @@ static uint32_t read_skin(node_reader *reader, uint32_t index)
     skin.joints = PK_NEW(&gltf->job->arena, uint32_t, skin.joint_count);
     for (uint32_t i = 0; i < skin.joint_count; i++)
         skin.joints[i] = pk_gltf_index(gltf, json_array_get(joints, i), PK_GLTF_NODE);
-    for (uint32_t i = 0; i < skin.joint_count && pk_gltf_ok(gltf); i++)
-        skin.joints[i] = place_joint(reader, skin.joints[i]);
+    /* A joint that the scene does not list still moves the mesh. */
+    for (uint32_t i = 0; i < skin.joint_count && pk_gltf_ok(gltf); i++) {
+        place_lineage(reader, skin.joints[i]);
+        skin.joints[i] = reader->in_scene[skin.joints[i]];
+    }
     *in_scene = gltf->scene->skins.count;
     PK_PUSH(&gltf->job->arena, &gltf->scene->skins, skin);
     return *in_scene;
@@ -247,6 +251,7 @@ bool pk_gltf_read_nodes(pk_gltf *gltf)
     pk_gltf_enter(gltf, PK_GLTF_SCENE, PK_NONE);
     uint32_t scene = pk_gltf_link(gltf, gltf->root, "scene", PK_GLTF_SCENE);
     node_reader reader = {.gltf = gltf, .count = table->count, .in_scene = table->in_scene};
+    reader.is_drawn = PK_NEW(&gltf->scratch, bool, reader.count);
     if (!find_parents(&reader) || !check_for_cycles(&reader))
         return false;
     if (gltf->tables[PK_GLTF_SCENE].count > 0)
