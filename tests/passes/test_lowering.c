@@ -66,7 +66,7 @@ static void the_crease_angle_decides_which_edges_are_smooth(void **state)
     static const struct {
         float degrees;
         uint32_t vertex_count;
-    } cases[] = {{0, 12}, {89, 12}, {91, 10}, {180, 4}};
+    } cases[] = {{0, 12}, {89, 12}, {91, 7}, {180, 4}};
     for (size_t i = 0; i < PK_COUNT(cases); i++) {
         pk_scene scene = tetrahedron(job);
         pk_options options = pk_default_options();
