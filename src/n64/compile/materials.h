@@ -1,0 +1,43 @@
+/* A material as the RDP can draw it:
+ *
+ *     texel x shade x primitive colour + emission
+ *
+ * where the shade is either the RSP's lighting or the vertex colours, because a vertex has room for
+ * a normal or a colour and not for both. */
+#pragma once
+
+#include "base/srgb.h"
+#include "scene/scene.h"
+
+typedef enum pk_n64_shade {
+    PK_N64_SHADE_NONE,
+    PK_N64_SHADE_LIT,
+    PK_N64_SHADE_COLORS,
+} pk_n64_shade;
+
+typedef struct pk_n64_material {
+    uint32_t source; /* in the scene */
+    pk_map map;      /* its image is PK_NONE for none */
+    pk_alpha_mode alpha_mode;
+    bool two_sided;
+
+    pk_n64_shade shade;
+    bool has_vertex_alpha;  /* which then replaces the primitive colour's */
+    pk_color vertex_factor; /* multiplies the mesh's colours where they are stored */
+    pk_rgba primitive;
+    pk_rgba emission;
+    uint8_t cutoff; /* the least alpha that a cut-out draws */
+} pk_n64_material;
+
+/* One for each material of a lowered scene. Notes what cannot be kept. */
+pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene);
+
+static inline bool pk_n64_is_translucent(const pk_n64_material *material)
+{
+    return material->alpha_mode == PK_ALPHA_BLEND || material->alpha_mode == PK_ALPHA_ADDITIVE;
+}
+
+/* The blender's sums wrap around where they should saturate, so light cannot simply be added. This
+ * moves a colour's brightness into its alpha: blended, it adds the same to black, and less the
+ * brighter the background is. Every factor of an additive material goes through it. */
+pk_rgba pk_n64_as_glow(pk_rgba color);

@@ -1,0 +1,147 @@
+#include "passes/split_edges.h"
+
+#include <string.h>
+
+/* Numbers the vertices by position alone. */
+static uint32_t *number_places(pk_arena *scratch, const pk_mesh *mesh)
+{
+    pk_vec3 *points = PK_NEW(scratch, pk_vec3, mesh->vertex_count);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        points[i] = pk_add(mesh->positions[i], (pk_vec3){0, 0, 0}); /* -0 becomes 0 */
+    uint32_t *places = PK_NEW(scratch, uint32_t, mesh->vertex_count);
+    pk_number_distinct(scratch, points, mesh->vertex_count, sizeof *points, places);
+    return places;
+}
+
+/* For each corner, the number of its edge, which is the same in both directions. */
+static uint32_t *number_edges(pk_arena *scratch, const pk_mesh *mesh, const uint32_t *places)
+{
+    uint32_t corner_count = 3 * mesh->triangle_count;
+    uint64_t *ends = PK_NEW(scratch, uint64_t, corner_count);
+    for (uint32_t corner = 0; corner < corner_count; corner++) {
+        uint64_t a = places[mesh->indices[corner]];
+        uint64_t b = places[mesh->indices[pk_next_corner(corner)]];
+        ends[corner] = a < b ? a << 32 | b : b << 32 | a;
+    }
+    uint32_t *edges = PK_NEW(scratch, uint32_t, corner_count);
+    pk_number_distinct(scratch, ends, corner_count, sizeof *ends, edges);
+    return edges;
+}
+
+static void *with_room(pk_arena *arena, const void *items, uint32_t count, uint32_t extra,
+                       size_t item_bytes)
+{
+    if (!items)
+        return NULL;
+    return memcpy(pk_allocate(arena, (size_t)count + extra, item_bytes), items, count * item_bytes);
+}
+
+/* The mesh's vertices and none of its triangles, with room for what `halved` edges add. */
+static pk_mesh begin_mesh(pk_arena *arena, const pk_mesh *mesh, uint32_t halved)
+{
+    pk_mesh out = *mesh;
+    uint32_t count = mesh->vertex_count;
+    out.positions = with_room(arena, mesh->positions, count, halved, sizeof(pk_vec3));
+    out.normals = with_room(arena, mesh->normals, count, halved, sizeof(pk_vec3));
+    out.uvs = with_room(arena, mesh->uvs, count, halved, sizeof(pk_vec2));
+    out.colors = with_room(arena, mesh->colors, count, halved, sizeof(pk_color));
+    out.influences = with_room(arena, mesh->influences, count, halved,
+                               mesh->influences_per_vertex * sizeof(pk_influence));
+
+    size_t triangle_count = (size_t)mesh->triangle_count + halved;
+    out.triangle_count = 0;
+    out.indices = PK_NEW(arena, uint32_t, 3 * triangle_count);
+    out.materials = PK_NEW(arena, uint32_t, triangle_count);
+    out.nodes = mesh->nodes ? PK_NEW(arena, uint32_t, triangle_count) : NULL;
+    return out;
+}
+
+static float mean(float a, float b)
+{
+    return 0.5f * a + 0.5f * b;
+}
+
+static pk_vec3 middle(pk_vec3 a, pk_vec3 b)
+{
+    return (pk_vec3){mean(a.x, b.x), mean(a.y, b.y), mean(a.z, b.z)};
+}
+
+/* The new vertex follows the bones of `a`. */
+static uint32_t add_midpoint(pk_mesh *out, uint32_t a, uint32_t b)
+{
+    uint32_t added = out->vertex_count++;
+    out->positions[added] = middle(out->positions[a], out->positions[b]);
+    if (out->normals) {
+        pk_vec3 normal = pk_normalize(middle(out->normals[a], out->normals[b]));
+        out->normals[added] = pk_is_zero(normal) ? out->normals[a] : normal;
+    }
+    if (out->uvs)
+        out->uvs[added] =
+            (pk_vec2){mean(out->uvs[a].x, out->uvs[b].x), mean(out->uvs[a].y, out->uvs[b].y)};
+    if (out->colors) {
+        pk_color from = out->colors[a], to = out->colors[b];
+        out->colors[added] = (pk_color){mean(from.r, to.r), mean(from.g, to.g), mean(from.b, to.b),
+                                        mean(from.a, to.a)};
+    }
+    size_t per_vertex = out->influences ? out->influences_per_vertex : 0;
+    for (size_t i = 0; i < per_vertex; i++)
+        out->influences[added * per_vertex + i] = out->influences[a * per_vertex + i];
+    return added;
+}
+
+/* `points` are a face's corners 0 to 2 and then the midpoints of the edges that start at them.
+ * `halved` has a bit for each of those edges. */
+static void add_parts(pk_mesh *out, const pk_mesh *mesh, uint32_t triangle,
+                      const uint32_t points[6], int halved)
+{
+    static const uint8_t parts[8][4][3] = {
+        {{0, 1, 2}},
+        {{0, 3, 2}, {3, 1, 2}},
+        {{1, 4, 0}, {4, 2, 0}},
+        {{3, 1, 4}, {0, 3, 4}, {0, 4, 2}},
+        {{2, 5, 1}, {5, 0, 1}},
+        {{5, 0, 3}, {2, 5, 3}, {2, 3, 1}},
+        {{4, 2, 5}, {1, 4, 5}, {1, 5, 0}},
+        {{0, 3, 5}, {3, 1, 4}, {5, 4, 2}, {3, 4, 5}},
+    };
+    for (int part = 0; part <= __builtin_popcount(halved); part++) {
+        uint32_t added = out->triangle_count++;
+        for (int i = 0; i < 3; i++)
+            out->indices[3 * added + i] = points[parts[halved][part][i]];
+        out->materials[added] = mesh->materials[triangle];
+        if (mesh->nodes)
+            out->nodes[added] = mesh->nodes[triangle];
+    }
+}
+
+pk_mesh pk_split_edges(pk_arena *arena, const pk_mesh *mesh, const bool *is_chosen)
+{
+    pk_arena scratch = pk_scratch(arena);
+    uint32_t corner_count = 3 * mesh->triangle_count, halved_count = 0;
+    const uint32_t *places = number_places(&scratch, mesh);
+    const uint32_t *edges = number_edges(&scratch, mesh, places);
+    bool *is_halved = PK_NEW(&scratch, bool, corner_count);
+    for (uint32_t corner = 0; corner < corner_count; corner++)
+        is_halved[edges[corner]] |= is_chosen[corner];
+    for (uint32_t corner = 0; corner < corner_count; corner++)
+        halved_count += is_halved[edges[corner]];
+
+    pk_mesh out = begin_mesh(arena, mesh, halved_count);
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        uint32_t points[6] = {0};
+        int halved = 0;
+        for (int i = 0; i < 3; i++) {
+            uint32_t corner = 3 * triangle + i;
+            uint32_t a = mesh->indices[corner], b = mesh->indices[pk_next_corner(corner)];
+            points[i] = a;
+            if (!is_halved[edges[corner]])
+                continue;
+            halved |= 1 << i;
+            points[3 + i] =
+                places[a] < places[b] ? add_midpoint(&out, a, b) : add_midpoint(&out, b, a);
+        }
+        add_parts(&out, mesh, triangle, points, halved);
+    }
+    pk_release(&scratch);
+    return out;
+}

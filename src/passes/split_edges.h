@@ -1,0 +1,14 @@
+/* Halving chosen edges of a mesh without leaving T-junctions. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* An edge is named by the corner that it starts at, and ends at this one. */
+static inline uint32_t pk_next_corner(uint32_t corner)
+{
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+/* A copy of the mesh in which each edge with `is_chosen[corner]` is halved, and so is every other
+ * edge between the same two positions, whatever its material or side of a seam. */
+pk_mesh pk_split_edges(pk_arena *arena, const pk_mesh *mesh, const bool *is_chosen);
