@@ -1,4 +1,5 @@
-/* Linear light to sRGB bytes by table, for loops in which powf would cost more than all the rest. */
+/* Linear light to sRGB bytes by table, for loops in which powf would cost more than all the rest.
+ */
 #pragma once
 
 #include "base/color.h"

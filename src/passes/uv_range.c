@@ -197,7 +197,8 @@ pk_uv_shift *pk_choose_uv_shifts(pk_arena *arena, const pk_mesh *mesh, const pk_
             const pk_uv_axis *range = &ranges[i].axes[axis];
             if (range->wrap == PK_WRAP_CLAMP)
                 continue;
-            list_allowed_shifts(&state, range, axis, groups.members + groups.first[i], count, faces);
+            list_allowed_shifts(&state, range, axis, groups.members + groups.first[i], count,
+                                faces);
             assign_shifts(&state, period_of(range), axis, faces, count);
         }
     }

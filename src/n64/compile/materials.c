@@ -10,8 +10,7 @@ typedef enum loss {
 } loss;
 
 static const char *const loss_texts[LOSS_COUNT] = {
-    [LOST_LIGHTING] = "drawn unlit to keep the vertex colours, as an N64 vertex holds a colour or a "
-                      "normal but not both",
+    [LOST_LIGHTING] = "drawn unlit, as a vertex has no room for both its colour and a normal",
     [LOST_EMISSION_MAP] = "the emission map is left out",
     [LOST_SPECULAR] = "specular highlights are left out",
     [LOST_ENVIRONMENT_MAP] = "the environment map is left out",

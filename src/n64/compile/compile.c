@@ -1,0 +1,140 @@
+#include "n64/compile/compile.h"
+
+#include "n64/compile/encode.h"
+#include "n64/compile/share_flat.h"
+#include "n64/compile/textures.h"
+#include "n64/compile/vertices.h"
+#include "n64/format/decode.h"
+
+enum {
+    MEBIBYTE = 1 << 20,
+    /* Two frame buffers and a depth buffer at 320x240, the RSP's buffers and a little code. */
+    SMALLEST_GAME_BYTES = MEBIBYTE,
+    MOST_BYTES_UNEXPANDED = 4 * MEBIBYTE - SMALLEST_GAME_BYTES,
+    MOST_BYTES = 8 * MEBIBYTE - SMALLEST_GAME_BYTES,
+    TRIANGLE_BYTES = PK_GFX_BYTES / 2,
+    /* A mesh has at least about one vertex for every two triangles. */
+    MOST_TRIANGLES = MOST_BYTES / (TRIANGLE_BYTES + PK_VERTEX_BYTES / 2),
+    FLAT_SAVING_WORTH_A_NOTE_PERCENT = 20,
+};
+
+#define FLAT_SAFETY                                                                          \
+    "consoles and low-level emulators draw that rightly, high-level emulators and PC ports " \
+    "do not"
+
+static bool check_size(pk_job *job, size_t size_bytes, const char *qualifier)
+{
+    if (size_bytes <= MOST_BYTES)
+        return true;
+    return pk_fail(job,
+                   "the model takes %s%zu bytes (%.1f MiB), and an N64 with the Expansion Pak has "
+                   "%d MiB to spare; use fewer triangles, or divide the model",
+                   qualifier, size_bytes, (double)size_bytes / MEBIBYTE, MOST_BYTES / MEBIBYTE);
+}
+
+/* Refuses before the planner's work what cannot fit however good the plan is. */
+static bool check_counts(pk_job *job, const pk_indexed_mesh *mesh, const pk_options *options)
+{
+    size_t vertex_count = options->share_flat ? 0 : mesh->vertex_count;
+    return check_size(
+        job, vertex_count * PK_VERTEX_BYTES + (size_t)mesh->triangle_count * TRIANGLE_BYTES,
+        "at least ");
+}
+
+static void advise_on_sharing(pk_job *job, const pk_welded_mesh *welded, pk_tree *choices)
+{
+    int percent = pk_round(100 * pk_estimate_flat_saving(job, welded));
+    if (percent < FLAT_SAVING_WORTH_A_NOTE_PERCENT)
+        return;
+    pk_tree *advice = pk_add_map(choices, "share_flat");
+    pk_add_boolean(advice, "used", false);
+    pk_add_integer(advice, "estimated_saving_percent", percent);
+    pk_add_text(advice, "safe_on", "consoles and low-level emulators");
+    pk_note(job, "--share-flat would load about %d%% fewer vertices; " FLAT_SAFETY, percent);
+}
+
+static void plan_sharing_flat(pk_job *job, const pk_welded_mesh *welded, const pk_load_rules *rules,
+                              pk_n64_model *model, pk_tree *choices)
+{
+    pk_shared_mesh shared;
+    model->plan = pk_plan_sharing_flat(job, welded, rules, &shared);
+    pk_n64_draw *draws = PK_NEW(&job->arena, pk_n64_draw, shared.mesh.group_count);
+    bool is_used = false;
+    for (uint32_t i = 0; i < shared.mesh.group_count; i++) {
+        draws[i] = model->draws[shared.shading[i].source];
+        if (shared.shading[i].flat)
+            draws[i].state.geometry_mode &= ~PK_G_SHADING_SMOOTH;
+        is_used |= shared.shading[i].flat;
+    }
+    model->draws = draws;
+
+    pk_tree *advice = pk_add_map(choices, "share_flat");
+    pk_add_boolean(advice, "used", is_used);
+    if (is_used)
+        pk_add_text(advice, "safe_on", "consoles and low-level emulators");
+}
+
+static void plan_batches(pk_job *job, const pk_n64_geometry *geometry, const pk_options *options,
+                         pk_n64_model *model, pk_tree *choices)
+{
+    pk_load_rules rules = {
+        .slots = PK_F3DEX2_SLOTS, .longest_load = PK_F3DEX2_SLOTS, .effort = options->effort};
+    pk_welded_mesh welded = {.mesh = geometry->mesh, .vertices = geometry->vertices};
+    model->vertices = geometry->vertices;
+    model->draws = geometry->draws;
+    if (options->share_flat) {
+        plan_sharing_flat(job, &welded, &rules, model, choices);
+    } else {
+        advise_on_sharing(job, &welded, choices);
+        model->plan = pk_plan_batches(job, &geometry->mesh, &rules);
+    }
+}
+
+static bool check_block(pk_job *job, pk_bytes block)
+{
+    pk_n64_block decoded;
+    if (!check_size(job, block.size, "") || !pk_n64_validate(job, block, &decoded))
+        return false;
+    if (block.size > MOST_BYTES_UNEXPANDED)
+        pk_note(job, "the model takes %.1f MiB, so a game needs the Expansion Pak to hold it",
+                (double)block.size / MEBIBYTE);
+    return true;
+}
+
+bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted,
+                             const pk_options *options, pk_bytes *block, pk_tree *choices)
+{
+    pk_n64_texel_coordinates placed;
+    if (!pk_n64_place_texels(job, fitted, MOST_TRIANGLES, &placed))
+        return false;
+
+    pk_mesh mesh = fitted->mesh;
+    pk_scene working = *scene;
+    working.meshes.items = &mesh;
+    pk_quantised_mesh quantised;
+    if (!pk_quantise_positions(job, &working, options, &quantised))
+        return false;
+
+    const pk_n64_draw *draws = pk_n64_order_surfaces(&job->arena, fitted);
+    pk_n64_geometry geometry =
+        pk_n64_weld_vertices(&job->arena, fitted, draws, &placed, &quantised);
+    if (!check_counts(job, &geometry.mesh, options))
+        return false;
+
+    pk_n64_model model = {.scene = scene,
+                          .fitted = fitted,
+                          .units_per_metre = quantised.units_per_metre,
+                          .bounds = quantised.bounds};
+    plan_batches(job, &geometry, options, &model, choices);
+    *block = pk_n64_encode(&job->arena, &model, (uint32_t)options->segment);
+    return check_block(job, *block);
+}
+
+bool pk_n64_compile(pk_job *job, const pk_scene *scene, const pk_options *options, pk_bytes *block,
+                    pk_tree *choices)
+{
+    const pk_n64_material *materials = pk_n64_lower_materials(job, scene);
+    pk_n64_surfaces fitted;
+    return pk_n64_fit_textures(job, scene, materials, &fitted, choices) &&
+           pk_n64_compile_surfaces(job, scene, &fitted, options, block, choices);
+}

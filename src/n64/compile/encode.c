@@ -1,0 +1,155 @@
+#include "n64/compile/encode.h"
+
+#include "n64/compile/set_state.h"
+#include "n64/format/layout.h"
+
+typedef struct encoder {
+    const pk_n64_model *model;
+    pk_writer out;
+    pk_n64_table table;
+    uint32_t vertices_address;
+    pk_n64_texture_place *places;
+    uint32_t *table_entries; /* for each of the scene's materials, its index plus one */
+} encoder;
+
+static uint32_t next_address(const encoder *state)
+{
+    return pk_segmented(state->table.segment, (uint32_t)state->out.size);
+}
+
+static void put_vertices(encoder *state)
+{
+    const pk_n64_model *model = state->model;
+    state->vertices_address = next_address(state);
+    for (uint32_t i = 0; i < model->plan.vertices.count; i++)
+        pk_put_n64_vertex(&state->out, &model->vertices[model->plan.vertices.items[i]]);
+}
+
+static uint32_t put_aligned(encoder *state, const uint8_t *bytes, size_t size)
+{
+    uint32_t address = next_address(state);
+    pk_put_bytes(&state->out, bytes, size);
+    pk_pad_to(&state->out, PK_DMA_ALIGNMENT);
+    return address;
+}
+
+static bool same_palette(const pk_n64_texture *a, const pk_n64_texture *b)
+{
+    return a->color_count == b->color_count && !memcmp(a->palette, b->palette, sizeof a->palette);
+}
+
+/* Stores the textures that are drawn. Those that follow each other may share a palette. */
+static void put_textures(encoder *state)
+{
+    const pk_n64_model *model = state->model;
+    const pk_n64_texture *textures = model->fitted->textures.items;
+    uint32_t previous = PK_NONE;
+    for (uint32_t i = 0; i < model->plan.batches.count; i++) {
+        uint32_t index = model->draws[model->plan.batches.items[i].group].state.texture;
+        if (index == PK_NONE || state->places[index].texels)
+            continue;
+        const pk_n64_texture *texture = &textures[index];
+        pk_n64_texture_place *place = &state->places[index];
+        place->texels =
+            put_aligned(state, texture->texels, pk_n64_row_bytes(texture) * texture->height);
+        if (previous != PK_NONE && same_palette(texture, &textures[previous]))
+            place->palette = state->places[previous].palette;
+        else
+            place->palette = put_aligned(state, texture->palette, 2 * texture->color_count);
+        previous = index;
+    }
+}
+
+/* Records in the table that the commands from here on serve a surface's material. */
+static void begin_run(encoder *state, uint32_t surface)
+{
+    const pk_n64_model *model = state->model;
+    pk_n64_table *table = &state->table;
+    uint32_t source = model->fitted->surfaces.items[surface].material.source;
+    if (!state->table_entries[source]) {
+        PK_PUSH(state->out.arena, &table->material_names,
+                model->scene->materials.items[source].name);
+        state->table_entries[source] = table->material_names.count;
+    }
+    uint32_t material = state->table_entries[source] - 1;
+    if (table->runs.count == 0 || table->runs.items[table->runs.count - 1].material != material)
+        PK_PUSH(state->out.arena, &table->runs, (pk_n64_run){(uint32_t)state->out.size, material});
+}
+
+static void put_batch(encoder *state, const pk_batch *batch)
+{
+    const pk_batch_plan *plan = &state->model->plan;
+    for (uint32_t i = 0; i < batch->load_count; i++) {
+        pk_vertex_load load = plan->loads.items[batch->first_load + i];
+        uint32_t address = state->vertices_address + load.first_vertex * PK_VERTEX_BYTES;
+        pk_put_gfx(&state->out, pk_sp_vertex(address, load.count, load.first_slot));
+    }
+    /* The RSP draws the second of a pair first. */
+    const pk_planned_triangle *next = &plan->triangles.items[batch->first_triangle];
+    for (uint32_t pair = 0; pair < batch->triangle_count / 2; pair++, next += 2)
+        pk_put_gfx(&state->out, pk_sp_2_triangles(next[1].slots, next[0].slots));
+    if (batch->triangle_count % 2)
+        pk_put_gfx(&state->out, pk_sp_1_triangle(next->slots));
+}
+
+/* Writes the opaque or the translucent list, and returns its offset, or 0 if it has nothing. */
+static uint32_t put_list(encoder *state, bool translucent)
+{
+    const pk_n64_model *model = state->model;
+    pk_n64_list_writer list = {
+        .out = &state->out, .textures = model->fitted->textures.items, .places = state->places};
+    uint32_t offset = (uint32_t)state->out.size, group = PK_NONE;
+    for (uint32_t i = 0; i < model->plan.batches.count; i++) {
+        const pk_batch *batch = &model->plan.batches.items[i];
+        const pk_n64_draw *draw = &model->draws[batch->group];
+        if (draw->state.is_translucent != translucent)
+            continue;
+        if (batch->group != group) {
+            group = batch->group;
+            begin_run(state, draw->surface);
+            pk_n64_set_state(&list, &draw->state);
+        }
+        put_batch(state, batch);
+    }
+    if (group == PK_NONE)
+        return 0;
+    pk_n64_end_list(&list);
+    return offset;
+}
+
+/* Enough for most blocks, so that the writer seldom has to move one. */
+static size_t likely_bytes(const pk_n64_model *model)
+{
+    const pk_batch_plan *plan = &model->plan;
+    size_t commands = plan->loads.count + plan->triangles.count / 2 + plan->batches.count;
+    return (size_t)plan->vertices.count * PK_VERTEX_BYTES + commands * PK_GFX_BYTES +
+           (model->fitted->textures.count + 1) * sizeof(pk_n64_texture);
+}
+
+pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model, uint32_t segment)
+{
+    encoder state = {
+        .model = model,
+        .out = {.arena = arena},
+        .table = {.microcode = PK_F3DEX2, .segment = segment},
+        .places = PK_NEW(arena, pk_n64_texture_place, model->fitted->textures.count),
+        .table_entries = PK_NEW(arena, uint32_t, model->scene->materials.count),
+    };
+    pk_block_header header = {.units_per_metre = model->units_per_metre, .bounds = model->bounds};
+    pk_reserve(&state.out, likely_bytes(model));
+    pk_n64_begin_block(&state.out);
+
+    pk_begin_section(&state.out, &header, PK_N64_VERTICES, PK_DMA_ALIGNMENT);
+    put_vertices(&state);
+    pk_end_section(&state.out, &header);
+
+    pk_begin_section(&state.out, &header, PK_N64_TEXELS, PK_DMA_ALIGNMENT);
+    put_textures(&state);
+    pk_end_section(&state.out, &header);
+
+    pk_begin_section(&state.out, &header, PK_N64_COMMANDS, PK_DMA_ALIGNMENT);
+    state.table.opaque_list = put_list(&state, false);
+    state.table.translucent_list = put_list(&state, true);
+    pk_end_section(&state.out, &header);
+    return pk_n64_finish_block(&state.out, &header, &state.table);
+}

@@ -1,0 +1,17 @@
+/* A batch plan as a block of F3DEX2 display lists. */
+#pragma once
+
+#include "n64/compile/order.h"
+
+typedef struct pk_n64_model {
+    const pk_scene *scene; /* for the names of its materials */
+    const pk_n64_surfaces *fitted;
+    const pk_n64_vertex *vertices;
+    pk_batch_plan plan;
+    const pk_n64_draw *draws; /* for each group of the plan; the translucent ones come last */
+    float units_per_metre;
+    pk_bounds bounds;
+} pk_n64_model;
+
+/* The block means nothing if it is larger than a segment. */
+pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model, uint32_t segment);

@@ -1,0 +1,52 @@
+#include "n64/compile/order.h"
+
+#include <stdlib.h>
+
+static void merge_equal_textures(pk_arena *arena, pk_n64_surfaces *fitted)
+{
+    uint32_t *numbers = PK_NEW(arena, uint32_t, fitted->textures.count);
+    fitted->textures.count = pk_weld(arena, fitted->textures.items, fitted->textures.count,
+                                     sizeof(pk_n64_texture), numbers);
+    for (uint32_t i = 0; i < fitted->surfaces.count; i++) {
+        pk_n64_surface *surface = &fitted->surfaces.items[i];
+        if (surface->texture != PK_NONE)
+            surface->texture = numbers[surface->texture];
+    }
+}
+
+static int compare_draws(const void *first, const void *second)
+{
+    const pk_n64_draw *a = first, *b = second;
+    int order = pk_n64_compare_states(&a->state, &b->state);
+    if (order != 0)
+        return order;
+    if (a->state.primitive != b->state.primitive)
+        return a->state.primitive < b->state.primitive ? -1 : 1;
+    return a->surface < b->surface ? -1 : 1;
+}
+
+pk_n64_draw *pk_n64_order_surfaces(pk_arena *arena, pk_n64_surfaces *fitted)
+{
+    if (fitted->textures.count > 1)
+        merge_equal_textures(arena, fitted);
+    pk_n64_draw *draws = PK_NEW(arena, pk_n64_draw, fitted->surfaces.count);
+    for (uint32_t i = 0; i < fitted->surfaces.count; i++)
+        draws[i] = (pk_n64_draw){i, pk_n64_state_of(fitted, i)};
+    qsort(draws, fitted->surfaces.count, sizeof *draws, compare_draws);
+    return draws;
+}
+
+/* The RSP lights a vertex and scales its UV as it loads it. The scale is the same for every
+ * surface, so only lighting makes a loaded vertex useless to the next. */
+void pk_n64_link_groups(const pk_n64_draw *draws, pk_triangle_group *groups, uint32_t count)
+{
+    groups[0].starts_empty = true;
+    for (uint32_t i = 1; i < count; i++) {
+        const pk_n64_draw_state *previous = &draws[i - 1].state, *state = &draws[i].state;
+        groups[i].starts_empty = state->is_translucent != previous->is_translucent ||
+                                 (state->geometry_mode ^ previous->geometry_mode) & PK_G_LIGHTING;
+        /* Alternating translucent materials would show as patches where they overlap. */
+        groups[i].mixes_with_previous =
+            !state->is_translucent && pk_n64_compare_states(previous, state) == 0;
+    }
+}

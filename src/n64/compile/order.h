@@ -1,0 +1,17 @@
+/* The order in which surfaces are drawn. */
+#pragma once
+
+#include "n64/compile/plan.h"
+#include "n64/compile/state.h"
+
+typedef struct pk_n64_draw {
+    uint32_t surface;
+    pk_n64_draw_state state;
+} pk_n64_draw;
+
+/* Merges equal textures, and gives a draw for each surface, in the order that changes state least.
+ */
+pk_n64_draw *pk_n64_order_surfaces(pk_arena *arena, pk_n64_surfaces *fitted);
+
+/* Tells the planner what may carry over from one draw to the next. */
+void pk_n64_link_groups(const pk_n64_draw *draws, pk_triangle_group *groups, uint32_t count);

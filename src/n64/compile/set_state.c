@@ -1,0 +1,132 @@
+#include "n64/compile/set_state.h"
+
+#include "n64/format/layout.h"
+
+/* Palettes load through a tile of their own, so no tile is changed while a load is using it. */
+enum { PALETTE_TILE = PK_G_TX_LOADTILE - 1 };
+
+/* A pipe sync waits for all that a load sync or a tile sync would. */
+static void wait_for_rdp(pk_n64_list_writer *list)
+{
+    if (!list->known.is_idle)
+        pk_put_gfx(list->out, pk_dp_pipe_sync());
+    list->known.is_idle = true;
+}
+
+static void set(pk_n64_list_writer *list, pk_gfx *known, pk_gfx command)
+{
+    if (*known != command)
+        pk_put_gfx(list->out, command);
+    *known = command;
+}
+
+static void sync_and_set(pk_n64_list_writer *list, pk_gfx *known, pk_gfx command)
+{
+    if (*known != command)
+        wait_for_rdp(list);
+    set(list, known, command);
+}
+
+static void set_modes(pk_n64_list_writer *list, const pk_n64_draw_state *state)
+{
+    pk_n64_known_state *known = &list->known;
+    bool is_textured = state->texture != PK_NONE;
+    set(list, &known->geometry_mode,
+        pk_sp_geometry_mode(PK_N64_OWNED_GEOMETRY_MODES & ~state->geometry_mode,
+                            state->geometry_mode));
+    set(list, &known->texture_switch,
+        pk_sp_texture(PK_TEXTURE_SCALE_ONE, PK_TEXTURE_SCALE_ONE, 0, PK_G_TX_RENDERTILE,
+                      is_textured));
+
+    /* With no texture, whichever filter is set may stay. */
+    uint32_t high = state->mode_high | (is_textured ? 0 : known->mode_high & PK_G_TF_MASK);
+    sync_and_set(list, &known->mode_high,
+                 pk_sp_set_other_mode(PK_G_SETOTHERMODE_H, PK_N64_OWNED_HIGH_MODES, high));
+    sync_and_set(
+        list, &known->alpha_compare,
+        pk_sp_set_other_mode(PK_G_SETOTHERMODE_L, ~PK_G_RM_MASK, state->mode_low & ~PK_G_RM_MASK));
+    sync_and_set(
+        list, &known->render_mode,
+        pk_sp_set_other_mode(PK_G_SETOTHERMODE_L, PK_G_RM_MASK, state->mode_low & PK_G_RM_MASK));
+}
+
+static void set_colors(pk_n64_list_writer *list, const pk_n64_draw_state *state)
+{
+    sync_and_set(list, &list->known.combiner, state->combiner);
+    if (state->uses_environment)
+        sync_and_set(list, &list->known.environment, pk_dp_set_env_color(state->environment));
+    if (state->uses_blend)
+        sync_and_set(list, &list->known.blend, pk_dp_set_blend_color(state->blend));
+    if (state->uses_primitive)
+        set(list, &list->known.primitive, pk_dp_set_prim_color(state->primitive));
+}
+
+static void set_tile(pk_n64_list_writer *list, uint32_t index, pk_tile tile)
+{
+    sync_and_set(list, &list->known.tiles[index], pk_dp_set_tile(index, tile));
+}
+
+static void load_palette(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address)
+{
+    wait_for_rdp(list);
+    pk_put_gfx(list->out, pk_dp_set_texture_image(PK_G_IM_FMT_RGBA, PK_G_IM_SIZ_16B, 1, address));
+    set_tile(list, PALETTE_TILE, (pk_tile){.tmem_words = PK_TMEM_HALF_WORDS});
+    pk_put_gfx(list->out, pk_dp_load_tlut(PALETTE_TILE, texture->color_count));
+    list->known.palette = address;
+}
+
+/* A load only moves bytes, so it takes small texels in wider units: 16 bits suit LoadBlock, and 8
+ * are the fewest that LoadTile can move. */
+static void load_texels(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address)
+{
+    uint32_t row_bytes = pk_n64_row_bytes(texture), row_words = row_bytes / PK_TMEM_WORD_BYTES;
+    bool as_block = pk_load_block_is_exact(row_words, texture->height);
+    uint32_t size = pk_max(texture->size, as_block ? PK_G_IM_SIZ_16B : PK_G_IM_SIZ_8B);
+    uint32_t width = 8 * row_bytes / pk_texel_bits(size);
+    pk_tile tile = {.format = texture->format,
+                    .size = size,
+                    .line_words = as_block ? 0 : pk_tile_line_words(size, width)};
+
+    wait_for_rdp(list);
+    pk_put_gfx(list->out,
+               pk_dp_set_texture_image(texture->format, size, as_block ? 1 : width, address));
+    set_tile(list, PK_G_TX_LOADTILE, tile);
+    pk_put_gfx(list->out,
+               as_block ? pk_dp_load_block(PK_G_TX_LOADTILE, width * texture->height,
+                                           pk_load_block_dxt(row_words))
+                        : pk_dp_load_tile(PK_G_TX_LOADTILE, pk_whole_area(width, texture->height)));
+    list->known.texels = address;
+    if (texture->color_count == 0)
+        list->known.palette = 0; /* these texels may lie over it */
+}
+
+static void set_texture(pk_n64_list_writer *list, const pk_n64_draw_state *state)
+{
+    const pk_n64_texture *texture = &list->textures[state->texture];
+    pk_n64_texture_place place = list->places[state->texture];
+    if (texture->color_count > 0 && list->known.palette != place.palette)
+        load_palette(list, texture, place.palette);
+    if (list->known.texels != place.texels)
+        load_texels(list, texture, place.texels);
+    set_tile(list, PK_G_TX_RENDERTILE, state->tile);
+    sync_and_set(
+        list, &list->known.tile_size,
+        pk_dp_set_tile_size(PK_G_TX_RENDERTILE, pk_whole_area(texture->width, texture->height)));
+}
+
+/* Loads come last and use no tile that is set after them, so one sync serves for everything. */
+void pk_n64_set_state(pk_n64_list_writer *list, const pk_n64_draw_state *state)
+{
+    set_modes(list, state);
+    set_colors(list, state);
+    if (state->texture != PK_NONE)
+        set_texture(list, state);
+    list->known.is_idle = false;
+}
+
+void pk_n64_end_list(pk_n64_list_writer *list)
+{
+    pk_n64_draw_state resting = pk_n64_resting_state();
+    set_modes(list, &resting);
+    pk_put_gfx(list->out, pk_sp_end_display_list());
+}

@@ -1,0 +1,34 @@
+/* Writing the commands that take the RSP and the RDP from one state to the next: none that would
+ * change nothing, and a sync before each that could disturb what is still being drawn. */
+#pragma once
+
+#include "n64/compile/state.h"
+
+/* Where a texture's parts are, as segmented addresses. */
+typedef struct pk_n64_texture_place {
+    uint32_t texels, palette;
+} pk_n64_texture_place;
+
+/* The command that last set each thing, or 0 while it is unknown. */
+typedef struct pk_n64_known_state {
+    pk_gfx geometry_mode, texture_switch;
+    pk_gfx mode_high, alpha_compare, render_mode, combiner;
+    pk_gfx primitive, environment, blend;
+    pk_gfx tiles[PK_TILE_COUNT], tile_size;
+    uint32_t texels, palette; /* the addresses of what TMEM holds */
+    bool is_idle;             /* nothing was drawn or loaded since a pipe sync */
+} pk_n64_known_state;
+
+/* A list starts with `known` all zeros. */
+typedef struct pk_n64_list_writer {
+    pk_writer *out;
+    const pk_n64_texture *textures;
+    const pk_n64_texture_place *places;
+    pk_n64_known_state known;
+} pk_n64_list_writer;
+
+/* Sets all that `state` uses, for triangles that follow. */
+void pk_n64_set_state(pk_n64_list_writer *list, const pk_n64_draw_state *state);
+
+/* Returns to the resting state's modes, and ends the list. */
+void pk_n64_end_list(pk_n64_list_writer *list);

@@ -1,0 +1,154 @@
+#include "n64/compile/state.h"
+
+enum {
+    PLAIN_GEOMETRY = PK_G_ZBUFFER | PK_G_SHADING_SMOOTH,
+    PLAIN_HIGH_MODES = PK_G_TC_FILT | PK_G_TP_PERSP,
+    /* Coverage would take the place of the alpha that is compared with the cutoff. */
+    CUTOUT_RENDER_MODE = PK_G_RM_AA_ZB_OPA_SURF & ~PK_ALPHA_CVG_SEL,
+};
+
+/* The inputs that the combiner multiplies together. */
+typedef struct product {
+    int count;
+    uint8_t factors[3];
+} product;
+
+static void multiply_if(product *result, bool condition, uint8_t input)
+{
+    if (condition)
+        result->factors[result->count++] = input;
+}
+
+/* The first two factors, times each other, plus `addend`. */
+static pk_combiner_terms terms_of(product from, uint8_t addend)
+{
+    if (from.count >= 2)
+        return (pk_combiner_terms){from.factors[0], PK_CC_0, from.factors[1], addend};
+    uint8_t only = from.count ? from.factors[0] : PK_CC_1;
+    if (addend == PK_CC_0)
+        return (pk_combiner_terms){PK_CC_0, PK_CC_0, PK_CC_0, only};
+    return (pk_combiner_terms){PK_CC_1, PK_CC_0, only, addend};
+}
+
+static uint32_t passing_first_cycle(uint32_t render_mode)
+{
+    uint32_t first_cycle = PK_BLENDER_CYCLE2(3u, 3u, 3u, 3u) << 2;
+    uint32_t pass = PK_BLENDER_CYCLE2(PK_G_BL_CLR_IN, PK_G_BL_0, PK_G_BL_CLR_IN, PK_G_BL_1) << 2;
+    return (render_mode & ~first_cycle) | pass;
+}
+
+/* A cycle multiplies once, so three factors take two. Alpha is finished in the first, which is the
+ * one that the RDP compares with a cutoff. */
+static void set_combiner(pk_n64_draw_state *state, const pk_n64_material *material)
+{
+    bool is_textured = state->texture != PK_NONE;
+    bool has_alpha = material->alpha_mode != PK_ALPHA_OPAQUE;
+    /* Plain white goes through the primitive colour too, so that it mixes with other colours. */
+    bool is_plain = !is_textured && material->shade != PK_N64_SHADE_COLORS;
+    bool is_tinted = is_plain || state->primitive >> 8 != 0xFFFFFF;
+    bool is_faded = has_alpha && material->primitive.a != 255;
+    state->uses_primitive = is_tinted || is_faded;
+
+    product color = {0}, alpha = {0};
+    multiply_if(&color, is_textured, PK_CC_TEXEL0);
+    multiply_if(&color, material->shade != PK_N64_SHADE_NONE, PK_CC_SHADE);
+    multiply_if(&color, is_tinted, PK_CC_PRIMITIVE);
+    multiply_if(&alpha, has_alpha && is_textured, PK_CC_TEXEL0);
+    multiply_if(&alpha, material->has_vertex_alpha, PK_CC_SHADE);
+    multiply_if(&alpha, is_faded, PK_CC_PRIMITIVE);
+
+    uint8_t addend = state->uses_environment ? PK_CC_ENVIRONMENT : PK_CC_0;
+    pk_combiner_cycle first = {terms_of(color, addend), terms_of(alpha, PK_CC_0)}, second = first;
+    if (color.count == 3) {
+        first.color = terms_of(color, PK_CC_0);
+        second.color = terms_of((product){2, {PK_CC_COMBINED, color.factors[2]}}, addend);
+        second.alpha = terms_of((product){1, {PK_CC_COMBINED}}, PK_CC_0);
+        state->mode_high |= PK_G_CYC_2CYCLE;
+        state->mode_low = passing_first_cycle(state->mode_low);
+    }
+    state->combiner = pk_dp_set_combine(first, second);
+}
+
+static pk_tile_axis tile_axis(pk_wrap wrap, uint32_t side)
+{
+    /* A mask of 0 clamps, which is also all that repeating a single texel comes to. */
+    if (wrap == PK_WRAP_CLAMP || side == 1)
+        return (pk_tile_axis){.mode = PK_G_TX_CLAMP};
+    return (pk_tile_axis){.mode = wrap == PK_WRAP_MIRROR ? PK_G_TX_MIRROR : PK_G_TX_WRAP,
+                          .mask = __builtin_ctz(side)};
+}
+
+static void set_sampling(pk_n64_draw_state *state, const pk_n64_texture *texture, pk_map map)
+{
+    state->mode_high |= texture->palette_type | (map.nearest ? PK_G_TF_POINT : PK_G_TF_BILERP);
+    state->tile = (pk_tile){.format = texture->format,
+                            .size = texture->size,
+                            .line_words = pk_tile_line_words(texture->size, texture->width),
+                            .s = tile_axis(map.wrap_u, texture->width),
+                            .t = tile_axis(map.wrap_v, texture->height)};
+}
+
+static uint32_t geometry_mode_of(const pk_n64_material *material)
+{
+    bool is_shaded = material->shade != PK_N64_SHADE_NONE || material->has_vertex_alpha;
+    return PLAIN_GEOMETRY | (is_shaded ? PK_G_SHADE : 0) |
+           (material->shade == PK_N64_SHADE_LIT ? PK_G_LIGHTING : 0) |
+           (material->two_sided ? 0 : PK_G_CULL_BACK);
+}
+
+static uint32_t mode_low_of(const pk_n64_material *material)
+{
+    if (material->alpha_mode == PK_ALPHA_CUTOUT)
+        return CUTOUT_RENDER_MODE | PK_G_AC_THRESHOLD;
+    return pk_n64_is_translucent(material) ? PK_G_RM_AA_ZB_XLU_SURF : PK_G_RM_AA_ZB_OPA_SURF;
+}
+
+pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surface)
+{
+    const pk_n64_material *material = &fitted->surfaces.items[surface].material;
+    pk_n64_draw_state state = {
+        .is_translucent = pk_n64_is_translucent(material),
+        .geometry_mode = geometry_mode_of(material),
+        .mode_high = PLAIN_HIGH_MODES,
+        .mode_low = mode_low_of(material),
+        .uses_environment = pk_pack_rgba(material->emission) != 0,
+        .uses_blend = material->alpha_mode == PK_ALPHA_CUTOUT,
+        .primitive = pk_pack_rgba(material->primitive),
+        .environment = pk_pack_rgba(material->emission),
+        .blend = material->cutoff,
+        .texture = fitted->surfaces.items[surface].texture,
+    };
+    if (state.texture != PK_NONE)
+        set_sampling(&state, &fitted->textures.items[state.texture], material->map);
+    set_combiner(&state, material);
+    return state;
+}
+
+pk_n64_draw_state pk_n64_resting_state(void)
+{
+    const pk_n64_material plain = {.shade = PK_N64_SHADE_LIT};
+    return (pk_n64_draw_state){.geometry_mode = geometry_mode_of(&plain),
+                               .mode_high = PLAIN_HIGH_MODES,
+                               .mode_low = mode_low_of(&plain),
+                               .texture = PK_NONE};
+}
+
+int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b)
+{
+    const uint64_t keys[][2] = {
+        {a->is_translucent, b->is_translucent},
+        {a->texture, b->texture},
+        {a->geometry_mode & PK_G_LIGHTING, b->geometry_mode & PK_G_LIGHTING},
+        {a->mode_low, b->mode_low},
+        {a->mode_high, b->mode_high},
+        {a->combiner, b->combiner},
+        {pk_dp_set_tile(0, a->tile), pk_dp_set_tile(0, b->tile)},
+        {a->environment, b->environment},
+        {a->blend, b->blend},
+        {a->geometry_mode, b->geometry_mode},
+    };
+    for (size_t i = 0; i < PK_COUNT(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}

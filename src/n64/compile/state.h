@@ -1,0 +1,34 @@
+/* What the RSP and the RDP must be set to for a surface, and the order that changes it least. */
+#pragma once
+
+#include "n64/compile/surfaces.h"
+#include "n64/format/gbi.h"
+
+/* The modes that a model sets. The rest, such as fog and dithering, are the game's. */
+enum {
+    PK_N64_OWNED_GEOMETRY_MODES = PK_G_ZBUFFER | PK_G_SHADE | PK_G_CULL_FRONT | PK_G_CULL_BACK |
+                                  PK_G_LIGHTING | PK_G_TEXTURE_GEN | PK_G_TEXTURE_GEN_LINEAR |
+                                  PK_G_SHADING_SMOOTH,
+    PK_N64_OWNED_HIGH_MODES = PK_G_CK_MASK | PK_G_TC_MASK | PK_G_TF_MASK | PK_G_TT_MASK |
+                              PK_G_TL_MASK | PK_G_TD_MASK | PK_G_TP_MASK | PK_G_CYC_MASK,
+};
+
+/* Each colour is 0xRRGGBBAA, and matters only if the state uses it. */
+typedef struct pk_n64_draw_state {
+    bool is_translucent;
+    uint32_t geometry_mode, mode_high, mode_low;
+    pk_gfx combiner;
+    bool uses_primitive, uses_environment, uses_blend;
+    uint32_t primitive, environment, blend;
+    uint32_t texture; /* or PK_NONE */
+    pk_tile tile;
+} pk_n64_draw_state;
+
+pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surface);
+
+/* The modes that every list leaves behind: those of a lit, opaque, one-sided, plain material. */
+pk_n64_draw_state pk_n64_resting_state(void);
+
+/* Orders states so that those which share the costliest things to change lie together, and the
+ * translucent ones come last. The primitive colour is left out: at 0, only it differs. */
+int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b);

@@ -1,0 +1,159 @@
+#include "n64/compile/vertices.h"
+
+enum { UNIT_NORMAL = 127 };
+
+typedef struct packer {
+    const pk_n64_surfaces *fitted;
+    const pk_n64_texel_coordinates *placed;
+    const pk_point16 *positions;
+    pk_srgb_encoder encoder;
+
+    pk_n64_vertex *packed;
+    uint32_t packed_count;
+    uint32_t *latest; /* for each vertex of the mesh, `packed_count` just after its last packing */
+} packer;
+
+static pk_rgba vertex_color(const packer *from, const pk_n64_material *material, uint32_t vertex)
+{
+    const pk_color *colors = from->fitted->mesh.colors;
+    pk_rgba rgba = pk_encode_color(
+        &from->encoder, pk_modulate(colors ? colors[vertex] : PK_WHITE, material->vertex_factor));
+    bool glows = material->alpha_mode == PK_ALPHA_ADDITIVE;
+    return glows && material->shade == PK_N64_SHADE_COLORS ? pk_n64_as_glow(rgba) : rgba;
+}
+
+static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t triangle,
+                                 uint32_t vertex)
+{
+    const pk_mesh *mesh = &from->fitted->mesh;
+    const pk_n64_material *material = &from->fitted->surfaces.items[surface].material;
+    pk_point16 position = from->positions[vertex];
+    pk_n64_vertex packed = {.x = position.x, .y = position.y, .z = position.z, .alpha = 255};
+
+    if (from->placed->ranges[surface].is_textured) {
+        pk_vec2 uv = mesh->uvs ? mesh->uvs[vertex] : (pk_vec2){0, 0};
+        packed.s = pk_n64_texel_coordinate(from->placed, surface, triangle, 0, uv.x);
+        packed.t = pk_n64_texel_coordinate(from->placed, surface, triangle, 1, uv.y);
+    }
+    if (material->shade == PK_N64_SHADE_LIT) {
+        pk_vec3 normal = pk_scale(mesh->normals[vertex], UNIT_NORMAL);
+        packed.normal[0] = (int8_t)pk_round(normal.x);
+        packed.normal[1] = (int8_t)pk_round(normal.y);
+        packed.normal[2] = (int8_t)pk_round(normal.z);
+    }
+    if (material->shade == PK_N64_SHADE_COLORS || material->has_vertex_alpha) {
+        pk_rgba color = vertex_color(from, material, vertex);
+        if (material->shade == PK_N64_SHADE_COLORS)
+            memcpy(packed.color, &color, sizeof packed.color);
+        if (material->has_vertex_alpha)
+            packed.alpha = color.a;
+    }
+    return packed;
+}
+
+/* Packs the vertices that a surface's triangles use, and writes their corners. A vertex is packed
+ * once for the surface, unless its faces may have moved apart in UV. */
+static void pack_surface(packer *state, uint32_t surface, const uint32_t *triangles,
+                         uint32_t triangle_count, uint32_t *corners)
+{
+    uint32_t first_packed = state->packed_count;
+    const uint32_t *indices = state->fitted->mesh.indices;
+    for (uint32_t i = 0; i < triangle_count; i++) {
+        for (int corner = 0; corner < 3; corner++) {
+            uint32_t vertex = indices[3 * triangles[i] + corner];
+            if (state->latest[vertex] <= first_packed || state->placed->shifts) {
+                state->packed[state->packed_count++] =
+                    pack_vertex(state, surface, triangles[i], vertex);
+                state->latest[vertex] = state->packed_count;
+            }
+            *corners++ = state->latest[vertex] - 1;
+        }
+    }
+}
+
+/* The quantised triangles, by surface. */
+static pk_groups group_by_surface(pk_arena *scratch, const pk_n64_surfaces *fitted,
+                                  const pk_quantised_mesh *quantised)
+{
+    pk_arena temporary = pk_scratch(scratch);
+    uint32_t *surfaces = PK_NEW(&temporary, uint32_t, quantised->triangle_count);
+    for (uint32_t i = 0; i < quantised->triangle_count; i++)
+        surfaces[i] = fitted->mesh.materials[quantised->triangles[i]];
+    pk_groups groups =
+        pk_group_by(scratch, surfaces, quantised->triangle_count, fitted->surfaces.count);
+    for (uint32_t i = 0; i < quantised->triangle_count; i++)
+        groups.members[i] = quantised->triangles[groups.members[i]];
+    pk_release(&temporary);
+    return groups;
+}
+
+/* Renumbers a triangle's corners and turns it to start at the lowest, so that repeats are equal. */
+static void renumber_triangle(const uint32_t *from, const uint32_t *numbers, uint32_t *to)
+{
+    uint32_t a = numbers[from[0]], b = numbers[from[1]], c = numbers[from[2]];
+    bool from_a = a < b && a < c, from_b = !from_a && b < c;
+    to[0] = from_a ? a : from_b ? b : c;
+    to[1] = from_a ? b : from_b ? c : a;
+    to[2] = from_a ? c : from_b ? a : b;
+}
+
+/* Gives the corners their welded numbers and closes up the repeats. Returns how many are left. */
+static uint32_t weld_triangles(pk_arena *scratch, uint32_t *indices, const uint32_t *numbers,
+                               pk_triangle_group *groups, uint32_t group_count, uint32_t *unused)
+{
+    uint32_t kept = 0;
+    for (pk_triangle_group *group = groups; group < groups + group_count; group++) {
+        for (uint32_t i = 0; i < group->triangle_count; i++)
+            renumber_triangle(&indices[3 * (group->first_triangle + i)], numbers,
+                              &indices[3 * (kept + i)]);
+        group->first_triangle = kept;
+        group->triangle_count = pk_weld(scratch, &indices[3 * kept], group->triangle_count,
+                                        3 * sizeof *indices, unused);
+        kept += group->triangle_count;
+    }
+    return kept;
+}
+
+pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fitted,
+                                     const pk_n64_draw *draws,
+                                     const pk_n64_texel_coordinates *placed,
+                                     const pk_quantised_mesh *quantised)
+{
+    pk_arena scratch = pk_scratch(arena);
+    size_t corner_count = 3 * (size_t)quantised->triangle_count;
+    packer state = {.fitted = fitted,
+                    .placed = placed,
+                    .positions = quantised->positions,
+                    .packed = PK_NEW(&scratch, pk_n64_vertex, corner_count),
+                    .latest = PK_NEW(&scratch, uint32_t, fitted->mesh.vertex_count)};
+    pk_make_srgb_encoder(&state.encoder);
+    pk_groups by_surface = group_by_surface(&scratch, fitted, quantised);
+
+    uint32_t *indices = PK_NEW(arena, uint32_t, corner_count);
+    pk_triangle_group *groups = PK_NEW(arena, pk_triangle_group, fitted->surfaces.count);
+    pk_n64_draw *drawn = PK_NEW(arena, pk_n64_draw, fitted->surfaces.count);
+    uint32_t group_count = 0, triangle_count = 0;
+    for (uint32_t i = 0; i < fitted->surfaces.count; i++) {
+        const uint32_t *first = &by_surface.first[draws[i].surface];
+        uint32_t count = first[1] - first[0];
+        if (count == 0)
+            continue;
+        pack_surface(&state, draws[i].surface, &by_surface.members[first[0]], count,
+                     &indices[3 * triangle_count]);
+        drawn[group_count] = draws[i];
+        groups[group_count++] =
+            (pk_triangle_group){.first_triangle = triangle_count, .triangle_count = count};
+        triangle_count += count;
+    }
+    pk_n64_link_groups(drawn, groups, group_count);
+
+    uint32_t *numbers = PK_NEW(&scratch, uint32_t, state.packed_count);
+    uint32_t vertex_count =
+        pk_weld(&scratch, state.packed, state.packed_count, sizeof *state.packed, numbers);
+    triangle_count =
+        weld_triangles(&scratch, indices, numbers, groups, group_count, by_surface.members);
+    const pk_n64_vertex *vertices = PK_COPY(arena, state.packed, vertex_count);
+    pk_release(&scratch);
+    return (pk_n64_geometry){
+        vertices, {vertex_count, triangle_count, group_count, indices, groups}, drawn};
+}
