@@ -61,28 +61,33 @@ bool pk_uvs_are_in_range(const pk_mesh *mesh, const pk_uv_range *ranges)
     return true;
 }
 
-/* A face's extent along an axis is that of one of its edges, so it fits if they all do. */
-static bool mark_wide_edges(const pk_mesh *mesh, const pk_uv_range *ranges, bool *is_wide)
+/* A face's extent along an axis is that of one of its edges, so it fits if they all do. Returns
+ * the range of a face that does not, or PK_NONE. */
+static uint32_t mark_wide_edges(const pk_mesh *mesh, const pk_uv_range *ranges, bool *is_wide)
 {
-    bool any = false;
+    uint32_t culprit = PK_NONE;
     for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
         const pk_uv_range *range = &ranges[mesh->materials[corner / 3]];
         for (int axis = 0; range->is_textured && axis < 2; axis++)
             if (!edge_fits(&range->axes[axis], coordinate(mesh, corner, axis),
                            coordinate(mesh, pk_next_corner(corner), axis)))
-                any = is_wide[corner] = true;
+                is_wide[corner] = true;
+        if (is_wide[corner])
+            culprit = mesh->materials[corner / 3];
     }
-    return any;
+    return culprit;
 }
 
 bool pk_split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges,
                          uint32_t most_triangles)
 {
     pk_arena previous = pk_scratch(&job->arena);
+    uint32_t culprit = 0;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         pk_arena next = pk_scratch(&job->arena);
         bool *is_wide = PK_NEW(&previous, bool, 3 * (size_t)mesh->triangle_count);
-        if (!mark_wide_edges(mesh, ranges, is_wide)) {
+        culprit = mark_wide_edges(mesh, ranges, is_wide);
+        if (culprit == PK_NONE) {
             pk_adopt(&job->arena, &previous);
             return true;
         }
@@ -94,10 +99,7 @@ bool pk_split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges,
     }
     pk_adopt(&job->arena, &previous);
     return pk_fail(job,
-                   "some faces stretch so far across their texture that splitting them to fit the "
-                   "console's texture coordinates would take more than %u triangles; scale their "
-                   "UVs down",
-                   most_triangles);
+                   "material '%s': its faces span so many texels that splitting them to fit the console's texture coordinates would take more than %u triangles; scale its UVs down", ranges[culprit].material_name, most_triangles);
 }
 
 static uint32_t find_root(uint32_t *parents, uint32_t vertex)

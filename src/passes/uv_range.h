@@ -13,6 +13,7 @@ typedef struct pk_uv_axis {
 } pk_uv_axis;
 
 typedef struct pk_uv_range {
+    const char *material_name;
     bool is_textured;
     pk_uv_axis axes[2];
 } pk_uv_range;

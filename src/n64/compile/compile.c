@@ -121,7 +121,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     if (!check_counts(job, &geometry.mesh, options))
         return false;
 
-    pk_n64_model model = {.scene = scene,
+    pk_n64_model model = {.material_count = scene->materials.count,
                           .fitted = fitted,
                           .units_per_metre = quantised.units_per_metre,
                           .bounds = quantised.bounds};

@@ -65,10 +65,11 @@ static void begin_run(encoder *state, uint32_t surface)
 {
     const pk_n64_model *model = state->model;
     pk_n64_table *table = &state->table;
-    uint32_t source = model->fitted->surfaces.items[surface].material.source;
+    const pk_n64_material *lowered = &model->fitted->surfaces.items[surface].material;
+    uint32_t source = lowered->source;
     if (!state->table_entries[source]) {
         PK_PUSH(state->out.arena, &table->material_names,
-                model->scene->materials.items[source].name);
+                lowered->name);
         state->table_entries[source] = table->material_names.count;
     }
     uint32_t material = state->table_entries[source] - 1;
@@ -133,7 +134,7 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model, uint32_t segm
         .out = {.arena = arena},
         .table = {.microcode = PK_F3DEX2, .segment = segment},
         .places = PK_NEW(arena, pk_n64_texture_place, model->fitted->textures.count),
-        .table_entries = PK_NEW(arena, uint32_t, model->scene->materials.count),
+        .table_entries = PK_NEW(arena, uint32_t, model->material_count),
     };
     pk_block_header header = {.units_per_metre = model->units_per_metre, .bounds = model->bounds};
     pk_reserve(&state.out, likely_bytes(model));

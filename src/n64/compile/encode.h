@@ -4,7 +4,7 @@
 #include "n64/compile/order.h"
 
 typedef struct pk_n64_model {
-    const pk_scene *scene; /* for the names of its materials */
+    uint32_t material_count; /* in the scene */
     const pk_n64_surfaces *fitted;
     const pk_n64_vertex *vertices;
     pk_batch_plan plan;

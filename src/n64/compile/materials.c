@@ -138,6 +138,7 @@ static pk_n64_material lower_material(pk_material material, color_range colors,
     lost[LOST_LIGHTING] = material.lit && colors_vary;
 
     pk_n64_material lowered = {
+        .name = material.name,
         .map = material.maps[PK_MAP_COLOR],
         .alpha_mode = material.alpha_mode,
         .two_sided = material.two_sided,

@@ -16,6 +16,7 @@ typedef enum pk_n64_shade {
 } pk_n64_shade;
 
 typedef struct pk_n64_material {
+    const char *name;
     uint32_t source; /* in the scene */
     pk_map map;      /* its image is PK_NONE for none */
     pk_alpha_mode alpha_mode;

@@ -31,6 +31,7 @@ bool pk_n64_place_texels(pk_job *job, pk_n64_surfaces *fitted, uint32_t most_tri
     pk_n64_texel_map *maps = PK_NEW(&job->arena, pk_n64_texel_map, count);
     for (uint32_t i = 0; i < count; i++) {
         const pk_n64_surface *surface = &fitted->surfaces.items[i];
+        ranges[i].material_name = surface->material.name;
         ranges[i].is_textured = surface->texture != PK_NONE;
         for (int axis = 0; ranges[i].is_textured && axis < 2; axis++)
             map_axis(surface, &fitted->textures.items[surface->texture], axis, &ranges[i],
