@@ -1,9 +1,11 @@
 /* The consoles and the kinds of compiled file that polykiln knows. */
 #include "driver/driver.h"
+#include "n64/format/model_format.h"
+#include "n64/target.h"
 
-const pk_target *const pk_targets[] = {NULL};
+const pk_target *const pk_targets[] = {&pk_n64_target, NULL};
 
-static const pk_file_format *const formats[] = {NULL};
+static const pk_file_format *const formats[] = {&pk_n64_model_format, NULL};
 
 const pk_target *pk_find_target(const char *name)
 {

@@ -1,6 +1,7 @@
 #include "n64/target.h"
 
 #include "n64/compile/compile.h"
+#include "n64/format/model_format.h"
 
 static bool build_block(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
@@ -11,6 +12,13 @@ static bool build_block(pk_job *job, const pk_request *request, pk_artifact *art
     return true;
 }
 
-static const pk_output_form forms[] = {{".bin", build_block}, {NULL, NULL}};
+static bool build_source(pk_job *job, const pk_request *request, pk_artifact *artifact)
+{
+    pk_bytes block;
+    return pk_n64_compile(job, request->scene, request->options, &block, artifact->choices) &&
+           pk_n64_write_source(job, block, request->output_path, artifact);
+}
+
+static const pk_output_form forms[] = {{".bin", build_block}, {".c", build_source}, {NULL, NULL}};
 
 const pk_target pk_n64_target = {"n64", forms};

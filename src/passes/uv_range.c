@@ -98,8 +98,11 @@ bool pk_split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges,
             break;
     }
     pk_adopt(&job->arena, &previous);
-    return pk_fail(job,
-                   "material '%s': its faces span so many texels that splitting them to fit the console's texture coordinates would take more than %u triangles; scale its UVs down", ranges[culprit].material_name, most_triangles);
+    return pk_fail(
+        job,
+        "material '%s': its faces span so many texels that splitting them to fit the console's "
+        "texture coordinates would take more than %u triangles; scale its UVs down",
+        ranges[culprit].material_name, most_triangles);
 }
 
 static uint32_t find_root(uint32_t *parents, uint32_t vertex)

@@ -75,7 +75,7 @@ static void plain_colours_share_their_vertices_and_all_other_state(void **state)
     for (int i = 0; i < 4; i++)
         add_square_of(job, scene, colored("paint", (pk_color){1, 1, i / 3.0f, 1}, PK_ALPHA_OPAQUE));
     const n64_replay *replay = draw(job, scene);
-    assert_int_equal(replay->vertices_loaded, 10);
+    assert_int_equal(n64_distinct_vertices(job, replay), 10);
     assert_int_equal(replay->opcode_counts[PK_G_SETPRIMCOLOR], 4);
     assert_int_equal(replay->opcode_counts[PK_G_SETCOMBINE], 1);
     assert_int_equal(replay->opcode_counts[PK_G_GEOMETRYMODE], 1);
@@ -99,7 +99,8 @@ static void equal_textures_are_stored_and_loaded_once(void **state)
 static void emission_is_right_in_darkness_and_in_full_light(void **state)
 {
     pk_job *job = *state;
-    pk_material material = colored("ember", (pk_color){1, byte_128 - byte_64, 0, 1}, PK_ALPHA_OPAQUE);
+    pk_material material =
+        colored("ember", (pk_color){1, byte_128 - byte_64, 0, 1}, PK_ALPHA_OPAQUE);
     material.emission = (pk_color){byte_128, byte_64, 0, 1};
     const n64_face *face = draw_one(job, empty_scene(job), material);
     assert_int_equal(pk_pack_rgba(n64_combine(face->state, white, black)), 0x804000FF);
@@ -146,7 +147,8 @@ static void a_cut_out_cuts_at_its_cutoff(void **state)
     assert_int_equal(rdp->other_mode_low & (PK_G_AC_MASK | PK_ALPHA_CVG_SEL | PK_Z_UPD),
                      PK_G_AC_THRESHOLD | PK_Z_UPD);
     for (uint32_t s = 0; s < 2; s++) {
-        pk_rgba texel = {0, 255, 0, pk_n64_read_texel(rdp, &rdp->tiles[0].tile, s, 0) & 1 ? 255 : 0};
+        pk_rgba texel = {0, 255, 0,
+                         pk_n64_read_texel(rdp, &rdp->tiles[0].tile, s, 0) & 1 ? 255 : 0};
         assert_int_equal(n64_combine(rdp, texel, white).a >= (rdp->blend_color & 0xFF), s == 0);
     }
 

@@ -1,5 +1,5 @@
-/* What the decoder replays from a compiled list is the input: its triangles and winding, and at each
- * corner the UV and the colour or normal that the RSP would use. */
+/* What the decoder replays from a compiled list is the input: its triangles and winding, and at
+ * each corner the UV and the colour or normal that the RSP would use. */
 #include "driver/driver.h"
 #include "support/n64_replay.h"
 #include "support/scenes.h"
@@ -16,7 +16,8 @@ typedef struct comparison {
 
 static bool same_color(pk_rgba a, pk_rgba b, int tolerance)
 {
-    return abs(a.r - b.r) <= tolerance && abs(a.g - b.g) <= tolerance && abs(a.b - b.b) <= tolerance;
+    return abs(a.r - b.r) <= tolerance && abs(a.g - b.g) <= tolerance &&
+           abs(a.b - b.b) <= tolerance;
 }
 
 static pk_rgba color_at(const comparison *of, uint32_t triangle, int corner)
@@ -199,7 +200,8 @@ static void the_corpus_comes_back(void **state)
     pk_options options = pk_default_options();
     for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
         pk_scene scene = {0};
-        pk_load_scene(job, read_file(job, shared_path(job, corpus_models[i].path)), &options, &scene);
+        pk_load_scene(job, read_file(job, shared_path(job, corpus_models[i].path)), &options,
+                      &scene);
         assert_job_succeeded(job);
         assert_replays_both_ways(job, &scene, options);
     }

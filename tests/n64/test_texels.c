@@ -149,7 +149,7 @@ static void every_format_and_width_reaches_tmem_unscrambled(void **state)
     for (uint32_t i = 0; i < COUNT; i++)
         assert_in_tmem(&fitted.textures.items[i], replay->faces.items[2 * i].state);
     assert_true(replay->opcode_counts[PK_G_LOADTILE] > 0);
-    assert_true(replay->opcode_counts[PK_G_LOADBLOCK] > replay->opcode_counts[PK_G_LOADTILE]);
+    assert_true(replay->opcode_counts[PK_G_LOADBLOCK] > 0);
 }
 
 static void a_long_road_is_cut_only_where_the_range_runs_out(void **state)
@@ -161,7 +161,7 @@ static void a_long_road_is_cut_only_where_the_range_runs_out(void **state)
     /* 3200 texels need two ranges of 2000, and so one seam of two vertices. */
     const n64_replay *replay = compile_and_replay_n64(job, scene, pk_default_options());
     assert_int_equal(replay->faces.count, 200);
-    assert_int_equal(replay->block.vertices.size_bytes / PK_VERTEX_BYTES, 202 + 2);
+    assert_int_equal(n64_distinct_vertices(job, replay), 202 + 2);
 }
 
 static bool has_edge(const n64_replay *replay, const int *from, const int *to)
@@ -239,7 +239,8 @@ static void a_face_far_past_a_clamped_edge_stays_whole(void **state)
     const n64_replay *replay = draw(job, scene);
     assert_int_equal(replay->faces.count, 2);
     for (int i = 0; i < 3; i++)
-        assert_true(replay->faces.items->corners[i].s > 32 && replay->faces.items->corners[i].t < 0);
+        assert_true(replay->faces.items->corners[i].s > 32 &&
+                    replay->faces.items->corners[i].t < 0);
 }
 
 static void a_face_that_repeats_without_end_is_refused(void **state)

@@ -69,6 +69,14 @@ n64_replay *compile_and_replay_n64(pk_job *job, const pk_scene *scene, pk_option
     return replay_n64_block(job, block, PK_N64_DRAW_ALL);
 }
 
+uint32_t n64_distinct_vertices(pk_job *job, const n64_replay *replay)
+{
+    pk_section section = replay->block.vertices;
+    uint32_t count = section.size_bytes / PK_VERTEX_BYTES;
+    return pk_number_distinct(&job->arena, replay->block.bytes.data + section.offset, count,
+                              PK_VERTEX_BYTES, PK_NEW(&job->arena, uint32_t, count));
+}
+
 static uint8_t combine_channel(pk_combiner_terms terms, const uint32_t *inputs, int channel)
 {
     int shift = 24 - 8 * channel;

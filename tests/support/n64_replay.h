@@ -31,6 +31,8 @@ typedef struct n64_replay {
 n64_replay *replay_n64_block(pk_job *job, pk_bytes block, pk_n64_entry entry);
 n64_replay *compile_and_replay_n64(pk_job *job, const pk_scene *scene, pk_options options);
 
+uint32_t n64_distinct_vertices(pk_job *job, const n64_replay *replay);
+
 /* The combiner's result, by the formula of the RDP's manual and without its rounding. */
 pk_rgba n64_combine(const pk_n64_state *state, pk_rgba texel, pk_rgba shade);
 

@@ -78,7 +78,8 @@ static bool one_in(pk_random *random, uint32_t chances)
 
 static pk_vec3 random_vector(pk_random *random, float reach)
 {
-    float x = pk_random_between(random, -reach, reach), y = pk_random_between(random, -reach, reach);
+    float x = pk_random_between(random, -reach, reach),
+          y = pk_random_between(random, -reach, reach);
     return (pk_vec3){x, y, pk_random_between(random, -reach, reach)};
 }
 
@@ -100,7 +101,8 @@ static uint32_t add_random_image(pk_job *job, pk_scene *scene, pk_random *random
 
 static void add_random_material(pk_job *job, pk_scene *scene, pk_random *random)
 {
-    pk_material material = pk_default_material(pk_format(&job->arena, "m%u", scene->materials.count));
+    pk_material material =
+        pk_default_material(pk_format(&job->arena, "m%u", scene->materials.count));
     if (!one_in(random, 4))
         material.color = random_color(random);
     material.lit = !one_in(random, 4);
@@ -148,8 +150,8 @@ static void add_random_points(pk_scene *scene, pk_random *random, pk_map map, ui
     bool colors_vary = one_in(random, 5), alpha_varies = one_in(random, 5);
     for (uint32_t row = 0; row < side; row++) {
         for (uint32_t column = 0; column < side; column++) {
-            pk_vec3 position = pk_add(pk_add(origin, (pk_vec3){column, row, 0}),
-                                      random_vector(random, 0.3f));
+            pk_vec3 position =
+                pk_add(pk_add(origin, (pk_vec3){column, row, 0}), random_vector(random, 0.3f));
             pk_vec3 normal = pk_normalize(pk_add((pk_vec3){0, 0, 2}, random_vector(random, 1)));
             pk_color color = colors_vary ? random_color(random) : PK_WHITE;
             color.a = alpha_varies ? pk_random_between(random, 0, 1) : 1;

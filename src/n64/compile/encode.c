@@ -68,8 +68,7 @@ static void begin_run(encoder *state, uint32_t surface)
     const pk_n64_material *lowered = &model->fitted->surfaces.items[surface].material;
     uint32_t source = lowered->source;
     if (!state->table_entries[source]) {
-        PK_PUSH(state->out.arena, &table->material_names,
-                lowered->name);
+        PK_PUSH(state->out.arena, &table->material_names, lowered->name);
         state->table_entries[source] = table->material_names.count;
     }
     uint32_t material = state->table_entries[source] - 1;
