@@ -1,0 +1,28 @@
+/* Palettes whose entries are optimised on the console's own 16-bit lattice. */
+#pragma once
+
+#include "base/effort.h"
+#include "base/job.h"
+#include "texture/color_code.h"
+
+typedef struct pk_palette {
+    pk_color_code code;
+    uint32_t count;
+    uint32_t *values;
+    pk_rgba *colors; /* the values, decoded */
+} pk_palette;
+
+/* An image that the palette must serve. */
+typedef struct pk_palette_source {
+    pk_pixels pixels;
+    const uint8_t *weights; /* how much each pixel matters; NULL if all matter alike */
+} pk_palette_source;
+
+/* At most `max_entries` (up to 16,384) entries with the least squared error in premultiplied
+ * colour and alpha over all the sources, which may be the levels of one texture. */
+pk_palette pk_choose_palette(pk_job *job, const pk_palette_source *sources, int source_count,
+                             pk_color_code code, int max_entries, pk_effort effort);
+
+/* Stores each pixel's nearest entry, or with `dither` diffuses the error. */
+void pk_map_to_palette(pk_job *job, const pk_palette *palette, pk_pixels pixels, bool dither,
+                       uint16_t *indices);
