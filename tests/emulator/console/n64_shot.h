@@ -1,0 +1,15 @@
+/* What the tests and their N64 program agree on. The ROM is the boot block, the program padded to
+ * SHOT_ROM_OFFSET, an n64_shot and the model's block. */
+#pragma once
+
+#include <stdint.h>
+
+enum { SHOT_ROM_OFFSET = 0x4000, SHOT_WIDTH = 320, SHOT_HEIGHT = 240 };
+
+/* Big-endian. A matrix is 16 integer halves, then 16 fractions. */
+typedef struct n64_shot {
+    uint8_t projection[64], modelview[64];
+    uint8_t light[16], ambient[16]; /* a colour twice, then the direction towards the light */
+    uint8_t background[4];          /* two RGBA16 pixels */
+    uint8_t entry_offset[4];
+} n64_shot;

@@ -1,0 +1,129 @@
+#include "emulator/mupen64plus.h"
+
+#include "import/image.h"
+#include "target/block.h"
+
+#include <stdlib.h>
+
+/* The view scales the sphere around the bounds to RADIUS, and puts its centre at DISTANCE. */
+enum { RADIUS = 1000, DISTANCE = 3000, NEAR = DISTANCE - 1100, FAR = DISTANCE + 1100 };
+enum { LIGHT_LEVEL = 170, AMBIENT_LEVEL = 85 };
+
+static const float focal_length = 3.0f; /* in half heights of the picture */
+static const int8_t towards_light[3] = {-41, 61, 103};
+
+shot_camera frame_block(pk_job *job, pk_bytes block, float yaw_degrees, float pitch_degrees)
+{
+    pk_block_header header;
+    pk_read_block_header(job, block, &header);
+    assert_job_succeeded(job);
+    float scale = 2 * RADIUS / pk_length(pk_subtract(header.bounds.max, header.bounds.min));
+    float yaw = pk_radians(yaw_degrees) / 2, pitch = pk_radians(pitch_degrees) / 2;
+    pk_mat4 turn = pk_compose(
+        &(pk_transform){.rotation = {0, -sinf(yaw), 0, cosf(yaw)}, .scale = {scale, scale, scale}});
+    pk_vec3 centre = pk_transform_point(&turn, pk_centre(header.bounds));
+    turn.m[12] = -centre.x, turn.m[13] = -centre.y, turn.m[14] = -centre.z;
+    pk_mat4 tilt =
+        pk_compose(&(pk_transform){{0, 0, -DISTANCE}, {sinf(pitch), 0, 0, cosf(pitch)}, {1, 1, 1}});
+    return (shot_camera){header.units_per_metre, pk_multiply(&tilt, &turn)};
+}
+
+pk_vec3 project(const shot_camera *camera, pk_vec3 point)
+{
+    pk_vec3 seen = pk_transform_point(&camera->view, pk_scale(point, camera->units_per_metre));
+    float pixels_per_unit = focal_length * SHOT_HEIGHT / 2 / -seen.z;
+    return (pk_vec3){SHOT_WIDTH / 2.0f + seen.x * pixels_per_unit,
+                     SHOT_HEIGHT / 2.0f - seen.y * pixels_per_unit, 1 / -seen.z};
+}
+
+float light_on(const shot_camera *camera, pk_vec3 normal)
+{
+    pk_vec3 light = pk_normalize((pk_vec3){towards_light[0], towards_light[1], towards_light[2]});
+    float facing = pk_dot(pk_normalize(pk_transform_direction(&camera->view, normal)), light);
+    return (AMBIENT_LEVEL + LIGHT_LEVEL * pk_maxf(facing, 0)) / 255;
+}
+
+static void store_matrix(uint8_t at[64], const pk_mat4 *matrix)
+{
+    for (int i = 0; i < 16; i++) {
+        uint32_t fixed = (uint32_t)pk_round(matrix->m[i] * 65536);
+        pk_store16(at + 2 * i, fixed >> 16);
+        pk_store16(at + 32 + 2 * i, fixed);
+    }
+}
+
+static n64_shot make_shot(const shot_camera *camera, uint32_t entry_offset)
+{
+    pk_mat4 projection = {{[0] = focal_length * SHOT_HEIGHT / SHOT_WIDTH,
+                           [5] = focal_length,
+                           [10] = (float)(NEAR + FAR) / (NEAR - FAR),
+                           [11] = -1,
+                           [14] = 2.0f * NEAR * FAR / (NEAR - FAR)}};
+    n64_shot shot = {0};
+    store_matrix(shot.projection, &projection);
+    store_matrix(shot.modelview, &camera->view);
+    memset(shot.light, LIGHT_LEVEL, 3);
+    memset(shot.light + 4, LIGHT_LEVEL, 3);
+    memcpy(shot.light + 8, towards_light, 3);
+    memset(shot.ambient, AMBIENT_LEVEL, 3);
+    memset(shot.ambient + 4, AMBIENT_LEVEL, 3);
+    pk_rgba clear = SHOT_BACKGROUND;
+    uint32_t pixel = (clear.r >> 3) << 11 | (clear.g >> 3) << 6 | (clear.b >> 3) << 1 | 1;
+    pk_store32(shot.background, pixel << 16 | pixel);
+    pk_store32(shot.entry_offset, entry_offset);
+    return shot;
+}
+
+static pk_bytes build_program(pk_job *job)
+{
+    assert_command_succeeded(run_command(
+        job,
+        "from='%s' && "
+        "clang --target=mips-unknown-elf -march=mips2 -mabi=32 -msoft-float -mno-abicalls -fno-pic "
+        "-G0 -ffreestanding -O2 -c \"$from/n64_boot.s\" \"$from/n64_shot.c\" && "
+        "ld.lld -T \"$from/n64.ld\" n64_boot.o n64_shot.o -o program.elf && "
+        "llvm-objcopy -O binary program.elf program.bin",
+        source_path(job, "tests/emulator/console")));
+    return read_file(job, scratch_path(job, "program.bin")).bytes;
+}
+
+pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset,
+                              const shot_camera *camera)
+{
+    pk_bytes program = build_program(job);
+    assert_in_range(program.size, 1, SHOT_ROM_OFFSET);
+    n64_shot shot = make_shot(camera, entry_offset);
+    pk_writer rom = {.arena = &job->arena};
+    pk_put_bytes(&rom, program.data, program.size);
+    pk_pad_to(&rom, SHOT_ROM_OFFSET);
+    pk_put_bytes(&rom, &shot, sizeof shot);
+    pk_put_bytes(&rom, block.data, block.size);
+    pk_pad_to(&rom, 1 << 20);
+    write_scratch(job, "shot.z64", pk_written(&rom));
+
+    /* Unless that backend is emptied, the emulator opens a webcam. */
+    assert_command_succeeded(run_command(
+        job,
+        "rm -f shot-000.png && HOME=\"$PWD\" xvfb-run -a -s '-screen 0 640x480x24 -nolisten tcp' "
+        "timeout -k 2 60 mupen64plus --configdir . --sshotdir . --nosaveoptions --noosd "
+        "--set 'Core[GbCameraVideoCaptureBackend1]=' --nospeedlimit --windowed "
+        "--resolution 320x240 --audio dummy --input dummy --gfx mupen64plus-video-rice "
+        "--rsp mupen64plus-rsp-hle --testshots 5 shot.z64"));
+    pk_file screenshot = read_file(job, scratch_path(job, "shot-000.png"));
+    pk_pixels picture = {0};
+    pk_decode_image(job, screenshot.path, screenshot.bytes, &picture);
+    assert_job_succeeded(job);
+    assert_int_equal(picture.width, SHOT_WIDTH);
+    assert_int_equal(picture.height, SHOT_HEIGHT);
+
+    /* The plug-in leaves the top row and the right column black. */
+    for (int i = 0; i < SHOT_WIDTH * SHOT_HEIGHT; i++)
+        if (i < SHOT_WIDTH || i % SHOT_WIDTH == SHOT_WIDTH - 1)
+            picture.rgba[i] = SHOT_BACKGROUND;
+    return picture;
+}
+
+int color_distance(pk_rgba a, pk_rgba b)
+{
+    return pk_max(abs(a.r - b.r), pk_max(abs(a.g - b.g), abs(a.b - b.b)));
+}

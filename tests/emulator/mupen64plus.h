@@ -1,0 +1,29 @@
+/* Draws N64 model blocks in mupen64plus with its rice plug-in: a reading of our lists by others. */
+#pragma once
+
+#include "base/color.h"
+#include "emulator/console/n64_shot.h"
+#include "support/support.h"
+
+#define SHOT_BACKGROUND ((pk_rgba){0, 66, 66, 255})
+
+typedef struct shot_camera {
+    float units_per_metre;
+    pk_mat4 view; /* from the block's units */
+} shot_camera;
+
+/* Looks at the bounds in the block's header, from +Z when both angles are 0. */
+shot_camera frame_block(pk_job *job, pk_bytes block, float yaw_degrees, float pitch_degrees);
+
+/* A point in metres as x and y in pixels, and the inverse of its distance along the view. */
+pk_vec3 project(const shot_camera *camera, pk_vec3 point);
+
+/* The light on a surface, from 0 to 1: one white light beside the camera, and the ambient. */
+float light_on(const shot_camera *camera, pk_vec3 normal);
+
+/* Builds the test ROM, runs it and reads its screenshot. */
+pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset,
+                              const shot_camera *camera);
+
+/* The largest difference in red, green or blue. */
+int color_distance(pk_rgba a, pk_rgba b);
