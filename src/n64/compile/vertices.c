@@ -1,6 +1,8 @@
 #include "n64/compile/vertices.h"
 
-enum { UNIT_NORMAL = 127 };
+/* Just short of 127, so that a component of one half, which is common, is no tie: float noise would
+ * round it both ways and keep equal vertices apart. */
+static const float unit_normal = 126.99f;
 
 typedef struct packer {
     const pk_n64_surfaces *fitted;
@@ -8,9 +10,9 @@ typedef struct packer {
     const pk_point16 *positions;
     pk_srgb_encoder encoder;
 
-    pk_n64_vertex *packed;
-    uint32_t packed_count;
-    uint32_t *latest; /* for each vertex of the mesh, `packed_count` just after its last packing */
+    pk_arena *arena;
+    PK_LIST(pk_n64_vertex) packed;
+    uint32_t *latest; /* for each vertex of the mesh, `packed.count` just after its last packing */
 } packer;
 
 static pk_rgba vertex_color(const packer *from, const pk_n64_material *material, uint32_t vertex)
@@ -36,7 +38,7 @@ static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t 
         packed.t = pk_n64_texel_coordinate(from->placed, surface, triangle, 1, uv.y);
     }
     if (material->shade == PK_N64_SHADE_LIT) {
-        pk_vec3 normal = pk_scale(mesh->normals[vertex], UNIT_NORMAL);
+        pk_vec3 normal = pk_scale(mesh->normals[vertex], unit_normal);
         packed.normal[0] = (int8_t)pk_round(normal.x);
         packed.normal[1] = (int8_t)pk_round(normal.y);
         packed.normal[2] = (int8_t)pk_round(normal.z);
@@ -56,15 +58,15 @@ static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t 
 static void pack_surface(packer *state, uint32_t surface, const uint32_t *triangles,
                          uint32_t triangle_count, uint32_t *corners)
 {
-    uint32_t first_packed = state->packed_count;
+    uint32_t first_packed = state->packed.count;
     const uint32_t *indices = state->fitted->mesh.indices;
     for (uint32_t i = 0; i < triangle_count; i++) {
         for (int corner = 0; corner < 3; corner++) {
             uint32_t vertex = indices[3 * triangles[i] + corner];
             if (state->latest[vertex] <= first_packed || state->placed->shifts) {
-                state->packed[state->packed_count++] =
-                    pack_vertex(state, surface, triangles[i], vertex);
-                state->latest[vertex] = state->packed_count;
+                pk_n64_vertex packed = pack_vertex(state, surface, triangles[i], vertex);
+                PK_PUSH(state->arena, &state->packed, packed);
+                state->latest[vertex] = state->packed.count;
             }
             *corners++ = state->latest[vertex] - 1;
         }
@@ -97,9 +99,10 @@ static void renumber_triangle(const uint32_t *from, const uint32_t *numbers, uin
     to[2] = from_a ? c : from_b ? a : b;
 }
 
-/* Gives the corners their welded numbers and closes up the repeats. Returns how many are left. */
+/* Gives the corners their welded numbers and closes up the repeats. Returns how many are left.
+ * `spare` has room for a number for each triangle. */
 static uint32_t weld_triangles(pk_arena *scratch, uint32_t *indices, const uint32_t *numbers,
-                               pk_triangle_group *groups, uint32_t group_count, uint32_t *unused)
+                               pk_triangle_group *groups, uint32_t group_count, uint32_t *spare)
 {
     uint32_t kept = 0;
     for (pk_triangle_group *group = groups; group < groups + group_count; group++) {
@@ -107,8 +110,8 @@ static uint32_t weld_triangles(pk_arena *scratch, uint32_t *indices, const uint3
             renumber_triangle(&indices[3 * (group->first_triangle + i)], numbers,
                               &indices[3 * (kept + i)]);
         group->first_triangle = kept;
-        group->triangle_count = pk_weld(scratch, &indices[3 * kept], group->triangle_count,
-                                        3 * sizeof *indices, unused);
+        group->triangle_count =
+            pk_weld(scratch, &indices[3 * kept], group->triangle_count, 3 * sizeof *indices, spare);
         kept += group->triangle_count;
     }
     return kept;
@@ -120,16 +123,17 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
                                      const pk_quantised_mesh *quantised)
 {
     pk_arena scratch = pk_scratch(arena);
-    size_t corner_count = 3 * (size_t)quantised->triangle_count;
+    uint32_t room = fitted->mesh.vertex_count;
     packer state = {.fitted = fitted,
                     .placed = placed,
                     .positions = quantised->positions,
-                    .packed = PK_NEW(&scratch, pk_n64_vertex, corner_count),
-                    .latest = PK_NEW(&scratch, uint32_t, fitted->mesh.vertex_count)};
+                    .arena = arena,
+                    .packed = {PK_NEW(arena, pk_n64_vertex, room), 0, room},
+                    .latest = PK_NEW(&scratch, uint32_t, room)};
     pk_make_srgb_encoder(&state.encoder);
     pk_groups by_surface = group_by_surface(&scratch, fitted, quantised);
 
-    uint32_t *indices = PK_NEW(arena, uint32_t, corner_count);
+    uint32_t *indices = PK_NEW(arena, uint32_t, 3 * (size_t)quantised->triangle_count);
     pk_triangle_group *groups = PK_NEW(arena, pk_triangle_group, fitted->surfaces.count);
     pk_n64_draw *drawn = PK_NEW(arena, pk_n64_draw, fitted->surfaces.count);
     uint32_t group_count = 0, triangle_count = 0;
@@ -147,13 +151,12 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
     }
     pk_n64_link_groups(drawn, groups, group_count);
 
-    uint32_t *numbers = PK_NEW(&scratch, uint32_t, state.packed_count);
+    uint32_t *numbers = PK_NEW(&scratch, uint32_t, state.packed.count);
     uint32_t vertex_count =
-        pk_weld(&scratch, state.packed, state.packed_count, sizeof *state.packed, numbers);
+        pk_weld(&scratch, state.packed.items, state.packed.count, sizeof(pk_n64_vertex), numbers);
     triangle_count =
         weld_triangles(&scratch, indices, numbers, groups, group_count, by_surface.members);
-    const pk_n64_vertex *vertices = PK_COPY(arena, state.packed, vertex_count);
     pk_release(&scratch);
     return (pk_n64_geometry){
-        vertices, {vertex_count, triangle_count, group_count, indices, groups}, drawn};
+        state.packed.items, {vertex_count, triangle_count, group_count, indices, groups}, drawn};
 }
