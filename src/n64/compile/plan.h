@@ -24,7 +24,7 @@ typedef struct pk_indexed_mesh {
 } pk_indexed_mesh;
 
 typedef struct pk_load_rules {
-    int slots;        /* at most 128 */
+    int slots;        /* from 4 to 128 */
     int longest_load; /* in vertices */
     pk_effort effort;
 } pk_load_rules;
@@ -49,7 +49,7 @@ typedef struct pk_batch {
 } pk_batch;
 
 typedef struct pk_batch_plan {
-    PK_LIST(uint32_t) vertices; /* the array to store, as vertices of the mesh; some may repeat */
+    PK_LIST(uint32_t) vertices; /* the array to store, as vertices of the mesh; loads may overlap */
     PK_LIST(pk_vertex_load) loads;
     PK_LIST(pk_planned_triangle) triangles;
     PK_LIST(pk_batch) batches;

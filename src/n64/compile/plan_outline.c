@@ -1,0 +1,289 @@
+#include "n64/compile/plan_outline.h"
+
+#include <string.h>
+
+#include "base/index.h"
+#include "n64/compile/plan_bins.h"
+
+enum {
+    LARGEST_PATCH = 1 << 15, /* in triangles */
+    LONGEST_STRETCH = 2 * LARGEST_PATCH,
+    /* A vertex with more triangles says nothing of which are near each other. */
+    HUB_VALENCE = 256,
+};
+
+enum { SHARES_WITH_PREVIOUS = 1, SHARES_WITH_NEXT = 2 };
+
+typedef struct pass {
+    uint32_t first_group, end_group;
+    uint32_t first_triangle, end_triangle;
+    bool starts_empty;
+} pass;
+
+/* The pieces of a pass, in file order. */
+typedef struct pass_pieces {
+    uint32_t count;
+    pk_piece *pieces;
+    uint8_t *sharing;
+    uint32_t *members; /* their triangles, counted from the pass's first */
+} pass_pieces;
+
+typedef struct outliner {
+    pk_arena *arena;
+    const pk_indexed_mesh *mesh;
+    int slots;
+    pass previous, current, next;
+    /* For each vertex, one more than its first triangle in the latest pass that uses it. */
+    uint32_t *owners;
+    pk_planned_triangle *triangles;
+    uint32_t placed_count;
+    bool stretch_is_open;
+    pk_outline outline;
+} outliner;
+
+static pass pass_after(const pk_indexed_mesh *mesh, pass before)
+{
+    pass found = {before.end_group, before.end_group, before.end_triangle, before.end_triangle,
+                  false};
+    for (; found.end_group < mesh->group_count; found.end_group++) {
+        const pk_triangle_group *group = &mesh->groups[found.end_group];
+        if (found.end_group == found.first_group)
+            found.starts_empty = group->starts_empty;
+        else if (group->starts_empty || !group->mixes_with_previous)
+            break;
+        found.end_triangle += group->triangle_count;
+    }
+    return found;
+}
+
+static uint32_t find_root(uint32_t *parents, uint32_t triangle)
+{
+    while (parents[triangle] != triangle)
+        triangle = parents[triangle] = parents[parents[triangle]];
+    return triangle;
+}
+
+/* Builds a union-find forest over the pass's triangles, in which a parent precedes its child, and
+ * counts the vertices that each triangle is the first to use. Returns the number of trees. */
+static uint32_t join_triangles(const outliner *state, uint32_t *parents, uint8_t *introduced)
+{
+    uint32_t first = state->current.first_triangle, count = state->current.end_triangle - first;
+    const uint32_t *indices = &state->mesh->indices[3 * (size_t)first];
+    uint32_t tree_count = count;
+    for (uint32_t triangle = 0; triangle < count; triangle++) {
+        uint32_t root = parents[triangle] = triangle;
+        for (int corner = 0; corner < 3; corner++) {
+            uint32_t *owner = &state->owners[*indices++];
+            if (*owner <= first) {
+                *owner = first + triangle + 1;
+                introduced[triangle]++;
+                continue;
+            }
+            uint32_t other = find_root(parents, *owner - first - 1);
+            tree_count -= other != root;
+            if (other < root)
+                root = parents[root] = other;
+            else
+                parents[other] = root;
+        }
+    }
+    return tree_count;
+}
+
+/* Whether the latest pass so far that uses `vertex` is `earlier`, or one after it. */
+static bool owned_by(const outliner *state, uint32_t vertex, const pass *earlier)
+{
+    return state->owners[vertex] > earlier->first_triangle;
+}
+
+static pass_pieces find_pieces(pk_arena *scratch, const outliner *state)
+{
+    const pk_indexed_mesh *mesh = state->mesh;
+    uint32_t first = state->current.first_triangle, count = state->current.end_triangle - first;
+    bool *inherits = PK_NEW(scratch, bool, count);
+    if (first > 0 && !state->current.starts_empty)
+        for (uint32_t i = 0; i < 3 * count; i++)
+            inherits[i / 3] |= owned_by(state, mesh->indices[3 * first + i], &state->previous);
+
+    uint32_t *numbers = PK_NEW(scratch, uint32_t, count);
+    uint8_t *introduced = PK_NEW(scratch, uint8_t, count);
+    uint32_t piece_count = join_triangles(state, numbers, introduced);
+    pass_pieces found = {.pieces = PK_NEW(scratch, pk_piece, piece_count),
+                         .sharing = PK_NEW(scratch, uint8_t, piece_count)};
+    for (uint32_t i = 0, group = state->current.first_group; i < count; i++) {
+        if (numbers[i] == i) {
+            while (first + i >=
+                   mesh->groups[group].first_triangle + mesh->groups[group].triangle_count)
+                group++;
+            found.pieces[found.count].group = group;
+            numbers[i] = found.count++;
+        } else {
+            numbers[i] = numbers[numbers[i]];
+        }
+        found.pieces[numbers[i]].vertex_count += introduced[i];
+        if (inherits[i])
+            found.sharing[numbers[i]] = SHARES_WITH_PREVIOUS;
+    }
+    if (!state->next.starts_empty)
+        for (uint32_t i = 3 * state->next.first_triangle; i < 3 * state->next.end_triangle; i++)
+            if (owned_by(state, mesh->indices[i], &state->current))
+                found.sharing[numbers[state->owners[mesh->indices[i]] - first - 1]] |=
+                    SHARES_WITH_NEXT;
+
+    pk_groups lists = pk_group_by(scratch, numbers, count, piece_count);
+    found.members = lists.members;
+    for (uint32_t i = 0; i < piece_count; i++) {
+        found.pieces[i].first_member = lists.first[i];
+        found.pieces[i].triangle_count = lists.first[i + 1] - lists.first[i];
+    }
+    return found;
+}
+
+static pk_triangle_span place(outliner *state, const uint32_t *members, uint32_t count)
+{
+    pk_triangle_span span = {state->placed_count, count};
+    for (uint32_t i = 0; i < count; i++)
+        state->triangles[span.first + i].source = state->current.first_triangle + members[i];
+    state->placed_count += count;
+    return span;
+}
+
+static void add_patch(outliner *state, const uint32_t *members, uint32_t count)
+{
+    pk_outline *outline = &state->outline;
+    pk_triangle_span span = place(state, members, count);
+    PK_PUSH(state->arena, &outline->patches, span);
+    pk_stretch *open =
+        state->stretch_is_open ? &outline->stretches.items[outline->stretches.count - 1] : NULL;
+    if (open && open->triangles.count + count <= LONGEST_STRETCH)
+        open->triangles.count += count;
+    else
+        PK_PUSH(state->arena, &outline->stretches, (pk_stretch){span, false});
+    state->stretch_is_open = true;
+}
+
+/* Cuts a piece into patches by growing each breadth first, which keeps their borders short. */
+static void add_huge_piece(outliner *state, const uint32_t *members, uint32_t count)
+{
+    pk_arena scratch = pk_scratch(state->arena);
+    const uint32_t *indices = &state->mesh->indices[3 * state->current.first_triangle];
+    uint32_t *vertices = PK_NEW(&scratch, uint32_t, 3 * count);
+    for (uint32_t i = 0; i < count; i++)
+        memcpy(&vertices[3 * i], &indices[3 * members[i]], 3 * sizeof *vertices);
+    pk_groups around = pk_group_by(&scratch, vertices, 3 * count, state->mesh->vertex_count);
+    bool *visited = PK_NEW(&scratch, bool, state->mesh->vertex_count);
+    bool *taken = PK_NEW(&scratch, bool, count);
+    uint32_t *queue = PK_NEW(&scratch, uint32_t, LARGEST_PATCH + HUB_VALENCE);
+
+    for (uint32_t seed = 0, left = count; left > 0;) {
+        uint32_t size = 0;
+        for (uint32_t corner = 0; size < LARGEST_PATCH && size < left; corner++) {
+            for (; corner == 3 * size; seed++)
+                if (!taken[seed])
+                    taken[queue[size++] = seed] = true;
+            uint32_t vertex = vertices[3 * queue[corner / 3] + corner % 3];
+            if (visited[vertex] || around.first[vertex + 1] - around.first[vertex] > HUB_VALENCE)
+                continue;
+            visited[vertex] = true;
+            for (uint32_t i = around.first[vertex]; i < around.first[vertex + 1]; i++) {
+                uint32_t triangle = around.members[i] / 3;
+                if (!taken[triangle])
+                    taken[queue[size++] = triangle] = true;
+            }
+        }
+        for (uint32_t i = 0; i < size; i++)
+            queue[i] = members[queue[i]];
+        add_patch(state, queue, size);
+        left -= size;
+    }
+    pk_release(&scratch);
+}
+
+static void add_swept_piece(outliner *state, const pass_pieces *all, const pk_piece *piece)
+{
+    if (piece->triangle_count > LARGEST_PATCH)
+        add_huge_piece(state, &all->members[piece->first_member], piece->triangle_count);
+    else
+        add_patch(state, &all->members[piece->first_member], piece->triangle_count);
+}
+
+static void add_pieces_sharing(outliner *state, const pass_pieces *all, int sharing)
+{
+    for (uint32_t i = 0; i < all->count; i++)
+        if (all->sharing[i] == sharing)
+            add_swept_piece(state, all, &all->pieces[i]);
+}
+
+static void add_bin(outliner *state, const pass_pieces *all, const pk_piece *pieces, uint32_t count)
+{
+    pk_stretch bin = {{state->placed_count, 0}, true};
+    for (uint32_t i = 0; i < count; i++)
+        place(state, &all->members[pieces[i].first_member], pieces[i].triangle_count);
+    bin.triangles.count = state->placed_count - bin.triangles.first;
+    PK_PUSH(state->arena, &state->outline.stretches, bin);
+    state->stretch_is_open = false;
+}
+
+/* Packs small pieces, and returns how many are left, at the front of the list. Those would leave a
+ * bin part empty; they take fewer commands when they are swept, and so may straddle two loads. */
+static uint32_t add_bins(outliner *state, const pass_pieces *all, pk_piece *pieces, uint32_t count)
+{
+    uint32_t left_count = 0;
+    for (uint32_t i = 0; i < count;) {
+        pk_bin bin = pk_fill_bin(&pieces[i], count - i, state->slots);
+        if (8 * bin.vertex_count >= 7u * state->slots) {
+            add_bin(state, all, &pieces[i], bin.piece_count);
+        } else {
+            memmove(&pieces[left_count], &pieces[i], bin.piece_count * sizeof *pieces);
+            left_count += bin.piece_count;
+        }
+        i += bin.piece_count;
+    }
+    return left_count;
+}
+
+/* One group after the other, so that groups alternate only inside the pieces that they share. */
+static void add_unshared_pieces(pk_arena *scratch, outliner *state, const pass_pieces *all)
+{
+    pk_piece *small = PK_NEW(scratch, pk_piece, all->count);
+    for (uint32_t first = 0, end = 0; first < all->count; first = end) {
+        uint32_t small_count = 0;
+        for (; end < all->count && all->pieces[end].group == all->pieces[first].group; end++)
+            if (!all->sharing[end] && all->pieces[end].vertex_count <= (uint32_t)state->slots)
+                small[small_count++] = all->pieces[end];
+        uint32_t left_count = add_bins(state, all, small, small_count);
+        for (uint32_t i = first; i < end; i++)
+            if (!all->sharing[i] && all->pieces[i].vertex_count > (uint32_t)state->slots)
+                add_swept_piece(state, all, &all->pieces[i]);
+        for (uint32_t i = 0; i < left_count; i++)
+            add_swept_piece(state, all, &small[i]);
+    }
+}
+
+pk_outline pk_outline_mesh(pk_arena *arena, const pk_indexed_mesh *mesh, int slots,
+                           pk_planned_triangle *triangles)
+{
+    pk_arena scratch = pk_scratch(arena);
+    outliner state = {.arena = arena,
+                      .mesh = mesh,
+                      .slots = slots,
+                      .triangles = triangles,
+                      .owners = PK_NEW(&scratch, uint32_t, mesh->vertex_count),
+                      .next = pass_after(mesh, (pass){0})};
+    while (state.next.first_group < mesh->group_count) {
+        state.previous = state.current;
+        state.current = state.next;
+        state.next = pass_after(mesh, state.current);
+        state.stretch_is_open &= !state.current.starts_empty;
+
+        pk_arena pass_scratch = pk_scratch(arena);
+        pass_pieces all = find_pieces(&pass_scratch, &state);
+        add_pieces_sharing(&state, &all, SHARES_WITH_PREVIOUS);
+        add_pieces_sharing(&state, &all, SHARES_WITH_PREVIOUS | SHARES_WITH_NEXT);
+        add_unshared_pieces(&pass_scratch, &state, &all);
+        add_pieces_sharing(&state, &all, SHARES_WITH_NEXT);
+        pk_release(&pass_scratch);
+    }
+    pk_release(&scratch);
+    return state.outline;
+}
