@@ -76,6 +76,7 @@ static void plain_colours_share_their_vertices_and_all_other_state(void **state)
         add_square_of(job, scene, colored("paint", (pk_color){1, 1, i / 3.0f, 1}, PK_ALPHA_OPAQUE));
     const n64_replay *replay = draw(job, scene);
     assert_int_equal(n64_distinct_vertices(job, replay), 10);
+    assert_int_equal(replay->vertices_loaded, 10);
     assert_int_equal(replay->opcode_counts[PK_G_SETPRIMCOLOR], 4);
     assert_int_equal(replay->opcode_counts[PK_G_SETCOMBINE], 1);
     assert_int_equal(replay->opcode_counts[PK_G_GEOMETRYMODE], 1);
