@@ -163,7 +163,8 @@ static void the_opaque_entry_draws_the_vehicle_without_its_flame(void **state)
     pk_pixels picture = draw(job, &vehicle, PK_N64_DRAW_OPAQUE);
     const expected_pixel *expected = draw_source(job, &vehicle, PK_ALPHA_OPAQUE);
     assert_silhouette(picture, expected);
-    /* The texture is shrunk and filtered, which blurs the edges of its pattern. */
+    /* The edges of the pattern differ: the texture is shrunk, and the plug-in filters it half a
+     * texel away from where the RDP does. */
     assert_colors(picture, expected, 16, 80);
 }
 
