@@ -42,7 +42,7 @@ typedef struct pk_c_files {
  * header's own includes. */
 pk_c_files pk_begin_c_files(pk_arena *arena, const char *path, const char *preamble);
 
-/* Defines the scale and the bounds as macros. Call it before any definition. */
+/* Defines the scale and the bounds as macros in the header. */
 void pk_put_c_extent(pk_c_files *files, float units_per_metre, pk_bounds bounds);
 
 /* Ends the header and makes the source include it. Call it between the last declaration and the

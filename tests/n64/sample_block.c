@@ -38,14 +38,14 @@ pk_bytes make_sample_block(pk_job *job, const pk_gfx *opaque, const pk_gfx *tran
 
 pk_bytes make_varied_block(pk_job *job, const char *glass_name)
 {
-    const pk_gfx *opaque = WORDS(
-        CALL(3), CALL(4), BRANCH(6),          /* into the start and the middle of another list */
-        PIPE_SYNC, 0xFA00000011223344u, END_LIST, /* the list that they call */
-        TEXTURED_START, LOAD_RGBA16, TWO_TRIANGLES, PIPE_SYNC,
-        /* CI4 of 16 by 8, loaded by rows, with palette 0 */
-        PALETTE_ON, LOAD_PALETTE(15), 0xFD48000F00000040u + SAMPLE_TEXELS, 0xF548020007000000u,
-        0xF40000000701C01Cu, TILE_SYNC, 0xF540020000080100u + 0x40, 0xF20000000003C01Cu, TRIANGLE,
-        END_LIST);
+    const pk_gfx *opaque =
+        WORDS(CALL(3), CALL(4), BRANCH(6), /* into the start and the middle of another list */
+              PIPE_SYNC, 0xFA00000011223344u, END_LIST, /* the list that they call */
+              TEXTURED_START, LOAD_RGBA16, TWO_TRIANGLES, PIPE_SYNC,
+              /* CI4 of 16 by 8, loaded by rows, with palette 0 */
+              PALETTE_ON, LOAD_PALETTE(15), 0xFD48000F00000040u + SAMPLE_TEXELS,
+              0xF548020007000000u, 0xF40000000701C01Cu, TILE_SYNC, 0xF540020000080100u + 0x40,
+              0xF20000000003C01Cu, TRIANGLE, END_LIST);
     const pk_gfx *translucent =
         WORDS(PLAIN_START, 0xE200001C005049D8u, 0xFB00000001020304u, 0xF900000000000080u,
               0xF8000000A0B0C0FFu, 0xD9FFFBFF00000000u, 0xD700000080004000u,

@@ -8,7 +8,8 @@ static void rsp_commands_have_their_known_words(void **state)
 {
     (void)state;
     const uint8_t first[] = {0, 1, 2}, second[] = {29, 30, 31};
-    uint32_t mode = PK_G_ZBUFFER | PK_G_SHADE | PK_G_SHADING_SMOOTH | PK_G_CULL_BACK | PK_G_LIGHTING;
+    uint32_t mode =
+        PK_G_ZBUFFER | PK_G_SHADE | PK_G_SHADING_SMOOTH | PK_G_CULL_BACK | PK_G_LIGHTING;
     assert_int_equal(pk_sp_vertex(pk_segmented(1, 0x40), 32, 0), 0x0102004001000040);
     assert_int_equal(pk_sp_vertex(0x01000040, 3, 5), 0x0100301001000040);
     assert_int_equal(pk_sp_1_triangle(first), 0x0500020400000000);
@@ -18,8 +19,9 @@ static void rsp_commands_have_their_known_words(void **state)
     assert_int_equal(pk_sp_end_display_list(), 0xDF00000000000000);
     assert_int_equal(pk_sp_geometry_mode(PK_GEOMETRY_MODE_MASK, mode), 0xD900000000220405);
     assert_int_equal(pk_sp_texture(0xFFFF, 0xFFFF, 0, 0, true), 0xD7000002FFFFFFFF);
-    assert_int_equal(pk_sp_set_other_mode(PK_G_SETOTHERMODE_L, PK_G_RM_MASK, PK_G_RM_AA_ZB_XLU_SURF),
-                     0xE200001C005049D8);
+    assert_int_equal(
+        pk_sp_set_other_mode(PK_G_SETOTHERMODE_L, PK_G_RM_MASK, PK_G_RM_AA_ZB_XLU_SURF),
+        0xE200001C005049D8);
 }
 
 static void rdp_commands_have_their_known_words(void **state)
@@ -75,6 +77,17 @@ static void a_vertex_is_sixteen_big_endian_bytes(void **state)
     assert_memory_equal(out.data, "\0\1\xFF\xFE\3\4\0\0\0\x20\xFF\xE0\0\x81\5\x09", 16);
 }
 
+static void the_command_headers_compile_for_the_console_with_no_library(void **state)
+{
+    pk_job *job = *state;
+    write_scratch_text(job, "player.c", "#include \"gbi.h\"\n#include \"tmem.h\"\n");
+    assert_command_succeeded(
+        run_command(job,
+                    "clang --target=mips-unknown-elf -march=mips2 -ffreestanding -nostdlibinc "
+                    "-std=c11 -Wall -Wextra -pedantic -Werror -I'%s' -c player.c",
+                    source_path(job, "src/n64/format")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -83,6 +96,7 @@ int main(void)
         TEST(load_block_is_exact_for_the_rows_that_were_measured),
         TEST(palettes_and_rgba32_halve_the_room_in_tmem),
         TEST(a_vertex_is_sixteen_big_endian_bytes),
+        TEST(the_command_headers_compile_for_the_console_with_no_library),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,7 +46,8 @@ static void the_second_triangle_of_a_pair_is_drawn_first(void **state)
     for (int i = 0; i < 2; i++)
         for (int corner = 0; corner < 3; corner++) {
             int n = expected[i][corner];
-            pk_n64_vertex vertex = {n, -n, 100 * n, 0, 2 * n, 3 * n, .color = {n, n + 1, n + 2}, 255 - n};
+            pk_n64_vertex vertex = {
+                n, -n, 100 * n, 0, 2 * n, 3 * n, .color = {n, n + 1, n + 2}, 255 - n};
             assert_memory_equal(&drawn->corners[i][corner].vertex, &vertex, sizeof vertex);
             assert_int_equal(drawn->shades[i][corner].index, n);
         }
@@ -67,8 +68,9 @@ static void a_slot_keeps_the_state_under_which_it_was_loaded(void **state)
 {
     const pk_gfx lighting_off = 0xD9FDFFFF00000000u, half_scale = 0xD700000280004000u;
     const pk_gfx vertex_9_to_slot_1 = 0x0100100400000090u + SAMPLE_VERTICES;
-    const recording *drawn = draw_list(*state, WORDS(TEXTURED_START, LOAD_RGBA16, lighting_off,
-                                                     half_scale, vertex_9_to_slot_1, TRIANGLE, END_LIST));
+    const recording *drawn =
+        draw_list(*state, WORDS(TEXTURED_START, LOAD_RGBA16, lighting_off, half_scale,
+                                vertex_9_to_slot_1, TRIANGLE, END_LIST));
     const pk_n64_slot *corners = drawn->corners[0];
     assert_true(corners[0].geometry_mode & PK_G_LIGHTING);
     assert_int_equal(corners[0].scale_s, 0xFFFF);
@@ -84,7 +86,8 @@ static void entry_points_are_at_the_same_offsets_in_every_block(void **state)
     const pk_gfx *one = WORDS(PLAIN_START, TRIANGLE, END_LIST);
     const pk_gfx *two = WORDS(PLAIN_START, TWO_TRIANGLES, END_LIST);
     for (int lists = 1; lists <= 3; lists++) {
-        pk_bytes bytes = make_sample_block(job, lists & 1 ? one : NULL, lists & 2 ? two : NULL, "b");
+        pk_bytes bytes =
+            make_sample_block(job, lists & 1 ? one : NULL, lists & 2 ? two : NULL, "b");
         assert_int_equal(draw(job, bytes, 0x00)->count, lists);
         assert_int_equal(draw(job, bytes, 0x80)->count, lists & 1);
         assert_int_equal(draw(job, bytes, 0x88)->count, lists & 2);
@@ -165,7 +168,8 @@ static void the_listing_gives_offsets_words_and_macros(void **state)
     assert_contains(listing, "translucent list:\n; material glass\n");
     assert_contains(listing, "gsSPVertex(0x010001A0, 3, 29)");
     assert_contains(listing, "gsSP2Triangles(0, 1, 2, 0, 2, 1, 3, 0)");
-    assert_contains(listing, "gsDPSetCombineLERP(TEXEL0, 0, SHADE, 0, TEXEL0, 0, SHADE, 0, TEXEL0,");
+    assert_contains(listing,
+                    "gsDPSetCombineLERP(TEXEL0, 0, SHADE, 0, TEXEL0, 0, SHADE, 0, TEXEL0,");
     assert_contains(listing, "gsDPSetRenderMode(G_RM_AA_ZB_XLU_SURF, G_RM_AA_ZB_XLU_SURF2)");
     assert_contains(listing, "gsDPSetTextureLUT(G_TT_RGBA16)");
     assert_contains(listing, "gsSPClearGeometryMode(G_CULL_BACK)");

@@ -56,7 +56,8 @@ static void assert_same_list(cursor source, cursor block, pk_section texels)
     }
 }
 
-/* Links model.c behind a table of its entry points, and an odd byte that upsets what is unaligned. */
+/* Links model.c behind a table of its entry points, and an odd byte that upsets what is unaligned.
+ */
 static pk_bytes compile_model(pk_job *job, const char *prefix)
 {
     write_scratch_text(job, "link.ld",
@@ -124,7 +125,8 @@ static void both_forms_of_each_corpus_model_hold_the_same_commands(void **state)
     for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
         const char *path = shared_path(job, corpus_models[i].path);
         assert_command_succeeded(run_command(
-            job, "for form in bin c; do polykiln build '%s' -t n64 -o model.$form || exit; done", path));
+            job, "for form in bin c; do polykiln build '%s' -t n64 -o model.$form || exit; done",
+            path));
         assert_compiles_to(job, read_file(job, scratch_path(job, "model.bin")).bytes, "model");
     }
 }

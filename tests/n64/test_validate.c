@@ -43,7 +43,8 @@ static const broken_list state_faults[] = {
     {"a colour changes", {PLAIN_START, TRIANGLE, 0xFA000000FFFFFFFFu, 0xFB000000FFFFFFFFu}},
     {"gsDPLoadSync is missing", {TEXTURED_START, LOAD_RGBA16, TRIANGLE, LOAD_1024_TEXELS}},
     {"tile 0 changes", {TEXTURED_START, LOAD_RGBA16, TRIANGLE, LOAD_SYNC, 0xF20000000003C03Cu}},
-    {"gsDPTileSync is missing", {PIPE_SYNC, IMAGE_16, LOAD_TILE_16, LOAD_1024_TEXELS, LOAD_TILE_16}},
+    {"gsDPTileSync is missing",
+     {PIPE_SYNC, IMAGE_16, LOAD_TILE_16, LOAD_1024_TEXELS, LOAD_TILE_16}},
     {"before the combiner is set", {LOAD_4_VERTICES, TRIANGLE}},
     {"copy or fill mode", {PLAIN_START, 0xE3000A0100300000u, TRIANGLE}},
     {"two cycles differ", {PLAIN_START, SHADE_ONLY - 1, TRIANGLE}},
@@ -58,7 +59,8 @@ static const broken_list load_faults[] = {
     {"outside the block's texels", {PIPE_SYNC, IMAGE_16 + 6152, LOAD_TILE_16, LOAD_1024_TEXELS}},
     {"before gsDPSetTextureImage", {PIPE_SYNC, LOAD_TILE_16, LOAD_1024_TEXELS}},
     {"tile 7, which was never set", {PIPE_SYNC, IMAGE_16, LOAD_1024_TEXELS}},
-    {"2049 texels, and moves at most 2048", {PIPE_SYNC, IMAGE_16, LOAD_TILE_16, 0xF300000007800100u}},
+    {"2049 texels, and moves at most 2048",
+     {PIPE_SYNC, IMAGE_16, LOAD_TILE_16, 0xF300000007800100u}},
     {"whose line is 0", {PIPE_SYNC, IMAGE_16, 0xF510100007000000u, LOAD_1024_TEXELS}},
     {"ends at word 513", {PIPE_SYNC, IMAGE_16, 0xF510010107000000u, LOAD_1024_TEXELS}},
     {"ends at word 257 of TMEM, and its texels have 256",
@@ -117,7 +119,8 @@ static void each_broken_rule_is_named_with_its_offset(void **state)
             for (const pk_gfx *word = list->words; word[1]; word++)
                 offset += 8;
             pk_n64_block block;
-            assert_false(pk_n64_validate(job, make_sample_block(job, list->words, NULL, NULL), &block));
+            assert_false(
+                pk_n64_validate(job, make_sample_block(job, list->words, NULL, NULL), &block));
             assert_contains(job->error, list->cause);
             assert_failed_with(job, pk_format(&job->arena, "at offset 0x%X: ", offset));
         }
@@ -145,6 +148,19 @@ static void calls_that_multiply_end_in_bounded_time(void **state)
     assert_failed_with(job, "has not ended");
 }
 
+static void endless_texture_loads_end_in_bounded_time(void **state)
+{
+    enum { COUNT = 70000 };
+    pk_job *job = *state;
+    pk_gfx *words = PK_NEW(&job->arena, pk_gfx, COUNT + 1);
+    memcpy(words, WORDS(PIPE_SYNC, IMAGE_16, LOAD_TILE_16), 3 * sizeof *words);
+    for (int i = 3; i < COUNT; i++)
+        words[i] = 0xF3000000077FF100u;
+    pk_n64_block block;
+    assert_false(pk_n64_validate(job, make_sample_block(job, words, NULL, NULL), &block));
+    assert_failed_with(job, "longer than a console could wait");
+}
+
 static void a_damaged_header_or_table_is_named(void **state)
 {
     pk_job *job = *state;
@@ -155,11 +171,16 @@ static void a_damaged_header_or_table_is_named(void **state)
         uint8_t value;
         const char *cause;
     } cases[] = {
-        {13, 2, "format version 2"},          {7, 0x98, "does not lead to the table's list"},
-        {48, 'X', "has no VRTX section"},     {55, 0x90, "overlaps"},
-        {55, 0xA4, "not aligned"},            {table, 9, "microcode 9"},
-        {table + 1, 16, "out of range"},      {table + 7, 1, "does not start at a command"},
-        {table + 14, 1, "table is cut off"},  {table + 21, 2, "out of order or range"},
+        {13, 2, "format version 2"},
+        {7, 0x98, "does not lead to the table's list"},
+        {48, 'X', "has no VRTX section"},
+        {55, 0x90, "overlaps"},
+        {55, 0xA4, "not aligned"},
+        {table, 9, "microcode 9"},
+        {table + 1, 16, "out of range"},
+        {table + 7, 1, "does not start at a command"},
+        {table + 14, 1, "table is cut off"},
+        {table + 21, 2, "out of order or range"},
         {table + 39, 'x', "name is cut off"},
     };
     for (size_t i = 0; i < PK_COUNT(cases); i++) {
@@ -215,6 +236,7 @@ int main(void)
         TEST(each_broken_rule_is_named_with_its_offset),
         TEST(the_translucent_list_must_stand_alone),
         TEST(calls_that_multiply_end_in_bounded_time),
+        TEST(endless_texture_loads_end_in_bounded_time),
         TEST(a_damaged_header_or_table_is_named),
         TEST(seeded_corruptions_give_an_error_or_a_result),
     };

@@ -220,7 +220,7 @@ static bool check_palette(pk_n64_machine *machine, uint32_t index, uint32_t widt
         loaded += machine->tmem_contents[first_word + i] == PK_TMEM_PALETTE;
     machine->palette_bytes[index] = loaded * PK_TMEM_WORD_BYTES;
     if (loaded == range)
-        return true;
+        return count_work(machine, range);
     for (uint32_t t = 0; t < height; t++)
         for (uint32_t s = 0; s < width; s++) {
             uint32_t color = pk_n64_read_texel(&machine->state, tile, s, t);
@@ -228,7 +228,7 @@ static bool check_palette(pk_n64_machine *machine, uint32_t index, uint32_t widt
                 return pk_n64_refuse(machine, "tile %u uses colour %u, which no palette has loaded",
                                      index, color);
         }
-    return count_work(machine, width * height);
+    return count_work(machine, range + width * height);
 }
 
 static bool check_tile_settings(const pk_n64_machine *machine, uint32_t index)
