@@ -42,13 +42,13 @@ static float waste_of(search *state, const uint32_t *order)
 /* A front that fills the slots leaves no room to load more than a vertex at a time. */
 static int front_width(int slots, float share)
 {
-    return pk_clamp(pk_round(slots * share), 3, PK_MOST_SLOTS - 2);
+    return pk_max(3, pk_round(slots * share));
 }
 
 static pk_sweep_style random_style(search *state)
 {
     pk_sweep_style style;
-    style.width = front_width(state->slots, pk_random_between(&state->random, 0.5f, 0.95f));
+    style.width = front_width(state->slots, pk_random_between(&state->random, 0.5f, 0.85f));
     style.greed = 4 << pk_random_below(&state->random, 6);
     style.jitter = pk_random_below(&state->random, 16);
     return style;

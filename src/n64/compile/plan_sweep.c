@@ -22,6 +22,8 @@ typedef struct sweep_vertex {
     bool at_wall;                /* it has a triangle that the wall blocks */
 } sweep_vertex;
 
+enum { FRONT_CAPACITY = 2 * PK_MOST_SLOTS };
+
 struct pk_sweeper {
     const pk_patch *patch;
     const uint32_t *first_spokes;
@@ -38,8 +40,8 @@ struct pk_sweeper {
     uint32_t *unfinished, unfinished_count, reopened_count;
 
     int front_count;
-    uint32_t front[PK_MOST_SLOTS];
-    uint32_t ranks[PK_MOST_SLOTS]; /* the lowest is worked on next */
+    uint32_t front[FRONT_CAPACITY];
+    uint32_t ranks[FRONT_CAPACITY]; /* the lowest is worked on next */
 };
 
 enum {
@@ -47,6 +49,9 @@ enum {
     SPOKES_TRIED = 8,
     /* For how many widths of the front, in loads, a vertex that was given up blocks triangles. */
     WALL_LIFE = 2,
+    /* Vertices at the wall wait as if they missed so many more corners. That end of the front then
+     * trails, which keeps the wall thin. */
+    WALL_DELAY = 8,
 };
 
 pk_sweeper *pk_make_sweeper(pk_arena *arena, const pk_patch *patch)
@@ -96,6 +101,14 @@ static inline void relieve(pk_sweeper *sweeper, uint32_t vertex)
         leave_front(sweeper, vertex);
 }
 
+static void touch_wall(pk_sweeper *sweeper, uint32_t vertex)
+{
+    sweep_vertex *record = &sweeper->vertices[vertex];
+    if (!record->at_wall)
+        sweeper->ranks[record->place] += WALL_DELAY * sweeper->style.greed;
+    record->at_wall = true;
+}
+
 /* Adds a vertex to the front and draws the triangles that it completes. */
 static void load(pk_sweeper *sweeper, uint32_t vertex)
 {
@@ -125,12 +138,13 @@ static void load(pk_sweeper *sweeper, uint32_t vertex)
     *record = (sweep_vertex){.loaded_at = sweeper->clock,
                              .cursor = sweeper->first_spokes[vertex],
                              .need = need,
-                             .place = place,
-                             .at_wall = at_wall};
+                             .place = place};
     sweeper->states[vertex] = IN_FRONT;
     sweeper->front[place] = vertex;
     sweeper->ranks[place] = need * sweeper->style.greed + sweeper->clock++ +
                             pk_random_below(sweeper->random, sweeper->style.jitter + 1);
+    if (at_wall)
+        touch_wall(sweeper, vertex);
     if (need == 0)
         leave_front(sweeper, vertex);
 }
@@ -160,10 +174,22 @@ static void give_up(pk_sweeper *sweeper, uint32_t vertex)
         if (sweeper->drawn[triangle->triangle] || missing_corners(sweeper, triangle) != 1)
             continue;
         uint32_t neighbour = triangle->others[sweeper->states[triangle->others[0]]];
-        sweeper->vertices[neighbour].at_wall = true;
+        touch_wall(sweeper, neighbour);
         relieve(sweeper, neighbour);
     }
     leave_front(sweeper, vertex);
+}
+
+/* A new wall that the front soon closes around costs a ring of loads, so it is put off. */
+static void narrow_front(pk_sweeper *sweeper)
+{
+    int width = sweeper->style.width;
+    while (sweeper->front_count > width) {
+        uint32_t vertex = cheapest_to_give_up(sweeper);
+        if (!sweeper->vertices[vertex].at_wall && sweeper->front_count <= width + width / 4)
+            return;
+        give_up(sweeper, vertex);
+    }
 }
 
 static uint32_t most_urgent_vertex(const pk_sweeper *sweeper)
@@ -229,8 +255,7 @@ static void finish_round(pk_sweeper *sweeper)
         for (int side = 0; side < 2; side++)
             if (sweeper->states[triangle->others[side]] == MISSING)
                 load(sweeper, triangle->others[side]);
-        while (sweeper->front_count > sweeper->style.width)
-            give_up(sweeper, cheapest_to_give_up(sweeper));
+        narrow_front(sweeper);
         while (wall_has_aged(sweeper))
             reopen_vertex(sweeper);
     }

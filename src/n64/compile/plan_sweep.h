@@ -11,7 +11,7 @@
 #include "n64/compile/plan_stays.h"
 
 typedef struct pk_sweep_style {
-    int width;  /* of the front: from 3 to PK_MOST_SLOTS - 2 */
+    int width;  /* of the front beside a wall: from 3 to PK_MOST_SLOTS */
     int greed;  /* how many loads of waiting make up for one more missing corner */
     int jitter; /* the most that chance adds to a wait */
 } pk_sweep_style;
