@@ -1,8 +1,10 @@
 #include "n64/compile/plan_outline.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/index.h"
+#include "base/maths.h"
 #include "n64/compile/plan_bins.h"
 
 enum {
@@ -162,16 +164,33 @@ static void add_patch(outliner *state, const uint32_t *members, uint32_t count)
     state->stretch_is_open = true;
 }
 
+/* A piece's corners, with the lowest vertex among them numbered 0, so that many huge pieces do not
+ * each pay for all the vertices of the mesh. */
+static uint32_t *rebased_corners(pk_arena *arena, const outliner *state, const uint32_t *members,
+                                 uint32_t count, uint32_t *vertex_count)
+{
+    const uint32_t *indices = &state->mesh->indices[3 * state->current.first_triangle];
+    uint32_t *vertices = PK_NEW(arena, uint32_t, 3 * count);
+    int lowest = INT_MAX, highest = 0;
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        vertices[i] = indices[3 * members[i / 3] + i % 3];
+        lowest = pk_min(lowest, vertices[i]);
+        highest = pk_max(highest, vertices[i]);
+    }
+    for (uint32_t i = 0; i < 3 * count; i++)
+        vertices[i] -= lowest;
+    *vertex_count = highest - lowest + 1;
+    return vertices;
+}
+
 /* Cuts a piece into patches by growing each breadth first, which keeps their borders short. */
 static void add_huge_piece(outliner *state, const uint32_t *members, uint32_t count)
 {
     pk_arena scratch = pk_scratch(state->arena);
-    const uint32_t *indices = &state->mesh->indices[3 * state->current.first_triangle];
-    uint32_t *vertices = PK_NEW(&scratch, uint32_t, 3 * count);
-    for (uint32_t i = 0; i < count; i++)
-        memcpy(&vertices[3 * i], &indices[3 * members[i]], 3 * sizeof *vertices);
-    pk_groups around = pk_group_by(&scratch, vertices, 3 * count, state->mesh->vertex_count);
-    bool *visited = PK_NEW(&scratch, bool, state->mesh->vertex_count);
+    uint32_t vertex_count;
+    const uint32_t *vertices = rebased_corners(&scratch, state, members, count, &vertex_count);
+    pk_groups around = pk_group_by(&scratch, vertices, 3 * count, vertex_count);
+    bool *visited = PK_NEW(&scratch, bool, vertex_count);
     bool *taken = PK_NEW(&scratch, bool, count);
     uint32_t *queue = PK_NEW(&scratch, uint32_t, LARGEST_PATCH + HUB_VALENCE);
 

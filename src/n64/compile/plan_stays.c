@@ -49,7 +49,7 @@ static void take_out(residents *held, uint32_t corner)
 }
 
 /* Before a load for `triangle`, evicts what would not earn its slot. With f slots free, holding one
- * more adds about 1/f² of a command to each load, so a vertex may wait for f² new ones. A piece
+ * more adds about 1/f^2 of a command to each load, so a vertex may wait for f^2 new ones. A piece
  * that fits the slots whole has fewer than that to come, and so never loses a vertex. */
 static void make_room(residents *held, pk_stays *stays, const future *ahead, uint32_t triangle,
                       int slots)
