@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "import/gltf_buffer.h"
 #include "import/gltf_parts.h"
+#include "import/highlight.h"
 
 enum { GL_NEAREST = 9728, GL_REPEAT = 10497, GL_CLAMP_TO_EDGE = 33071, GL_MIRRORED_REPEAT = 33648 };
 
@@ -119,31 +120,14 @@ static bool is_black(pk_color color)
     return color.r <= 0 && color.g <= 0 && color.b <= 0;
 }
 
-/* The Blinn-Phong lobe that matches a microfacet one has the exponent 2 / roughness^4 - 2 (Walter
- * and others, 2007), and its peak is about (exponent + 8) / 8 times the reflectance. From Blender's
- * default roughness up, the highlight is too faint to be worth what it costs a console. */
-static void set_highlight(pk_material *material, pk_color reflectance, float roughness)
-{
-    if (roughness >= 0.5f)
-        return;
-    float alpha = pk_maxf(roughness * roughness, 0.01f);
-    material->shininess = pk_clampf(2 / (alpha * alpha) - 2, 1, 128);
-    float peak = (material->shininess + 8) / 8;
-    material->specular =
-        (pk_color){pk_clampf(reflectance.r * peak, 0, 1), pk_clampf(reflectance.g * peak, 0, 1),
-                   pk_clampf(reflectance.b * peak, 0, 1), 1};
-}
-
 static void read_metallic_highlight(pk_gltf *gltf, const json_t *source, const json_t *model,
                                     pk_material *material)
 {
     const json_t *specular = pk_gltf_extension(gltf, source, "KHR_materials_specular");
-    float metal = pk_clampf(pk_gltf_number(gltf, model, "metallicFactor", 1), 0, 1);
-    float dielectric = (1 - metal) * 0.04f * pk_gltf_number(gltf, specular, "specularFactor", 1);
-    pk_color base = material->color;
-    pk_color reflectance = {dielectric + metal * base.r, dielectric + metal * base.g,
-                            dielectric + metal * base.b, 1};
-    set_highlight(material, reflectance, pk_gltf_number(gltf, model, "roughnessFactor", 1));
+    pk_color reflectance =
+        pk_reflectance(material->color, pk_gltf_number(gltf, model, "metallicFactor", 1),
+                       pk_gltf_number(gltf, specular, "specularFactor", 1));
+    pk_set_highlight(material, reflectance, pk_gltf_number(gltf, model, "roughnessFactor", 1));
 }
 
 static void read_glossy_highlight(pk_gltf *gltf, const json_t *model, pk_gltf_mapping *mapping,
@@ -151,7 +135,7 @@ static void read_glossy_highlight(pk_gltf *gltf, const json_t *model, pk_gltf_ma
 {
     pk_color reflectance = PK_WHITE;
     pk_gltf_numbers(gltf, model, "specularFactor", &reflectance, 3);
-    set_highlight(material, reflectance, 1 - pk_gltf_number(gltf, model, "glossinessFactor", 1));
+    pk_set_highlight(material, reflectance, 1 - pk_gltf_number(gltf, model, "glossinessFactor", 1));
     if (!is_black(material->specular) && !read_map(gltf, model, "specularGlossinessTexture",
                                                    mapping, &material->maps[PK_MAP_SPECULAR]))
         material->specular = black;

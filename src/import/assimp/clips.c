@@ -5,6 +5,10 @@
 /* What Assimp's viewer assumes where a file gives no rate. */
 enum { DEFAULT_TICKS_PER_SECOND = 25 };
 
+enum { CHANNEL_COUNT = PK_SCALE + 1 };
+
+static const float tolerance = 1e-5f;
+
 static uint32_t floats_per_key(pk_channel channel)
 {
     return channel == PK_ROTATION ? 4 : 3;
@@ -37,21 +41,18 @@ static pk_track read_track(pk_arena *arena, const struct aiNodeAnim *source, pk_
     return track;
 }
 
-/* Assimp fills in all three channels of a node, and exporters key objects that never move. Such
- * tracks would keep those objects from being baked. */
-static bool holds_rest_pose(const pk_track *track, const pk_transform *rest)
+static bool holds_still(const pk_track *track, const pk_transform *pose)
 {
-    const float tolerance = 1e-5f;
     for (uint32_t i = 0; i < track->key_count; i++) {
         bool is_near;
         if (track->channel == PK_ROTATION) {
-            pk_quat a = ((const pk_quat *)track->values)[i], b = rest->rotation;
+            pk_quat a = ((const pk_quat *)track->values)[i], b = pose->rotation;
             float sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -1 : 1;
             is_near = fabsf(a.x - sign * b.x) + fabsf(a.y - sign * b.y) + fabsf(a.z - sign * b.z) +
                           fabsf(a.w - sign * b.w) <=
                       tolerance;
         } else {
-            pk_vec3 value = track->channel == PK_SCALE ? rest->scale : rest->translation;
+            pk_vec3 value = track->channel == PK_SCALE ? pose->scale : pose->translation;
             is_near = pk_length(pk_subtract(((const pk_vec3 *)track->values)[i], value)) <=
                       tolerance * pk_maxf(pk_length(value), 0.1f);
         }
@@ -61,24 +62,57 @@ static bool holds_rest_pose(const pk_track *track, const pk_transform *rest)
     return true;
 }
 
+/* A mirror image has several spellings as a scale and a turn, so whole matrices are compared. */
+static bool hold_rest_pose(const pk_track tracks[CHANNEL_COUNT], const pk_node *node)
+{
+    pk_transform first = node->transform;
+    void *parts[CHANNEL_COUNT] = {&first.translation, &first.rotation, &first.scale};
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        if (tracks[channel].key_count)
+            memcpy(parts[channel], tracks[channel].values, floats_per_key(channel) * sizeof(float));
+        if (!holds_still(&tracks[channel], &first))
+            return false;
+    }
+    pk_mat4 held = pk_compose(&first);
+    for (int i = 0; i < 16; i++) {
+        float size = pk_length(i < 12 ? first.scale : first.translation);
+        if (!(fabsf(held.m[i] - node->local.m[i]) <= tolerance * pk_maxf(size, 0.1f)))
+            return false;
+    }
+    return true;
+}
+
+/* Assimp fills in all three channels of a node, and exporters key objects that never move. Such
+ * tracks are dropped, or they would keep those objects from being baked. */
+static void add_tracks(pk_conversion *conversion, const struct aiNodeAnim *source,
+                       double ticks_per_second, pk_clip *clip)
+{
+    uint32_t index = pk_node_named(conversion, &source->mNodeName);
+    if (index == PK_NONE)
+        return;
+    const pk_node *node = &conversion->scene->nodes.items[index];
+    pk_track tracks[CHANNEL_COUNT];
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        tracks[channel] = read_track(conversion->arena, source, channel, ticks_per_second);
+    if (hold_rest_pose(tracks, node))
+        return;
+    for (pk_track *track = tracks; track < tracks + CHANNEL_COUNT; track++) {
+        if (holds_still(track, &node->transform))
+            continue;
+        track->node = index;
+        clip->duration_seconds =
+            pk_maxf(clip->duration_seconds, track->times_seconds[track->key_count - 1]);
+        PK_PUSH(conversion->arena, &clip->tracks, *track);
+    }
+}
+
 static pk_clip read_clip(pk_conversion *conversion, const struct aiAnimation *source)
 {
     double rate = source->mTicksPerSecond > 0 ? source->mTicksPerSecond : DEFAULT_TICKS_PER_SECOND;
     pk_clip clip = {.name = source->mName.data,
                     .duration_seconds = pk_maxf(0, (float)(source->mDuration / rate))};
-    for (uint32_t i = 0; i < source->mNumChannels; i++) {
-        uint32_t node = pk_node_named(conversion, &source->mChannels[i]->mNodeName);
-        for (pk_channel channel = PK_TRANSLATION; node != PK_NONE && channel <= PK_SCALE;
-             channel++) {
-            pk_track track = read_track(conversion->arena, source->mChannels[i], channel, rate);
-            track.node = node;
-            if (holds_rest_pose(&track, &conversion->scene->nodes.items[node].transform))
-                continue;
-            clip.duration_seconds =
-                pk_maxf(clip.duration_seconds, track.times_seconds[track.key_count - 1]);
-            PK_PUSH(conversion->arena, &clip.tracks, track);
-        }
-    }
+    for (uint32_t i = 0; i < source->mNumChannels; i++)
+        add_tracks(conversion, source->mChannels[i], rate, &clip);
     return clip;
 }
 
@@ -87,14 +121,16 @@ bool pk_convert_clips(pk_conversion *conversion)
     uint64_t key_count = 0;
     for (uint32_t i = 0; i < conversion->source->mNumAnimations; i++) {
         pk_clip clip = read_clip(conversion, conversion->source->mAnimations[i]);
-        if (!clip.tracks.count)
-            continue;
+
         if (!*clip.name)
             clip.name = pk_format(conversion->arena, "clip%u", i);
         for (uint32_t track = 0; track < clip.tracks.count; track++)
             key_count += clip.tracks.items[track].key_count;
         PK_PUSH(conversion->arena, &conversion->scene->clips, clip);
     }
+    /* A still clip among others is a pose, but one alone is only the take that exporters add. */
+    if (!key_count)
+        conversion->scene->clips.count = 0;
     return key_count <= PK_MAX_KEYS ||
            pk_fail(conversion->job, "its clips have more than the limit of %d keys", PK_MAX_KEYS);
 }

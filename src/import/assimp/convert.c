@@ -71,7 +71,9 @@ typedef struct pending_node {
 static uint32_t add_node(pk_conversion *conversion, const pending_node *pending)
 {
     const struct aiNode *source = pending->source;
-    pk_node node = pk_default_node(source->mName.data);
+    pk_node node = pk_default_node(
+        source->mName.length ? source->mName.data
+                             : pk_format(conversion->arena, "node%u", conversion->origins.count));
     node.parent = pending->parent;
     node.local = pending->local;
     node.transform = pk_decompose(&node.local);
@@ -81,14 +83,27 @@ static uint32_t add_node(pk_conversion *conversion, const pending_node *pending)
     return conversion->origins.count - 1;
 }
 
+/* The turn has a node of its own, because a clip may move the file's root. */
+static const struct aiNode *stand_upright(pk_arena *arena, struct aiNode *const *root)
+{
+    struct aiNode *stand = PK_NEW(arena, struct aiNode, 1);
+    stand->mTransformation = (struct aiMatrix4x4){.a1 = 1, .b3 = 1, .c2 = -1, .d4 = 1};
+    stand->mChildren = (struct aiNode **)root;
+    stand->mNumChildren = 1;
+    return stand;
+}
+
 /* Walks depth first. The nodes that Assimp makes for FBX pivots are folded into their children. */
 static bool convert_nodes(pk_conversion *conversion)
 {
     const struct aiScene *source = conversion->source;
-    pending_node root = {source->mRootNode, PK_NONE,
+    const struct aiNode *top = conversion->traits & PK_STAYS_Z_UP
+                                   ? stand_upright(conversion->arena, &source->mRootNode)
+                                   : source->mRootNode;
+    pending_node root = {top, PK_NONE,
                          conversion->dialect == PK_DIALECT_FBX
                              ? fbx_root(source->mMetaData)
-                             : pk_matrix_from(&source->mRootNode->mTransformation)};
+                             : pk_matrix_from(&top->mTransformation)};
     PK_LIST(pending_node) stack = {0};
     PK_PUSH(conversion->arena, &stack, root);
     while (stack.count) {
@@ -146,20 +161,32 @@ static bool convert_meshes(pk_conversion *conversion)
     return true;
 }
 
+/* From "Blender 3.4.1" or "Blender (stable FBX IO) - 2.76 (sub 0)". */
+static int blender_version(const struct aiScene *source)
+{
+    const struct aiString *generator =
+        pk_find_metadata(source->mMetaData, "SourceAsset_Generator", AI_AISTRING);
+    const char *name = generator ? strstr(generator->data, "Blender") : NULL;
+    if (!name)
+        return 0;
+    double version = strtod(name + strcspn(name, "0123456789"), NULL);
+    return pk_round(100 * pk_clampf((float)version, 1, 100));
+}
+
 bool pk_convert_scene(const pk_source_files *files, const struct aiScene *source, pk_scene *scene)
 {
     pk_job *job = files->job;
     if (!source->mRootNode)
         return pk_fail(job, "it holds no scene");
-    const struct aiString *generator =
-        pk_find_metadata(source->mMetaData, "SourceAsset_Generator", AI_AISTRING);
+
     pk_conversion conversion = {
         .job = job,
         .arena = &job->arena,
         .files = files,
         .dialect = files->format->dialect,
+        .traits = files->format->traits,
         .source = source,
-        .is_from_blender = generator && strstr(generator->data, "Blender"),
+        .blender_version = blender_version(source),
         .scene = scene,
         .materials = PK_NEW(&job->arena, pk_used_material, source->mNumMaterials),
     };

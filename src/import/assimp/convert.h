@@ -23,8 +23,9 @@ typedef struct pk_conversion {
     pk_arena *arena;
     const pk_source_files *files;
     pk_dialect dialect;
+    unsigned traits;
     const struct aiScene *source;
-    bool is_from_blender;
+    int blender_version; /* 279 if Blender 2.79 wrote the file, 0 if another program did */
     pk_scene *scene;
 
     pk_used_material *materials;            /* for each of Assimp's */

@@ -1,8 +1,19 @@
 #include "import/assimp/files.h"
 
+#include "import/find.h"
+
+bool pk_prepare_text(pk_job *job, const char *what, pk_bytes *text)
+{
+    if (pk_starts_with(*text, "\xFF\xFE") || pk_starts_with(*text, "\xFE\xFF"))
+        return pk_fail(job, "%s is saved as UTF-16; save it as UTF-8", what);
+    *text = pk_skip_byte_order_mark(*text);
+    return true;
+}
+
 bool pk_prepare_model(pk_source_files *files)
 {
-    files->model.bytes = pk_skip_byte_order_mark(files->model.bytes);
+    if (!pk_prepare_text(files->job, "the file", &files->model.bytes))
+        return false;
     switch (files->format->dialect) {
     case PK_DIALECT_OBJ:
         return pk_prepare_obj(files);
@@ -15,26 +26,12 @@ bool pk_prepare_model(pk_source_files *files)
     }
 }
 
-static const char *find_in_any_case(pk_arena *arena, const char *path)
-{
-    if (pk_is_regular_file(path))
-        return path;
-    const char *folder = pk_path_folder(arena, path);
-    const char *name = pk_find_ignoring_case(arena, folder, pk_path_name(path));
-    path = name ? pk_format(arena, "%s%s", folder, name) : NULL;
-    return path && pk_is_regular_file(path) ? path : NULL;
-}
-
 const char *pk_find_beside_model(pk_source_files *files, const char *name)
 {
-    pk_arena *arena = &files->job->arena;
-    const char *folder = pk_path_folder(arena, files->model.path);
-    char *path = pk_format(arena, "%s%s", *name == '/' ? "" : folder, name);
-    for (char *slash = path + strlen(path) - strlen(name); (slash = strchr(slash, '\\'));)
-        *slash = '/';
-    const char *found = find_in_any_case(arena, path);
-    return found ? found
-                 : find_in_any_case(arena, pk_format(arena, "%s%s", folder, pk_path_name(path)));
+    const char *error = files->job->error;
+    const char *path = pk_find_reference(files->job, files->model.path, name, "file");
+    files->job->error = error;
+    return path;
 }
 
 /* Assimp opens a file once to learn that it exists, and again to read it. */
@@ -50,7 +47,7 @@ static bool find_bytes(pk_source_files *files, const char *path, pk_bytes *bytes
             return true;
     }
     pk_arena *arena = &files->job->arena;
-    const char *found = find_in_any_case(arena, path);
+    const char *found = pk_is_regular_file(path) ? path : pk_find_beside_model(files, path);
     if (!found || !pk_read_file(files->job, arena, found, bytes))
         return false;
     PK_PUSH(arena, &files->others, (pk_file){pk_format(arena, "%s", path), *bytes});

@@ -13,6 +13,7 @@ typedef struct pk_library_material {
     const char *name;
     const char *folder; /* of the library, from the model's folder */
     pk_vec2 uv_scale, uv_offset;
+    bool is_from_blender;
 } pk_library_material;
 
 typedef struct pk_source_files {
@@ -28,9 +29,11 @@ bool pk_prepare_model(pk_source_files *files);
 
 struct aiFileIO pk_file_system(pk_source_files *files);
 
-/* The file that the model means by `name`, which may be a Windows path or in another letter case.
- * NULL if there is none. */
+/* The file that the model means by `name`. NULL, and no error, if there is none. */
 const char *pk_find_beside_model(pk_source_files *files, const char *name);
+
+/* Drops a byte-order mark, and refuses UTF-16. `what` names the file in that message. */
+bool pk_prepare_text(pk_job *job, const char *what, pk_bytes *text);
 
 /* The steps of pk_prepare_model, in obj.c, ply.c and stl.c. */
 bool pk_prepare_obj(pk_source_files *files);

@@ -1,8 +1,6 @@
 /* What differs from one format to the next, once Assimp has read it. */
 #pragma once
 
-#include <stdbool.h>
-
 /* The formats that have rules of their own. */
 typedef enum pk_dialect {
     PK_DIALECT_OTHER,
@@ -14,12 +12,20 @@ typedef enum pk_dialect {
     PK_DIALECT_GLTF,
 } pk_dialect;
 
+enum {
+    /* Formats from before colour management hold what the screen showed, which is sRGB. */
+    PK_LINEAR_MATERIALS = 1,
+    /* The format is defined as Z up, and Assimp leaves it so. */
+    PK_STAYS_Z_UP = 2,
+    /* STL's facet normals are often zero or wrong, and Assimp gives some formats' inside out. */
+    PK_FALSE_NORMALS = 4,
+};
+
 typedef struct pk_source_format {
     const char *ending;
     pk_dialect dialect;
-    /* Formats from before colour management hold what the screen showed, which is sRGB. */
-    bool has_linear_materials;
     float crease_degrees;
+    unsigned traits;
 } pk_source_format;
 
 /* Never NULL. */

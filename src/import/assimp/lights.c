@@ -13,7 +13,7 @@ static pk_light read_light(const pk_conversion *conversion, const struct aiLight
                                                            : PK_LIGHT_POINT,
         .color = pk_color_from(
             (struct aiColor4D){color.r / divisor, color.g / divisor, color.b / divisor, 1},
-            conversion->files->format->has_linear_materials),
+            conversion->traits & PK_LINEAR_MATERIALS),
         .intensity = pk_maxf(intensity, 0),
     };
     if (light.kind == PK_LIGHT_SPOT) {

@@ -1,5 +1,7 @@
 #include "import/assimp/convert.h"
 
+#include "import/highlight.h"
+
 #include <assimp/material.h>
 #include <stdlib.h>
 
@@ -32,7 +34,7 @@ static pk_color get_color(const material_reader *reader, const char *key, unsign
     struct aiColor4D color;
     if (aiGetMaterialColor(reader->source, key, type, index, &color) != aiReturn_SUCCESS)
         return (pk_color){fallback, fallback, fallback, 1};
-    return pk_color_from(color, reader->conversion->files->format->has_linear_materials);
+    return pk_color_from(color, reader->conversion->traits & PK_LINEAR_MATERIALS);
 }
 
 static const char *file_name_of(const char *path)
@@ -118,7 +120,7 @@ static pk_uv_mapping read_mapping(const material_reader *reader, enum aiTextureT
     if (reader->conversion->dialect != PK_DIALECT_FBX)
         return make_mapping(set, scale, angle, 0.5f, offset);
     /* FBX's angle is in degrees, but Blender writes radians, and inverts the turn and the scale. */
-    if (reader->conversion->is_from_blender)
+    if (reader->conversion->blender_version)
         return make_mapping(set, (pk_vec2){1 / scale.x, 1 / scale.y}, -angle, 0, offset);
     return make_mapping(set, scale, pk_radians(angle), 0.5f, offset);
 }
@@ -160,11 +162,13 @@ static void read_color(material_reader *reader)
         reader->material.color = get_color(reader, AI_MATKEY_COLOR_DIFFUSE, 1);
 }
 
-/* The colour's own alpha counts only where there is no opacity, since some formats give both. */
+/* The colour's own alpha counts only where there is no opacity, since some formats give both,
+ * and only if it is not zero, which is what Assimp leaves where there is none. */
 static void read_opacity(material_reader *reader)
 {
     pk_material *material = &reader->material;
-    float opacity = get_float(reader, AI_MATKEY_OPACITY, material->color.a);
+    float opacity =
+        get_float(reader, AI_MATKEY_OPACITY, material->color.a != 0 ? material->color.a : 1);
     bool has_map = read_map(reader, PK_MAP_OPACITY, aiTextureType_OPACITY);
     if (opacity == 0 && !has_map && reader->conversion->dialect == PK_DIALECT_COLLADA) {
         pk_note(reader->conversion->job,
@@ -178,12 +182,36 @@ static void read_opacity(material_reader *reader)
         material->alpha_mode = PK_ALPHA_ADDITIVE;
 }
 
+/* Blender writes its physically based settings into the Phong fields. Read back, they give the same
+ * highlight as its glTF does. */
+static void read_blender_specular(material_reader *reader, float shininess)
+{
+    pk_material *material = &reader->material;
+    bool is_obj = reader->entry;
+    float roughness = 1 - sqrtf(shininess / (is_obj ? 1000 : 100));
+    float specular = is_obj ? 2 * get_color(reader, AI_MATKEY_COLOR_SPECULAR, 0).r
+                            : 4 * get_float(reader, AI_MATKEY_SHININESS_STRENGTH, 0);
+    int illumination = get_integer(reader, "$mat.illum", 0, 0, 0);
+    bool has_mirror = illumination == 3 || illumination == 6;
+    float metallic = !is_obj      ? get_float(reader, AI_MATKEY_REFLECTIVITY, 0)
+                     : has_mirror ? get_color(reader, AI_MATKEY_COLOR_AMBIENT, 0).r
+                                  : 0;
+    pk_set_highlight(material, pk_reflectance(material->color, metallic, specular),
+                     pk_maxf(roughness, 0));
+}
+
 /* Assimp invents a specular colour for matte materials, so the shading model decides. */
 static void read_specular(material_reader *reader, int shading)
 {
     float shininess = get_float(reader, AI_MATKEY_SHININESS, 0);
     if (shininess <= 0 || shading == aiShadingMode_Gouraud || shading == aiShadingMode_Flat)
         return;
+    if (reader->entry ? reader->entry->is_from_blender
+                      : reader->conversion->dialect == PK_DIALECT_FBX &&
+                            reader->conversion->blender_version) {
+        read_blender_specular(reader, shininess);
+        return;
+    }
     pk_material *material = &reader->material;
     float strength = get_float(reader, AI_MATKEY_SHININESS_STRENGTH, 1);
     material->specular = read_map(reader, PK_MAP_SPECULAR, aiTextureType_SPECULAR)
@@ -207,9 +235,9 @@ static void read_material(material_reader *reader)
     read_opacity(reader);
     if (material->lit) {
         read_specular(reader, shading);
-        material->emission = read_map(reader, PK_MAP_EMISSION, aiTextureType_EMISSIVE)
-                                 ? PK_WHITE
-                                 : get_color(reader, AI_MATKEY_COLOR_EMISSIVE, 0);
+        bool has_map = read_map(reader, PK_MAP_EMISSION, aiTextureType_EMISSIVE) ||
+                       read_map(reader, PK_MAP_EMISSION, aiTextureType_EMISSION_COLOR);
+        material->emission = has_map ? PK_WHITE : get_color(reader, AI_MATKEY_COLOR_EMISSIVE, 0);
     }
     /* PLY cannot say, and Assimp makes all of it two-sided. */
     material->two_sided = dialect != PK_DIALECT_PLY && get_integer(reader, AI_MATKEY_TWOSIDED, 0);

@@ -17,10 +17,9 @@ static const struct aiMesh *part_of(const pk_conversion *conversion, uint32_t no
     return conversion->source->mMeshes[conversion->origins.items[node]->mMeshes[index]];
 }
 
-/* STL stores one normal for each facet, which adds nothing and is often zero or wrong. */
 static bool has_normals(const pk_conversion *conversion, const struct aiMesh *part)
 {
-    return part->mNormals && conversion->dialect != PK_DIALECT_STL;
+    return part->mNormals && !(conversion->traits & PK_FALSE_NORMALS);
 }
 
 static bool has_uvs(const struct aiMesh *part)

@@ -25,13 +25,6 @@ typedef struct obj_copy {
     attribute attributes[ATTRIBUTE_COUNT];
 } obj_copy;
 
-static bool check_encoding(pk_job *job, const char *what, pk_bytes text)
-{
-    if (pk_starts_with(text, "\xFF\xFE") || pk_starts_with(text, "\xFE\xFF"))
-        return pk_fail(job, "%s is saved as UTF-16; save it as UTF-8", what);
-    return true;
-}
-
 /* Takes the next statement, with continued lines joined, and counts its lines. */
 static pk_bytes take_statement(obj_copy *copy, pk_bytes *text)
 {
@@ -93,25 +86,30 @@ static bool copy_library(obj_copy *copy, const char *path)
         if (strcmp(copy->job->files_read.items[i], path) == 0)
             return true;
     pk_bytes text;
-    if (!pk_read_file(copy->job, arena, path, &text) || !check_encoding(copy->job, path, text))
+    if (!pk_read_file(copy->job, arena, path, &text) || !pk_prepare_text(copy->job, path, &text))
         return false;
 
     const char *home = pk_path_folder(arena, files->model.path);
     bool is_below = strncmp(path, home, strlen(home)) == 0;
-    pk_library_material blank = {
-        .folder = pk_path_folder(arena, is_below ? path + strlen(home) : path), .uv_scale = {1, 1}};
-    pk_library_material unused, *current = NULL;
-    for (text = pk_skip_byte_order_mark(text); text.size;) {
+    pk_library_material blank = {.folder =
+                                     pk_path_folder(arena, is_below ? path + strlen(home) : path),
+                                 .uv_scale = {1, 1},
+                                 .is_from_blender = pk_starts_with(text, "# Blender")};
+    pk_library_material unused = blank, *current = NULL;
+    while (text.size) {
         pk_bytes line = pk_take_line(&text), rest = line, keyword = pk_take_word(&rest);
         if (pk_is_word(keyword, "newmtl")) {
             blank.name = pk_word_text(arena, pk_trim(rest));
             PK_PUSH(arena, &files->library, blank);
             current = &files->library.items[files->library.count - 1];
-        }
-        if (current && pk_starts_with(keyword, "map_"))
-            copy_map(&copy->library, line, pk_is_word(keyword, "map_Kd") ? current : &unused);
-        else if (current)
+            /* Assimp's default is a grey, which would darken vertex colours. */
+            pk_print(&copy->library, "newmtl %s\nKd 1 1 1\n", blank.name);
+        } else if (current && pk_starts_with(keyword, "map_")) {
+            bool is_color = pk_equal_ignoring_case(pk_word_text(arena, keyword), "map_Kd");
+            copy_map(&copy->library, line, is_color ? current : &unused);
+        } else if (current) {
             put_line(&copy->library, line);
+        }
     }
     return true;
 }
@@ -178,6 +176,10 @@ static bool copy_attribute(obj_copy *copy, int kind, pk_bytes values)
     int count = count_values(&values);
     if (count < (kind == UV ? 1 : 3))
         return fail_incomplete(copy);
+    /* Every spelling of these has an N, and Assimp would turn some into zero. */
+    if (memchr(values.data, 'n', values.size) || memchr(values.data, 'N', values.size))
+        return pk_fail(copy->job, "line %zu has a number that is NaN or infinite",
+                       copy->line_number);
     copy->attributes[kind].count++;
     pk_put_text(&copy->model, keywords[kind]);
     if (count > 3 && (kind != POSITION || count < 6)) {
@@ -280,8 +282,7 @@ bool pk_prepare_obj(pk_source_files *files)
 {
     pk_job *job = files->job;
     pk_bytes text = files->model.bytes;
-    if (!check_encoding(job, "the file", text))
-        return false;
+
     obj_copy copy = {.files = files,
                      .job = job,
                      .model.arena = &job->arena,

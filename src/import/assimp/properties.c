@@ -1,4 +1,4 @@
-/* Assimp mixes the artist's custom properties with the format's own fields. */
+/* Assimp keeps custom properties only from FBX, and mixes them with that format's own fields. */
 #include "import/assimp/convert.h"
 
 /* A name that ends in '*' stands for all that begin so. */
@@ -13,46 +13,21 @@ static bool is_listed(const char *key, const char *const *names)
     return false;
 }
 
-static const char *const node_fields[] = {"Collada_*",
-                                          "UserProperties",
-                                          "IsNull",
-                                          "DefaultAttributeIndex",
-                                          "InheritType",
-                                          "Rotation*",
-                                          "Scaling*",
-                                          "Translation*",
-                                          "PreRotation",
-                                          "PostRotation",
-                                          "Geometric*",
-                                          "Lcl *",
-                                          "Visibility*",
-                                          "Show",
-                                          "Freeze",
-                                          "LODBox",
-                                          "AxisLen",
-                                          "QuaternionInterpolate",
-                                          "NegativePercentShapeSupport",
-                                          "MinDamp*",
-                                          "MaxDamp*",
-                                          "PreferedAngle*",
-                                          "LookAtProperty",
-                                          "UpVectorProperty",
-                                          "MaxHandle",
-                                          "currentUVSet",
-                                          "lockInfluenceWeights",
-                                          "filmboxTypeID",
-                                          "mr displacement*",
-                                          NULL};
+/* clang-format off */
+static const char *const node_fields[] = {
+    "AspectH", "AspectW", "AxisLen", "BackgroundMode", "DefaultAttributeIndex",
+    "ForegroundTransparent", "Freeze", "Geometric*", "InheritType", "IsNull", "LODBox", "Lcl *",
+    "LookAtProperty", "MaxDamp*", "MaxHandle", "MinDamp*", "NegativePercentShapeSupport",
+    "PostRotation", "PreRotation", "PreferedAngle*", "QuaternionInterpolate", "ResolutionMode",
+    "Rotation*", "Scaling*", "Show", "Translation*", "UpVectorProperty", "UserProperties",
+    "ViewFrustum", "Visibility*", "currentUVSet", "filmboxTypeID", "lockInfluenceWeights",
+    "mr displacement*", NULL};
 
-static const char *const material_fields[] = {"Ambient*",    "Bump*",
-                                              "Diffuse*",    "Displacement*",
-                                              "Emissive*",   "MultiLayer",
-                                              "NormalMap",   "Opacity",
-                                              "Reflect*",    "ShadingModel",
-                                              "Shininess*",  "Specular*",
-                                              "Transparen*", "VectorDisplacement*",
-                                              "Maya*",       "3dsMax*",
-                                              NULL};
+static const char *const material_fields[] = {
+    "3dsMax*", "Ambient*", "Bump*", "Diffuse*", "Displacement*", "Emissive*", "Maya*", "MultiLayer",
+    "NormalMap", "Opacity", "Reflect*", "ShadingModel", "Shininess*", "Specular*", "Transparen*",
+    "VectorDisplacement*", NULL};
+/* clang-format on */
 
 const void *pk_find_metadata(const struct aiMetadata *metadata, const char *key,
                              aiMetadataType type)
@@ -89,7 +64,7 @@ static void add_metadata(pk_tree *map, const char *key, struct aiMetadataEntry e
 const pk_tree *pk_node_properties(pk_conversion *conversion, const struct aiNode *node)
 {
     const struct aiMetadata *metadata = node->mMetaData;
-    if (!metadata)
+    if (!metadata || conversion->dialect != PK_DIALECT_FBX)
         return NULL;
     pk_tree *map = pk_make_tree(conversion->arena);
     for (uint32_t i = 0; i < metadata->mNumProperties; i++)

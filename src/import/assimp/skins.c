@@ -8,10 +8,26 @@ typedef struct vertex_weight {
 
 typedef struct skin_builder {
     pk_conversion *conversion;
+    pk_mat4 bind_correction;
     PK_LIST(uint32_t) joints;
     PK_LIST(pk_mat4) inverse_bind;
     PK_LIST(vertex_weight) weights;
 } skin_builder;
+
+/* COLLADA binds a mesh by its world matrix, but from 2.80 Blender writes its local one. This takes
+ * the local one out and puts the world one in, short of the root that Assimp has turned upright. */
+static pk_mat4 bind_correction(const pk_conversion *conversion, uint32_t node)
+{
+    const pk_node *nodes = conversion->scene->nodes.items;
+    pk_mat4 world = nodes[node].local, inverse;
+    if (conversion->dialect != PK_DIALECT_COLLADA || conversion->blender_version < 280 ||
+        !pk_invert(&world, &inverse))
+        return PK_IDENTITY;
+    for (uint32_t above = nodes[node].parent; above != PK_NONE && above != 0;
+         above = nodes[above].parent)
+        world = pk_multiply(&nodes[above].local, &world);
+    return pk_multiply(&inverse, &world);
+}
 
 /* Each part of a mesh repeats the bones that it uses. */
 static uint32_t add_joint(skin_builder *builder, uint32_t node, const pk_mat4 *inverse_bind)
@@ -38,7 +54,8 @@ static bool add_bone(skin_builder *builder, const struct aiMesh *part, const str
                 bone->mName.data);
         return true;
     }
-    pk_mat4 inverse_bind = pk_matrix_from(&bone->mOffsetMatrix);
+    pk_mat4 offset = pk_matrix_from(&bone->mOffsetMatrix);
+    pk_mat4 inverse_bind = pk_multiply(&offset, &builder->bind_correction);
     uint32_t joint = add_joint(builder, node, &inverse_bind);
     for (uint32_t i = 0; bone->mWeights && i < bone->mNumWeights; i++) {
         struct aiVertexWeight weight = bone->mWeights[i];
@@ -72,7 +89,8 @@ static void spread_weights(const skin_builder *builder, pk_mesh *mesh)
 
 bool pk_convert_skin(pk_conversion *conversion, uint32_t node, uint32_t *const *numbers)
 {
-    skin_builder builder = {.conversion = conversion};
+    skin_builder builder = {.conversion = conversion,
+                            .bind_correction = bind_correction(conversion, node)};
     const struct aiNode *source = conversion->origins.items[node];
     for (uint32_t i = 0; i < source->mNumMeshes; i++) {
         const struct aiMesh *part = conversion->source->mMeshes[source->mMeshes[i]];

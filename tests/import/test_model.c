@@ -1,0 +1,283 @@
+/* Small files of the formats that Assimp reads: as people save them, and as they go wrong. */
+#include "support/support.h"
+
+#include "driver/driver.h"
+#include "import/model.h"
+#include "import/wire.h"
+#include "passes/pose.h"
+
+#define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+#define PLY_HEADER                                                                  \
+    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n" \
+    "property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
+#define STL_FACET                                                              \
+    "facet normal 0 0 -1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 " \
+    "0\nendloop\nendfacet\n"
+
+#define assert_vector(actual, ...) \
+    assert_near(pk_length(pk_subtract(actual, (pk_vec3){__VA_ARGS__})), 0, 1e-4)
+
+static pk_scene try_import(pk_job *job, const char *name, const char *text)
+{
+    pk_scene scene = {0};
+    pk_file file = read_file(job, write_scratch_text(job, name, text));
+    job->files_read.count = 0;
+    bool succeeded = pk_import_model(job, file, &scene);
+    assert_int_equal(succeeded, !job->error);
+    return scene;
+}
+
+static pk_scene import(pk_job *job, const char *name, const char *text)
+{
+    pk_scene scene = try_import(job, name, text);
+    assert_job_succeeded(job);
+    return scene;
+}
+
+static const pk_mesh *lower(pk_job *job, pk_scene scene)
+{
+    pk_options options = pk_default_options();
+    options.up = PK_UP_Y;
+    assert_true(pk_lower_meshes(job, &options, &scene));
+    return scene.meshes.items;
+}
+
+static void a_bad_file_gets_its_true_cause(void **state)
+{
+    static const struct {
+        const char *name, *text, *cause;
+    } cases[] = {
+        {"a.fbx", "", "the file is empty"},
+        {"a.blend", "(compressed)", "File > Export > glTF 2.0"},
+        {"a.fbx", "BLENDER-v304", "File > Export > glTF 2.0"},
+        {"a.glb", "\x89PNG\r\n\x1A\n", "a PNG image"},
+        {"a.obj", "PK\3\4", "a zip archive"},
+        {"a.obj", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+        {"a.glb", "ply\nformat ascii 1.0\nelement ver", "a PLY file"},
+        {"a.txt", TRIANGLE, "does not end like that of a model"},
+        {"a.obj", "Dear reader,\nthis is a letter.\n", "not an OBJ file"},
+        {"a.obj", "\xFF\xFEv", "UTF-16"},
+        {"a.obj", TRIANGLE, "no faces"},
+        {"a.obj", "v 0 0 0\nv 1 0", "line 2 is incomplete"},
+        {"a.obj", TRIANGLE "f 1 2 3\nf 1 2", "line 5 is incomplete"},
+        {"a.obj", TRIANGLE "vn 0 0 1\nf 1//1 2//1 3/", "line 5 is incomplete"},
+        {"a.obj", TRIANGLE "f 1 2 4\n", "line 4: a vertex index is out of range"},
+        {"a.obj", TRIANGLE "f -1 -2 -4\n", "line 4: a vertex index is out of range"},
+        {"a.obj", TRIANGLE "f 0 1 2\n", "they count from 1"},
+        {"a.obj", TRIANGLE "vt 0 0\nf 1/1 2/1 3/2\n", "line 5: a UV index is out of range"},
+        {"a.obj", TRIANGLE "v nan 0 0\nf 1 2 4\n", "line 4 has a number that is NaN"},
+        {"a.obj", TRIANGLE "vt inf 0\nf 1/1 2/1 3/1\n", "line 4 has a number that is NaN"},
+        {"a.ply", "ply\nformat ascii 1.0\nelement ver", "ends inside the PLY header"},
+        {"a.ply", PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n3 0 1", "0 of its 1 'face' records"},
+        {"a.ply", PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n3 0 1 9\n", "index that is out of range"},
+        {"a.ply", PLY_HEADER "0 0 0\n1 0 0\n0 nan 0\n3 0 1 2\n",
+         "mesh 'a' has a position that is NaN"},
+        {"a.stl", "solid a\n" STL_FACET, "does not end with 'endsolid'"},
+        {"a.dae", "<COLLADA><asset>", "damaged"},
+    };
+    pk_job *job = *state;
+    for (size_t i = 0; i < PK_COUNT(cases); i++) {
+        try_import(job, cases[i].name, cases[i].text);
+        assert_failed_with(job, cases[i].cause);
+    }
+}
+
+static void an_obj_reads_the_same_however_it_was_saved(void **state)
+{
+    static const struct {
+        const char *name, *model, *library_name, *library;
+    } cases[] = {
+        {"a.obj", "mtllib a.mtl\n" TRIANGLE "usemtl Red 赤\nf 1 2 3\n", "a.mtl",
+         "newmtl Red 赤\nKd 0.5 0 0\n"},
+        {"B 模型.OBJ",
+         "\xEF\xBB\xBFv 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nmtllib b 模型.mtl\r\nusemtl Red 赤 \r\nf 1 "
+         "2 3",
+         "B 模型.MTL", "\xEF\xBB\xBFnewmtl Red 赤\r\nKd 0.5 0 0"},
+        {"c.obj",
+         "mtllib C:\\Models\\paints.mtl\r  v\t0 0 0 1\r\tv 1 \\\r0 0\rv 0 1 0 # top\r"
+         "usemtl Red 赤\rf -3 -2 -1 # front\r",
+         "paints.mtl", "  newmtl Red 赤\r\tKd 0.5 0 0\r"},
+        {"d.obj", "mtllib none.mtl second.mtl\n" TRIANGLE "usemtl Red 赤\nf 1/1/1 2/2/2 3/3/3\n",
+         "second.mtl", "newmtl Red 赤\nKd 0.5 0 0\n"},
+    };
+    pk_job *job = *state;
+    for (size_t i = 0; i < PK_COUNT(cases); i++) {
+        const char *library = write_scratch_text(job, cases[i].library_name, cases[i].library);
+        pk_scene scene = import(job, cases[i].name, cases[i].model);
+        assert_int_equal(scene.meshes.items[0].triangle_count, 1);
+        assert_vector(scene.meshes.items[0].positions[0], 0, 0, 0);
+        assert_vector(scene.meshes.items[0].positions[1], 1, 0, 0);
+        assert_vector(scene.meshes.items[0].positions[2], 0, 1, 0);
+        assert_string_equal(scene.materials.items[0].name, "Red 赤");
+        assert_near(scene.materials.items[0].color.r, 0.5, 0);
+        assert_int_equal(job->files_read.count, 1);
+        assert_string_equal(job->files_read.items[0], library);
+    }
+}
+
+static void a_missing_library_gives_white_materials_and_a_note(void **state)
+{
+    pk_job *job = *state;
+    assert_command_succeeded(run_command(job, "mkfifo pipe.mtl"));
+    pk_scene scene = import(job, "a.obj", "mtllib pipe.mtl\n" TRIANGLE "usemtl Red\nf 1 2 3\n");
+    assert_contains(notes_of(job), "the material library 'pipe.mtl' is missing");
+    assert_string_equal(scene.materials.items[0].name, "Red");
+    assert_near(scene.materials.items[0].color.g, 1, 0);
+    assert_int_equal(job->files_read.count, 0);
+}
+
+static void a_library_gives_maps_highlights_and_emission(void **state)
+{
+    pk_job *job = *state;
+    assert_command_succeeded(run_command(job, "mkdir paints"));
+    write_scratch_text(job, "paints/a.mtl",
+                       "newmtl Lamp\nillum 2\nNs 40\nKs 0.25 0.25 0.25\nKe 0 0.5 0\nTr 0.25\n"
+                       "map_Kd -s 2 2 -clamp on old wall.png\n");
+    pk_scene scene = import(
+        job, "a.obj", "mtllib paints/a.mtl\n" TRIANGLE "vt 1 1\nusemtl Lamp\nf 1/1 2/1 3/1\n");
+    const pk_material *lamp = scene.materials.items;
+    assert_near(lamp->shininess, 40, 0);
+    assert_near(lamp->specular.r, 0.25, 0);
+    assert_near(lamp->emission.g, 0.5, 0);
+    assert_near(lamp->color.a, 0.75, 0);
+    assert_int_equal(lamp->maps[PK_MAP_COLOR].wrap_v, PK_WRAP_CLAMP);
+    assert_string_equal(scene.images.items[0].reference, "paints/old wall.png");
+    assert_near(scene.meshes.items[0].uvs[0].x, 2, 0);
+}
+
+static void lines_and_points_are_left_out_with_a_note(void **state)
+{
+    pk_job *job = *state;
+    pk_scene scene = import(job, "a.obj", TRIANGLE "v 9 9 9\no Kite\nf 1 2 3\nl 3 4\np 4\n");
+    assert_contains(notes_of(job), "mesh 'Kite': lines and points are left out");
+    assert_int_equal(scene.meshes.items[0].vertex_count, 3);
+}
+
+/* A roof whose halves meet at 53 degrees, and a wall at a right angle to one of them. */
+static void an_obj_without_normals_is_smooth_except_at_square_edges(void **state)
+{
+    pk_job *job = *state;
+    const pk_mesh *mesh = lower(job, import(job, "a.obj",
+                                            "v 0 1 0\nv 0 1 1\nv 2 0 0\nv -2 0 0\nv 2 -1 0\n"
+                                            "f 1 2 3\nf 2 1 4\nf 1 3 5\n"));
+    assert_vector(mesh->normals[mesh->indices[1]], 0, 1, 0);
+    assert_vector(mesh->normals[mesh->indices[7]], 0, 0, -1);
+}
+
+static void the_normals_in_an_stl_are_not_believed(void **state)
+{
+    pk_job *job = *state;
+    const pk_mesh *mesh = lower(job, import(job, "a.stl", "solid a\n" STL_FACET "endsolid a\n"));
+    assert_vector(mesh->normals[0], 0, 0, 1);
+}
+
+/* A centimetre triangle on the node Body, which `objects` must define with the number 2. */
+static pk_scene import_fbx(pk_job *job, const char *objects, const char *connections)
+{
+    return import(job, "a.fbx",
+                  pk_format(&job->arena,
+                            "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+                            "Objects: {\nGeometry: 1, \"Geometry::Body\", \"Mesh\" {\n"
+                            "Vertices: *9 {\na: 0,0,0,1,0,0,0,1,0\n}\n"
+                            "PolygonVertexIndex: *3 {\na: 0,1,-3\n}\n}\n%s}\n"
+                            "Connections: {\nC: \"OO\",1,2\n%s}\n",
+                            objects, connections));
+}
+
+#define MODEL(id, name, property, value)                                 \
+    "Model: " #id ", \"Model::" name "\", \"Mesh\" {\nProperties70: {\n" \
+    "P: \"" property "\", \"Vector3D\", \"\", \"\"," value "\n}\n}\n"
+#define CONNECT(child, parent) "C: \"OO\"," #child "," #parent "\n"
+
+static pk_mat4 world_of(pk_job *job, const pk_scene *scene, uint32_t node)
+{
+    return pk_world_matrices(&job->arena, scene)[node];
+}
+
+static void an_fbx_geometric_offset_moves_the_mesh_and_not_its_children(void **state)
+{
+    pk_job *job = *state;
+    pk_scene scene = import_fbx(job,
+                                MODEL(2, "Body", "GeometricTranslation", "100,0,0")
+                                    MODEL(3, "Hat", "Lcl Translation", "0,200,0"),
+                                CONNECT(2, 0) CONNECT(3, 2));
+    assert_int_equal(scene.nodes.count, 3);
+    pk_mat4 hat = world_of(job, &scene, 2);
+    assert_vector(pk_transform_point(&hat, (pk_vec3){0, 0, 0}), 0, 2, 0);
+    assert_vector(lower(job, scene)->positions[0], 1, 0, 0);
+}
+
+static void a_deeply_nested_fbx_skin_rests_where_it_was_bound(void **state)
+{
+    pk_job *job = *state;
+    pk_scene scene = import_fbx(
+        job,
+        MODEL(2, "Body", "Lcl Translation", "0,0,300")
+            MODEL(3, "Inner", "Lcl Translation", "0,200,0") MODEL(4, "Outer", "Lcl Translation",
+                                                                  "100,0,0")
+                MODEL(5, "Bone", "Lcl Translation",
+                      "0,50,0") "Deformer: 6, \"Deformer::\", \"Skin\" {\n}\n"
+                                "Deformer: 7, \"SubDeformer::\", \"Cluster\" {\n"
+                                "Indexes: *3 {\na: 0,1,2\n}\nWeights: *3 {\na: 1,1,1\n}\n"
+                                "Transform: *16 {\na: 1,0,0,0,0,1,0,0,0,0,1,0,100,150,300,1\n}\n"
+                                "TransformLink: *16 {\na: 1,0,0,0,0,1,0,0,0,0,1,0,0,50,0,1\n}\n}\n",
+        CONNECT(4, 0) CONNECT(3, 4) CONNECT(2, 3) CONNECT(5, 0) CONNECT(6, 1) CONNECT(7, 6)
+            CONNECT(5, 7));
+    assert_int_equal(scene.skins.count, 1);
+    assert_vector(lower(job, scene)->positions[0], 1, 2, 3);
+}
+
+static void an_fbx_lamp_shines_down(void **state)
+{
+    pk_job *job = *state;
+    pk_scene scene = import_fbx(
+        job,
+        MODEL(2, "Body", "Lcl Translation", "0,0,0")
+            MODEL(3, "Lamp", "Lcl Translation",
+                  "0,200,0") "NodeAttribute: 4, \"NodeAttribute::\", \"Light\" {\nProperties70: {\n"
+                             "P: \"LightType\", \"enum\", \"\", \"\",2\nP: \"Color\", \"Color\", "
+                             "\"\", \"\",1,0.5,0\n"
+                             "P: \"OuterAngle\", \"Number\", \"\", \"\",60\n}\n}\n",
+        CONNECT(2, 0) CONNECT(3, 0) CONNECT(4, 3));
+    uint32_t lamp = scene.nodes.count - 1;
+    assert_int_equal(scene.nodes.items[lamp].light, 0);
+    assert_int_equal(scene.lights.items[0].kind, PK_LIGHT_SPOT);
+    assert_near(scene.lights.items[0].color.g, 0.5, 0);
+    assert_near(scene.lights.items[0].outer_cone_radians, pk_radians(30), 1e-6);
+    pk_mat4 world = world_of(job, &scene, lamp);
+    assert_vector(pk_transform_point(&world, (pk_vec3){0, 0, -100}), 0, 1, 0);
+}
+
+static void a_cut_or_inconsistent_answer_from_the_child_is_refused(void **state)
+{
+    pk_job *job = *state;
+    pk_scene scene = import(job, "a.obj", TRIANGLE "f 1 2 3\n");
+    pk_writer whole = {.arena = &job->arena}, wrong = whole;
+    pk_send_scene(&whole, job, &scene);
+    for (size_t size = 0; size < whole.size; size++) {
+        assert_false(pk_receive_scene(job, (pk_bytes){whole.data, size}, &(pk_scene){0}));
+        assert_failed_with(job, "incomplete");
+    }
+    scene.meshes.items[0].indices[2] = 3;
+    pk_send_scene(&wrong, job, &scene);
+    assert_false(pk_receive_scene(job, pk_written(&wrong), &(pk_scene){0}));
+    assert_failed_with(job, "mesh 'a' has an index that is out of range");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_bad_file_gets_its_true_cause),
+        TEST(an_obj_reads_the_same_however_it_was_saved),
+        TEST(a_missing_library_gives_white_materials_and_a_note),
+        TEST(a_library_gives_maps_highlights_and_emission),
+        TEST(lines_and_points_are_left_out_with_a_note),
+        TEST(an_obj_without_normals_is_smooth_except_at_square_edges),
+        TEST(the_normals_in_an_stl_are_not_believed),
+        TEST(an_fbx_geometric_offset_moves_the_mesh_and_not_its_children),
+        TEST(a_deeply_nested_fbx_skin_rests_where_it_was_bound),
+        TEST(an_fbx_lamp_shines_down),
+        TEST(a_cut_or_inconsistent_answer_from_the_child_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
