@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sched.h>
@@ -15,6 +16,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -222,6 +224,26 @@ void pk_limit_process(size_t memory_bytes, int cpu_seconds)
 #endif
     setrlimit(RLIMIT_CPU, &(struct rlimit){(rlim_t)cpu_seconds, (rlim_t)cpu_seconds + 1});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+void pk_prepare_heap(void)
+{
+#if defined __GLIBC__ && !defined __SANITIZE_ADDRESS__
+    enum { HUGE_PAGE_BYTES = 2 << 20, OWN_MAPPING_BYTES = 32 << 20, HEAP_BYTES = 256 << 20 };
+    mallopt(M_ARENA_MAX, 1); /* threads use this heap too */
+    mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+
+    /* The first allocation reserves the heap's addresses. It reaches to a huge page's boundary and
+     * is never touched or freed, so that all others lie beyond. If it fails, only speed is lost. */
+    uint8_t *start = sbrk(0);
+    size_t padding_bytes = pk_round_up((uintptr_t)start, HUGE_PAGE_BYTES) - (uintptr_t)start;
+    mallopt(M_TOP_PAD, HEAP_BYTES);
+    void *volatile padding = malloc(padding_bytes + 1);
+    mallopt(M_TOP_PAD, HUGE_PAGE_BYTES);
+    if (padding) /* NOLINT(clang-analyzer-unix.Malloc) */
+        madvise(start + padding_bytes, HEAP_BYTES - padding_bytes, MADV_HUGEPAGE);
+#endif
 }
 
 bool pk_open_library(pk_job *job, const char *file, const char *const *names, void *functions)

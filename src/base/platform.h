@@ -43,6 +43,10 @@ bool pk_run_process(pk_job *job, pk_arena *arena, const char *const *arguments, 
 /* Caps the calling process, for good. */
 void pk_limit_process(size_t memory_bytes, int cpu_seconds);
 
+/* For the start of main: asks for a heap of huge pages that is kept when freed. Page faults
+ * otherwise take up to a third of a run. */
+void pk_prepare_heap(void);
+
 /* Opens a shared library for the rest of the run, and stores the address of each named function in
  * `functions`, which is a struct of as many function pointers. Use it through the macros:
  *

@@ -54,6 +54,7 @@ static exit_status run(pk_job *job, char **arguments, invocation *call)
 
 int main(int argument_count, char **arguments)
 {
+    pk_prepare_heap();
     pk_job job = pk_make_job();
     job.arena.out_of_memory = out_of_memory;
     invocation call = {0};
