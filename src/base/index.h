@@ -24,5 +24,17 @@ typedef struct pk_groups {
  * around each vertex. */
 pk_groups pk_group_by(pk_arena *arena, const uint32_t *keys, uint32_t count, uint32_t key_count);
 
+/* The root of an item's tree in a disjoint-set forest, where a root is its own parent. */
+static inline uint32_t pk_find_root(uint32_t *parents, uint32_t item)
+{
+    while (parents[item] != item)
+        item = parents[item] = parents[parents[item]];
+    return item;
+}
+
+/* Names, for each vertex, one vertex of the piece that triangles connect it to. */
+uint32_t *pk_find_pieces(pk_arena *arena, const uint32_t *indices, uint32_t triangle_count,
+                         uint32_t vertex_count);
+
 /* Sorts upwards. Put a rank in the high bits and an index in the low ones for a total order. */
 void pk_sort_keys(const pk_arena *parent, uint64_t *keys, size_t count);

@@ -1,5 +1,6 @@
 #include "passes/uv_range.h"
 
+#include "base/index.h"
 #include "passes/split_edges.h"
 
 #include <stdlib.h>
@@ -105,26 +106,13 @@ bool pk_split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges,
         ranges[culprit].material_name, most_triangles);
 }
 
-static uint32_t find_root(uint32_t *parents, uint32_t vertex)
-{
-    while (parents[vertex] != vertex)
-        vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-}
-
 /* Names, for each face, one vertex of the connected piece that it is in. */
 static uint32_t *find_pieces(pk_arena *arena, const pk_mesh *mesh)
 {
-    uint32_t *parents = PK_NEW(arena, uint32_t, mesh->vertex_count);
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
-        parents[vertex] = vertex;
-    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
-        uint32_t root = find_root(parents, mesh->indices[corner - corner % 3]);
-        parents[find_root(parents, mesh->indices[corner])] = root;
-    }
+    const uint32_t *of_vertex = pk_find_pieces(arena, mesh->indices, mesh->triangle_count, mesh->vertex_count);
     uint32_t *pieces = PK_NEW(arena, uint32_t, mesh->triangle_count);
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
-        pieces[triangle] = find_root(parents, mesh->indices[3 * triangle]);
+        pieces[triangle] = of_vertex[mesh->indices[3 * triangle]];
     return pieces;
 }
 

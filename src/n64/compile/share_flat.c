@@ -115,59 +115,40 @@ static void keep_carriers(sharing *work, pk_effort effort)
     pk_release(&scratch);
 }
 
-/* Sites that triangles join, as a tree of a disjoint-set forest. The root holds the counts. */
+/* Sites that triangles join. */
 typedef struct piece {
-    uint32_t parent;
     uint32_t kept_count, saved_count;
     bool has_smooth;
 } piece;
 
-static piece *piece_of(piece *pieces, uint32_t site)
+static bool sharing_pays(piece joined)
 {
-    while (pieces[site].parent != site)
-        site = pieces[site].parent = pieces[pieces[site].parent].parent;
-    return &pieces[site];
-}
-
-static piece *find_pieces(const sharing *work)
-{
-    uint32_t triangle_count = work->welded->mesh.triangle_count;
-    piece *pieces = PK_NEW(work->scratch, piece, work->site_count);
-    for (uint32_t site = 0; site < work->site_count; site++)
-        pieces[site].parent = site;
-    for (uint32_t t = 0; t < triangle_count; t++) {
-        piece *root = piece_of(pieces, work->sites[work->corners[t][0]]);
-        root->has_smooth |= !work->faceted[t];
-        for (int corner = 1; corner < 3; corner++) {
-            piece *other = piece_of(pieces, work->sites[work->corners[t][corner]]);
-            other->parent = root->parent;
-            root->has_smooth |= other->has_smooth;
-        }
-    }
-    for (uint32_t c = 0; c < work->candidate_count; c++) {
-        piece *root = piece_of(pieces, work->sites[c]);
-        root->kept_count += work->kept[c];
-        root->saved_count += !work->kept[c];
-    }
-    return pieces;
-}
-
-static bool sharing_pays(const piece *root)
-{
-    return root->saved_count > (root->has_smooth ? root->kept_count / VERTICES_PER_SWITCH : 0);
+    return joined.saved_count > (joined.has_smooth ? joined.kept_count / VERTICES_PER_SWITCH : 0);
 }
 
 /* Gives their vertices back to the pieces that save too little. Returns for each triangle whether
- * it needs flat shading. */
+ * it is to be shaded flat. */
 static bool *choose_flat_triangles(sharing *work)
 {
-    piece *pieces = find_pieces(work);
+    uint32_t triangle_count = work->welded->mesh.triangle_count;
+    uint32_t *sites = PK_NEW(work->scratch, uint32_t, 3 * (size_t)triangle_count);
+    for (size_t i = 0; i < 3 * (size_t)triangle_count; i++)
+        sites[i] = work->sites[work->corners[i / 3][i % 3]];
+    const uint32_t *piece_of = pk_find_pieces(work->scratch, sites, triangle_count, work->site_count);
+
+    piece *pieces = PK_NEW(work->scratch, piece, work->site_count);
+    for (size_t t = 0; t < triangle_count; t++)
+        pieces[piece_of[sites[3 * t]]].has_smooth |= !work->faceted[t];
+    for (uint32_t c = 0; c < work->candidate_count; c++) {
+        pieces[piece_of[work->sites[c]]].kept_count += work->kept[c];
+        pieces[piece_of[work->sites[c]]].saved_count += !work->kept[c];
+    }
+
     for (uint32_t c = 0; c < work->candidate_count; c++)
-        work->kept[c] |= !sharing_pays(piece_of(pieces, work->sites[c]));
-    bool *flat = PK_NEW(work->scratch, bool, work->welded->mesh.triangle_count);
-    for (uint32_t t = 0; t < work->welded->mesh.triangle_count; t++)
-        flat[t] =
-            work->faceted[t] && sharing_pays(piece_of(pieces, work->sites[work->corners[t][0]]));
+        work->kept[c] |= !sharing_pays(pieces[piece_of[work->sites[c]]]);
+    bool *flat = PK_NEW(work->scratch, bool, triangle_count);
+    for (size_t t = 0; t < triangle_count; t++)
+        flat[t] = work->faceted[t] && sharing_pays(pieces[piece_of[sites[3 * t]]]);
     return flat;
 }
 
