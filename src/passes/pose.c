@@ -1,5 +1,6 @@
 #include "passes/pose.h"
 
+#include "base/index.h"
 #include "base/limits.h"
 
 pk_mat4 *pk_world_matrices(pk_arena *arena, const pk_scene *scene)
@@ -122,6 +123,41 @@ static void append_instance(pk_arena *scratch, pk_mesh *merged, instance *from, 
     }
 }
 
+static bool is_faceted(const pk_mesh *mesh)
+{
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
+        pk_vec3 first = mesh->normals[mesh->indices[corner - corner % 3]];
+        if (!pk_is_zero(pk_subtract(mesh->normals[mesh->indices[corner]], first)))
+            return false;
+    }
+    return true;
+}
+
+/* Joints turn each corner's normal differently, whereas a modelling program shades a flat face
+ * flat in any pose. So the faces of the instance that was appended last get their mean normals,
+ * but for those so bent that they must be smooth sheets, which only happened to lie flat. */
+static void restore_facets(pk_arena *scratch, pk_mesh *merged, uint32_t first_vertex,
+                           uint32_t triangle_count)
+{
+    const float least_cosine = 0.87f; /* 30 degrees from the mean */
+    uint32_t vertex_count = merged->vertex_count - first_vertex;
+    const uint32_t *appended = merged->indices + 3 * (merged->triangle_count - triangle_count);
+    uint32_t *indices = PK_NEW(scratch, uint32_t, 3 * triangle_count);
+    for (uint32_t corner = 0; corner < 3 * triangle_count; corner++)
+        indices[corner] = appended[corner] - first_vertex;
+    const uint32_t *faces = pk_find_pieces(scratch, indices, triangle_count, vertex_count);
+
+    pk_vec3 *normals = merged->normals + first_vertex, *sums = PK_NEW(scratch, pk_vec3, vertex_count);
+    bool *bent = PK_NEW(scratch, bool, vertex_count);
+    for (uint32_t i = 0; i < vertex_count; i++)
+        sums[faces[i]] = pk_add(sums[faces[i]], normals[i]);
+    for (uint32_t i = 0; i < vertex_count; i++)
+        bent[faces[i]] |= pk_dot(pk_normalize(sums[faces[i]]), normals[i]) < least_cosine;
+    for (uint32_t i = 0; i < vertex_count; i++)
+        if (!bent[faces[i]])
+            normals[i] = pk_normalize(sums[faces[i]]);
+}
+
 static bool allocate_merged(pk_job *job, const pk_scene *scene, pk_mesh *merged)
 {
     uint64_t vertex_count = 0, triangle_count = 0;
@@ -164,6 +200,8 @@ static void bake_node(pk_job *job, pk_scene *scene, const pk_mat4 *world, uint32
     instance from = make_instance(&scratch, scene, world, index);
     uint32_t first_vertex = merged->vertex_count;
     append_instance(&scratch, merged, &from, index);
+    if (from.joints && is_faceted(from.mesh))
+        restore_facets(&scratch, merged, first_vertex, from.mesh->triangle_count);
     pk_release(&scratch);
 
     pk_node *node = &scene->nodes.items[index];

@@ -116,6 +116,32 @@ static void a_skin_follows_its_joints_and_strays_follow_the_root(void **state)
     assert_contains(notes_of(job), "mesh 'Wedge'");
 }
 
+/* One corner of three turns about X. Its normal turns with it only if the face is sharply bent. */
+static void a_flat_face_stays_flat_where_a_joint_bends_it(void **state)
+{
+    pk_job *job = *state;
+    for (int degrees = 10; degrees <= 90; degrees += 80) {
+        pk_scene scene = tetrahedron(job);
+        pk_mesh *face = &scene.meshes.items[0];
+        face->triangle_count = 1;
+        face->normals = (pk_vec3[]){{0, 1, 0}, {0, 1, 0}, {0, 1, 0}, {0, 1, 0}};
+        face->influences = (pk_influence[]){{0, 1}, {1, 1}, {0, 1}, {0, 1}};
+        face->influences_per_vertex = 1;
+        scene.nodes.items[0].skin = 0;
+        float sine = sinf(pk_radians((float)degrees)), cosine = cosf(pk_radians((float)degrees));
+        pk_mat4 turn = {{1, 0, 0, 0, 0, cosine, sine, 0, 0, -sine, cosine, 0, 0, 0, 0, 1}};
+        pk_skin skin = {2, (uint32_t[]){0, 0}, (pk_mat4[]){PK_IDENTITY, turn}};
+        PK_PUSH(&job->arena, &scene.skins, skin);
+
+        const pk_mesh *mesh = lower(job, &scene, pk_default_options());
+        double mean = atan2f(sine, 2 + cosine);
+        for (int corner = 0; corner < 3; corner++) {
+            double angle = degrees == 10 ? mean : corner == 0 ? PK_PI / 2 : 0;
+            assert_vector(mesh->normals[mesh->indices[corner]], 0, cos(angle), sin(angle));
+        }
+    }
+}
+
 static void a_fixed_scale_that_overflows_names_the_largest_that_fits(void **state)
 {
     pk_job *job = *state;
@@ -173,6 +199,7 @@ int main(void)
         TEST(the_crease_angle_decides_which_edges_are_smooth),
         TEST(z_up_turns_upright_and_base_stands_on_the_origin),
         TEST(a_skin_follows_its_joints_and_strays_follow_the_root),
+        TEST(a_flat_face_stays_flat_where_a_joint_bends_it),
         TEST(a_fixed_scale_that_overflows_names_the_largest_that_fits),
         TEST(the_chosen_scale_grows_to_keep_small_faces),
         TEST(a_model_too_far_from_its_origin_is_refused_not_ruined),
