@@ -108,8 +108,9 @@ def speed(scratch: Path) -> list[Figure]:
     slowest_best = 0.0
     for name, model in MODELS.items():
         commands = [_build(model, scratch)]
-        if model.suffix != ".fbx":  # which gltfpack does not read
-            commands.append(["gltfpack", "-i", model, "-o", scratch / "packed.glb"])
+        pack: Command = ["gltfpack", "-i", model, "-o", scratch / "packed.glb"]
+        if run(pack, check=False).returncode == 0:  # it reads no FBX, and not every GLB
+            commands.append(pack)
         normal, *peer = median_cpu_ms(commands, rounds=15)
         normal_again, best = median_cpu_ms([commands[0], _build(model, scratch, *BEST)], rounds=3)
         rows.append([name, normal, normal / peer[0] if peer else "", best, best / normal_again])

@@ -147,7 +147,8 @@ static void restore_facets(pk_arena *scratch, pk_mesh *merged, uint32_t first_ve
         indices[corner] = appended[corner] - first_vertex;
     const uint32_t *faces = pk_find_pieces(scratch, indices, triangle_count, vertex_count);
 
-    pk_vec3 *normals = merged->normals + first_vertex, *sums = PK_NEW(scratch, pk_vec3, vertex_count);
+    pk_vec3 *normals = merged->normals + first_vertex,
+            *sums = PK_NEW(scratch, pk_vec3, vertex_count);
     bool *bent = PK_NEW(scratch, bool, vertex_count);
     for (uint32_t i = 0; i < vertex_count; i++)
         sums[faces[i]] = pk_add(sums[faces[i]], normals[i]);

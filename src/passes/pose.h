@@ -11,5 +11,6 @@ void pk_transform_roots(pk_scene *scene, const pk_mat4 *matrix);
 
 /* Replaces the meshes by one that holds every instance in its rest pose, with only the vertices in
  * use and with faces that still point outward where a node mirrors. Skins and clips go. Every mesh
- * that a node shows must have normals; they come out as unit vectors. A wholly faceted mesh stays so where joints bend it. */
+ * that a node shows must have normals; they come out as unit vectors. A wholly faceted mesh stays
+ * so where joints bend it. */
 bool pk_bake_rest_pose(pk_job *job, pk_scene *scene);

@@ -109,7 +109,8 @@ bool pk_split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges,
 /* Names, for each face, one vertex of the connected piece that it is in. */
 static uint32_t *find_pieces(pk_arena *arena, const pk_mesh *mesh)
 {
-    const uint32_t *of_vertex = pk_find_pieces(arena, mesh->indices, mesh->triangle_count, mesh->vertex_count);
+    const uint32_t *of_vertex =
+        pk_find_pieces(arena, mesh->indices, mesh->triangle_count, mesh->vertex_count);
     uint32_t *pieces = PK_NEW(arena, uint32_t, mesh->triangle_count);
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
         pieces[triangle] = of_vertex[mesh->indices[3 * triangle]];

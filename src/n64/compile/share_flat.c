@@ -134,7 +134,8 @@ static bool *choose_flat_triangles(sharing *work)
     uint32_t *sites = PK_NEW(work->scratch, uint32_t, 3 * (size_t)triangle_count);
     for (size_t i = 0; i < 3 * (size_t)triangle_count; i++)
         sites[i] = work->sites[work->corners[i / 3][i % 3]];
-    const uint32_t *piece_of = pk_find_pieces(work->scratch, sites, triangle_count, work->site_count);
+    const uint32_t *piece_of =
+        pk_find_pieces(work->scratch, sites, triangle_count, work->site_count);
 
     piece *pieces = PK_NEW(work->scratch, piece, work->site_count);
     for (size_t t = 0; t < triangle_count; t++)
