@@ -10,6 +10,16 @@ typedef struct pk_resize_rules {
     bool nearest; /* pixel art: enlarging repeats texels */
 } pk_resize_rules;
 
+/* Which of `count` texels is seen at any `index`. */
+static inline int pk_wrap_index(int index, int count, pk_wrap wrap)
+{
+    if (wrap == PK_WRAP_CLAMP || (index >= 0 && index < count))
+        return pk_clamp(index, 0, count - 1);
+    int period = wrap == PK_WRAP_MIRROR ? 2 * count : count;
+    index = (index % period + period) % period;
+    return index < count ? index : period - 1 - index;
+}
+
 /* A copy at another size, in `arena`. The same size gives the same pixels. */
 pk_pixels pk_resize(pk_job *job, pk_arena *arena, pk_pixels source, int width, int height,
                     const pk_resize_rules *rules);
