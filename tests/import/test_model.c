@@ -126,6 +126,14 @@ static void a_missing_library_gives_white_materials_and_a_note(void **state)
     assert_int_equal(job->files_read.count, 0);
 }
 
+static void a_material_that_its_library_lacks_gets_a_note(void **state)
+{
+    pk_job *job = *state;
+    write_scratch_text(job, "a.mtl", "");
+    import(job, "a.obj", "mtllib a.mtl\n" TRIANGLE "usemtl Red\nf 1 2 3\n");
+    assert_contains(notes_of(job), "material 'Red' is in no material library");
+}
+
 static void a_library_gives_maps_highlights_and_emission(void **state)
 {
     pk_job *job = *state;
@@ -169,6 +177,36 @@ static void the_normals_in_an_stl_are_not_believed(void **state)
     pk_job *job = *state;
     const pk_mesh *mesh = lower(job, import(job, "a.stl", "solid a\n" STL_FACET "endsolid a\n"));
     assert_vector(mesh->normals[0], 0, 0, 1);
+}
+
+static void binary_gltf_1_is_read(void **state)
+{
+    static const char text[] =
+        "{'asset':{'version':'1.0'},'extensionsUsed':['KHR_binary_glTF'],'scene':'s',"
+        "'scenes':{'s':{'nodes':['n']}},'nodes':{'n':{'meshes':['m']}},"
+        "'meshes':{'m':{'primitives':[{'attributes':{'POSITION':'p'},'indices':'i'}]}},"
+        "'accessors':{'p':{'bufferView':'v','componentType':5126,'count':3,'type':'VEC3'},"
+        "'i':{'bufferView':'v','byteOffset':36,'componentType':5125,'count':3,'type':'SCALAR'}},"
+        "'bufferViews':{'v':{'buffer':'binary_glTF','byteLength':48}},"
+        "'buffers':{'binary_glTF':{'uri':'data:,'}}}";
+    static const uint32_t one = 0x3F800000;
+    const uint32_t body[] = {0, 0, 0, one, 0, 0, 0, one, 0, 0, 1, 2};
+    pk_job *job = *state;
+    uint32_t text_bytes = (uint32_t)pk_round_up(strlen(text), 4);
+    const uint32_t header[] = {1, 20 + text_bytes + sizeof body, text_bytes, 0};
+    pk_writer out = {.arena = &job->arena};
+    pk_put_text(&out, "glTF");
+    for (size_t i = 0; i < PK_COUNT(header); i++)
+        pk_put32_le(&out, header[i]);
+    for (size_t i = 0; i < text_bytes; i++)
+        pk_put8(&out, i >= strlen(text) ? ' ' : text[i] == '\'' ? '"' : text[i]);
+    for (size_t i = 0; i < PK_COUNT(body); i++)
+        pk_put32_le(&out, body[i]);
+
+    pk_scene scene = {0};
+    pk_import_model(job, read_file(job, write_scratch(job, "a.glb", pk_written(&out))), &scene);
+    assert_job_succeeded(job);
+    assert_vector(lower(job, scene)->positions[2], 0, 1, 0);
 }
 
 /* A centimetre triangle on the node Body, which `objects` must define with the number 2. */
@@ -270,10 +308,12 @@ int main(void)
         TEST(a_bad_file_gets_its_true_cause),
         TEST(an_obj_reads_the_same_however_it_was_saved),
         TEST(a_missing_library_gives_white_materials_and_a_note),
+        TEST(a_material_that_its_library_lacks_gets_a_note),
         TEST(a_library_gives_maps_highlights_and_emission),
         TEST(lines_and_points_are_left_out_with_a_note),
         TEST(an_obj_without_normals_is_smooth_except_at_square_edges),
         TEST(the_normals_in_an_stl_are_not_believed),
+        TEST(binary_gltf_1_is_read),
         TEST(an_fbx_geometric_offset_moves_the_mesh_and_not_its_children),
         TEST(a_deeply_nested_fbx_skin_rests_where_it_was_bound),
         TEST(an_fbx_lamp_shines_down),

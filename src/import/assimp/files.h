@@ -22,6 +22,7 @@ typedef struct pk_source_files {
     pk_file model;
     PK_LIST(pk_file) others;
     PK_LIST(pk_library_material) library;
+    bool lacks_library; /* and a note has said so */
 } pk_source_files;
 
 /* Checks and mends `files->model`. */

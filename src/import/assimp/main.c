@@ -75,6 +75,7 @@ int main(int argument_count, char **arguments)
         fputs(PK_CHILD_PROGRAM " reads models for polykiln, which runs it when needed\n", stderr);
         return 2;
     }
+    pk_prepare_heap(); /* Assimp fills a buffer of 16 MB for even the smallest OBJ file */
     pk_job job = pk_make_job();
     job.arena.out_of_memory = out_of_memory;
     pk_scene scene = {0};

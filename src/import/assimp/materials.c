@@ -275,6 +275,9 @@ const pk_used_material *pk_use_material(pk_conversion *conversion, uint32_t sour
                                  !aiGetMaterialTextureCount(reader.source, aiTextureType_DIFFUSE);
     if (!is_invented)
         read_material(&reader);
+    else if (!is_default && !conversion->files->lacks_library)
+        pk_note(conversion->job, "material '%s' is in no material library, so it is plain white",
+                name.data);
     *used = (pk_used_material){conversion->scene->materials.count, reader.uv};
     PK_PUSH(conversion->arena, &conversion->scene->materials, reader.material);
     return used;

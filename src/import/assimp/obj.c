@@ -138,6 +138,7 @@ static bool copy_libraries(obj_copy *copy, pk_bytes names)
     path = pk_find_beside_model(copy->files, namesake);
     pk_note(copy->job, "the material library '%s' is missing, so %s", whole,
             path ? pk_format(arena, "'%s' is used", namesake) : "its materials are plain white");
+    copy->files->lacks_library |= !path;
     return path ? copy_library(copy, path) : !copy->job->error;
 }
 
@@ -157,8 +158,11 @@ static bool has_vertex_colors(pk_bytes text)
 {
     while (text.size) {
         pk_bytes line = pk_take_line(&text);
-        if (pk_is_word(pk_take_word(&line), "v") && count_values(&line) == 6)
-            return true;
+        if (line.size > 1 && line.data[0] == 'v' && pk_is_blank(line.data[1])) {
+            line = pk_after(line, 1);
+            if (count_values(&line) == 6)
+                return true;
+        }
     }
     return false;
 }
@@ -288,6 +292,7 @@ bool pk_prepare_obj(pk_source_files *files)
                      .model.arena = &job->arena,
                      .library.arena = &job->arena,
                      .has_colors = has_vertex_colors(text)};
+    pk_reserve(&copy.model, text.size + text.size / 8);
     pk_put_text(&copy.model, "mtllib " JOINED_LIBRARY "\n");
     pk_put_text(&copy.library, "# Assimp refuses an empty file\n");
     while (text.size) {

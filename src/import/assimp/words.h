@@ -26,9 +26,8 @@ static inline pk_bytes pk_trim(pk_bytes text)
 /* Takes a line, which may end in LF, CRLF or CR, off the front of `text`, and trims it. */
 static inline pk_bytes pk_take_line(pk_bytes *text)
 {
-    pk_bytes line = {text->data, 0};
-    while (line.size < text->size && line.data[line.size] != '\n' && line.data[line.size] != '\r')
-        line.size++;
+    size_t length = strcspn((const char *)text->data, "\r\n");
+    pk_bytes line = {text->data, length < text->size ? length : text->size};
     *text = pk_after(*text, line.size);
     *text = pk_after(*text, pk_starts_with(*text, "\r\n") ? 2 : text->size > 0);
     return pk_trim(line);
