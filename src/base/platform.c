@@ -234,12 +234,12 @@ void pk_prepare_heap(void)
     mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
 
-    /* The first allocation reserves the heap's addresses. It reaches to a huge page's boundary and
-     * is never touched or freed, so that all others lie beyond. If it fails, only speed is lost. */
+    /* One allocation reserves the heap's addresses. It reaches to a huge page's boundary and is
+     * never touched or freed, so that all others lie beyond. If it fails, only speed is lost. */
     uint8_t *start = sbrk(0);
-    size_t padding_bytes = pk_round_up((uintptr_t)start, HUGE_PAGE_BYTES) - (uintptr_t)start;
+    size_t padding_bytes = 2 * HUGE_PAGE_BYTES - (uintptr_t)start % HUGE_PAGE_BYTES;
     mallopt(M_TOP_PAD, HEAP_BYTES);
-    void *volatile padding = malloc(padding_bytes + 1);
+    void *volatile padding = malloc(padding_bytes);
     mallopt(M_TOP_PAD, HUGE_PAGE_BYTES);
     if (padding) /* NOLINT(clang-analyzer-unix.Malloc) */
         madvise(start + padding_bytes, HEAP_BYTES - padding_bytes, MADV_HUGEPAGE);

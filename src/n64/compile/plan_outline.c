@@ -58,13 +58,6 @@ static pass pass_after(const pk_indexed_mesh *mesh, pass before)
     return found;
 }
 
-static uint32_t find_root(uint32_t *parents, uint32_t triangle)
-{
-    while (parents[triangle] != triangle)
-        triangle = parents[triangle] = parents[parents[triangle]];
-    return triangle;
-}
-
 /* Builds a union-find forest over the pass's triangles, in which a parent precedes its child, and
  * counts the vertices that each triangle is the first to use. Returns the number of trees. */
 static uint32_t join_triangles(const outliner *state, uint32_t *parents, uint8_t *introduced)
@@ -81,7 +74,7 @@ static uint32_t join_triangles(const outliner *state, uint32_t *parents, uint8_t
                 introduced[triangle]++;
                 continue;
             }
-            uint32_t other = find_root(parents, *owner - first - 1);
+            uint32_t other = pk_find_root(parents, *owner - first - 1);
             tree_count -= other != root;
             if (other < root)
                 root = parents[root] = other;
