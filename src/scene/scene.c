@@ -17,5 +17,6 @@ pk_node pk_default_node(const char *name)
                      .transform = PK_IDENTITY_TRANSFORM,
                      .mesh = PK_NONE,
                      .skin = PK_NONE,
-                     .light = PK_NONE};
+                     .light = PK_NONE,
+                     .prism = PK_NONE};
 }

@@ -85,6 +85,44 @@ typedef struct pk_mesh {
     float crease_degrees;
 } pk_mesh;
 
+typedef struct pk_outline_point {
+    pk_vec2 at;
+    bool is_corner; /* the shape turns sharply here; other points only sample a curve */
+} pk_outline_point;
+
+/* A closed loop of at least three points, the last of which joins the first. */
+typedef struct pk_contour {
+    pk_outline_point *points;
+    uint32_t count;
+} pk_contour;
+
+/* A flat shape. Its contours cross neither themselves nor each other, though they may touch at a
+ * point, and have it on their left: outer ones run anticlockwise and holes clockwise. Curves are
+ * flattened to within 1/2000 of the em, or of the drawing's size. */
+typedef PK_LIST(pk_contour) pk_outline;
+
+/* What a font says of a prism. The pen is at the outline's origin, on the baseline. */
+typedef struct pk_glyph {
+    uint32_t character; /* the code point, or a ligature's first; 0 if the prism is no glyph */
+    float advance;      /* to the next pen, before kerning */
+} pk_glyph;
+
+/* An outline in the XY plane, reaching from Z = -depth / 2 to depth / 2. Its front faces +Z. */
+typedef struct pk_prism {
+    const char *name;   /* a glyph's characters, or an SVG element, as in "path#star" */
+    pk_outline outline; /* never empty */
+    float depth;
+    uint32_t material;
+    pk_glyph glyph;
+} pk_prism;
+
+/* What the glyphs of a text share. The em is 1 metre. All is 0 if the scene is no text. */
+typedef struct pk_font_metrics {
+    float ascender, descender; /* from the baseline, so the descender is negative */
+    float cap_height, line_height;
+    float space_advance; /* a space has no prism */
+} pk_font_metrics;
+
 typedef struct pk_skin {
     uint32_t joint_count;
     uint32_t *joints;      /* nodes */
@@ -110,6 +148,7 @@ typedef struct pk_node {
     pk_transform transform; /* the same in parts, which tracks replace one by one */
     /* A skinned mesh is placed by its joints alone, whatever its own node's transform. */
     uint32_t mesh, skin, light;
+    uint32_t prism; /* only on roots, in reading order, and placed by a translation alone */
     bool is_camera;
     const char *mesh_name;     /* once meshes are merged, the name of the one that was here */
     const pk_tree *properties; /* the file's custom properties, or NULL */
@@ -138,6 +177,8 @@ typedef struct pk_clip {
 typedef struct pk_scene {
     PK_LIST(pk_node) nodes;
     PK_LIST(pk_mesh) meshes;
+    PK_LIST(pk_prism) prisms; /* a scene has meshes or prisms, never both */
+    pk_font_metrics font;
     PK_LIST(pk_material) materials;
     PK_LIST(pk_image) images;
     PK_LIST(pk_light) lights;

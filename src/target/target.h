@@ -8,7 +8,8 @@
 typedef struct pk_request {
     /* Lowered by the driver: meshes.items[0] is the whole model, posed and in model space, with at
      * least one triangle and a unit normal at every vertex. The images in use have their pixels,
-     * and no alpha mode is unstated. */
+     * and no alpha mode is unstated. Only for a target that accepts prisms, text and drawings stay
+     * prisms instead, and there is no mesh. */
     const pk_scene *scene;
     const pk_options *options;
     const struct pk_target *target;
@@ -29,6 +30,7 @@ typedef struct pk_output_form {
 typedef struct pk_target {
     const char *name;
     const pk_output_form *forms; /* ".bin" first; ends with a NULL ending */
+    bool accepts_prisms;
 } pk_target;
 
 /* A kind of compiled file. Each function validates the bytes, and trusts nothing in them. */
