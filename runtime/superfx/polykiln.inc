@@ -1,0 +1,58 @@
+; What a game needs to call polykiln's Super FX routine, from the 65816 or from its own GSU code.
+; docs/superfx-runtime.md walks through a frame.
+
+.ifndef PK_GSU_INCLUDED
+PK_GSU_INCLUDED = 1
+
+; Entry points, for R15. They lie in the segment GSUCODE, whose bank goes in PBR. Each ends with
+; STOP, and may change every register, ROMBR, the colour and the plot mode.
+.global pk_gsu_init     ; Once, before any drawing: fills the work area with tables.
+.global pk_gsu_draw     ; R1: where a PkBitmap lies in RAM. Commands follow it, up to PK_END.
+
+; The routine owns this part of the RAM bank that holds the list and the bitmap. To move it, define
+; PK_GSU_WORK when assembling: an even address, at most $0180.
+.ifndef PK_GSU_WORK
+PK_GSU_WORK = $0000
+.endif
+PK_GSU_WORK_BYTES = $0C00
+
+; A 4 bpp bitmap. It must be the one that SCBR and SCMR describe. Nothing is drawn outside it.
+.struct PkBitmap
+    address         .word   ; SCBR * 1024
+    column_bytes    .word   ; from a tile to the next on its right: 4 * the rows of SCMR's mode
+    row_bytes       .word   ; from a tile to the next below: 32
+    width           .word   ; in pixels, 1 to 256
+    height          .word   ; in pixels, 1 to the rows of SCMR's mode
+.endstruct
+; The sprite layout has column_bytes 32 and row_bytes 512, and is at most 128 by 128.
+
+.enum
+    PK_END                  ; a single word
+    PK_CLEAR                ; a PkClear
+    PK_GLYPH                ; a PkObject whose model is a glyph in a .bin
+    PK_LETTER               ; a PkObject whose model is .letter data
+    PK_MESH                 ; a PkObject whose model is the mesh in a .bin
+.endenum
+
+; Later objects cover earlier ones.
+.struct PkObject
+    kind            .word
+    bank            .word   ; the model lies in ROM, within one bank
+    model           .addr
+    centre_x        .word   ; in pixels, signed, -16384 to 16383
+    centre_y        .word
+    angle_x         .word   ; about the x axis, 256 to a turn; the high byte is ignored
+    angle_y         .word   ; about the y axis, which comes first
+    scale           .word   ; 0 to 127; a unit is scale / 256 pixels
+.endstruct
+
+; Sets whole tiles to colour 0. They must lie in the bitmap.
+.struct PkClear
+    kind            .word
+    column          .word
+    row             .word
+    columns         .word   ; at least 1
+    rows            .word   ; at least 1
+.endstruct
+
+.endif
