@@ -4,6 +4,7 @@
 #include "base/platform.h"
 #include "scene/scene.h"
 #include "target/options.h"
+#include "texture/texture.h"
 
 typedef struct pk_request {
     /* Lowered by the driver: meshes.items[0] is the whole model, posed and in model space, with at
@@ -27,10 +28,20 @@ typedef struct pk_output_form {
     bool (*build)(pk_job *job, const pk_request *request, pk_artifact *artifact);
 } pk_output_form;
 
+/* A container for the textures of the `texture` command. */
+typedef struct pk_texture_form {
+    const char *ending;
+    /* There is at least one texture. Their names are users' text, and may repeat. */
+    bool (*write)(pk_job *job, pk_textures textures, const char *path, pk_artifact *artifact);
+} pk_texture_form;
+
 typedef struct pk_target {
     const char *name;
     const pk_output_form *forms; /* ".bin" first; ends with a NULL ending */
     bool accepts_prisms;
+    const pk_output_form *forms;           /* ".bin" first; ends with a NULL ending */
+    const pk_texture_rules *texture_rules; /* NULL if the console has no textures */
+    const pk_texture_form *texture_forms;  /* ends with a NULL ending */
 } pk_target;
 
 /* A kind of compiled file. Each function validates the bytes, and trusts nothing in them. */
@@ -38,4 +49,6 @@ typedef struct pk_file_format {
     bool (*probe)(pk_file file);
     bool (*describe)(pk_job *job, pk_bytes bytes, pk_tree *report);
     bool (*disassemble)(pk_job *job, pk_bytes bytes, pk_writer *listing);
+    /* NULL if the format holds none. Their texels may point into `bytes`. */
+    bool (*read_textures)(pk_job *job, pk_bytes bytes, pk_textures *textures);
 } pk_file_format;
