@@ -8,6 +8,10 @@ target_include_directories(polykiln_core PUBLIC . ${PROJECT_SOURCE_DIR})
 target_compile_definitions(polykiln_core PUBLIC PK_VERSION="${PROJECT_VERSION}")
 pk_add_kernels(polykiln_core ${kernels})
 
+# These hold plain loops over pixels, which GCC turns into vectors only at -O3.
+file(GLOB pixel_loops CONFIGURE_DEPENDS texture/*.c)
+set_source_files_properties(${pixel_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
 pk_link_library(polykiln_core jansson jansson)
 pk_link_library(polykiln_core spng spng)
 pk_link_library(polykiln_core zlib z)

@@ -22,4 +22,5 @@ static bool build_source(pk_job *job, const pk_request *request, pk_artifact *ar
 
 static const pk_output_form forms[] = {{".bin", build_block}, {".c", build_source}, {NULL, NULL}};
 
-const pk_target pk_n64_target = {.name = "n64", .forms = forms, .texture_rules = &pk_n64_texture_rules};
+const pk_target pk_n64_target = {
+    .name = "n64", .forms = forms, .texture_rules = &pk_n64_texture_rules};

@@ -76,8 +76,8 @@ static bool holds(const pk_job *job, const subject *image, pk_color_code code, d
         int count = pk_min(CHUNK, (int)(image->count - first));
         for (int i = 0; i < count; i++)
             wanted[i] = seen(image, first + i);
-        PK_DISPATCH(job->instruction_set, pk_encode_colors)(code, wanted, count, values);
-        PK_DISPATCH(job->instruction_set, pk_decode_colors)(code, values, count, decoded);
+        pk_encode_colors_with(job->instruction_set, code, wanted, count, values);
+        pk_decode_colors_with(job->instruction_set, code, values, count, decoded);
         allowance -= count * pk_mean_squared_error((pk_pixels){count, 1, wanted},
                                                    (pk_pixels){count, 1, decoded}, measure);
     }

@@ -22,3 +22,15 @@ void pk_decode_colors(pk_color_code code, const uint32_t *values, size_t count, 
 {
     pk_decode_colors_baseline(code, values, count, colors);
 }
+
+void pk_encode_colors_with(pk_instruction_set set, pk_color_code code, const pk_rgba *colors,
+                           size_t count, uint32_t *values)
+{
+    PK_DISPATCH(set, pk_encode_colors)(code, colors, count, values);
+}
+
+void pk_decode_colors_with(pk_instruction_set set, pk_color_code code, const uint32_t *values,
+                           size_t count, pk_rgba *colors)
+{
+    PK_DISPATCH(set, pk_decode_colors)(code, values, count, colors);
+}

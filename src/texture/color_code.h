@@ -33,6 +33,11 @@ pk_code_depth pk_depth_of(pk_color_code code);
 void pk_encode_colors(pk_color_code code, const pk_rgba *colors, size_t count, uint32_t *values);
 void pk_decode_colors(pk_color_code code, const uint32_t *values, size_t count, pk_rgba *colors);
 
-/* The same two, for whole images. */
+/* The same two with wider vectors, for whole images. */
+void pk_encode_colors_with(pk_instruction_set set, pk_color_code code, const pk_rgba *colors,
+                           size_t count, uint32_t *values);
+void pk_decode_colors_with(pk_instruction_set set, pk_color_code code, const uint32_t *values,
+                           size_t count, pk_rgba *colors);
+
 PK_DECLARE_KERNEL(void, pk_encode_colors, (pk_color_code, const pk_rgba *, size_t, uint32_t *));
 PK_DECLARE_KERNEL(void, pk_decode_colors, (pk_color_code, const uint32_t *, size_t, pk_rgba *));

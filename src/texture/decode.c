@@ -27,12 +27,12 @@ static void decode_tiles(pk_job *job, const pk_texture *texture, const uint8_t *
             format->unpack(format, bytes + pk_level_bytes(format, stride, y), stride, strip);
         const uint32_t *values = strip + y % format->tile_height * stride;
         pk_rgba *row = pixels.rgba + (size_t)y * pixels.width;
-        if (!palette)
-            PK_DISPATCH(job->instruction_set, pk_decode_colors)
-            (format->code, values, pixels.width, row);
-        else
+        if (palette) {
             for (int x = 0; x < pixels.width; x++)
                 row[x] = palette[values[x] & (format->palette_entries - 1)];
+        } else {
+            pk_decode_colors_with(job->instruction_set, format->code, values, pixels.width, row);
+        }
     }
     pk_release(&scratch);
 }

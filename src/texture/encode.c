@@ -105,7 +105,7 @@ static void find_row_values(const pk_job *job, const level_work *work, int y, pk
         dither_row(code, row, width, y, spare_row);
         row = spare_row;
     }
-    PK_DISPATCH(job->instruction_set, pk_encode_colors)(code, row, width, values);
+    pk_encode_colors_with(job->instruction_set, code, row, width, values);
 }
 
 /* The padding of a partial tile repeats the edge. */
