@@ -39,7 +39,6 @@ typedef struct pk_target {
     const char *name;
     const pk_output_form *forms; /* ".bin" first; ends with a NULL ending */
     bool accepts_prisms;
-    const pk_output_form *forms;           /* ".bin" first; ends with a NULL ending */
     const pk_texture_rules *texture_rules; /* NULL if the console has no textures */
     const pk_texture_form *texture_forms;  /* ends with a NULL ending */
 } pk_target;
