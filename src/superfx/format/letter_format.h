@@ -1,0 +1,13 @@
+/* `.letter` files for `info`. They have no magic number, so they are known by their ending. */
+#pragma once
+
+#include "superfx/format/letter.h"
+#include "target/target.h"
+
+extern const pk_file_format pk_letter_format;
+
+/* Adds the counts, the size and the bounds to a report. */
+void pk_describe_letter(const pk_letter *letter, pk_tree *report);
+
+/* The letter's bytes as commented lines of data, each starting with `directive`, such as "db". */
+void pk_list_letter(pk_writer *out, const pk_letter *letter, const char *directive);
