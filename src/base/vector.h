@@ -25,6 +25,7 @@
 #else
 #define PK_X86(name) _mm_##name
 #endif
+typedef long long pk_x86_bits __attribute__((vector_size(PK_SIMD_BYTES)));
 #endif
 
 enum { PK_LANES = PK_SIMD_BYTES / 4, PK_MAX_LANES = 16 };
@@ -123,5 +124,42 @@ PK_INLINE bool pk_any(pk_ints mask)
     return PK_X86(movemask_ps)((pk_floats)mask) != 0;
 #else
     return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+#endif
+}
+
+PK_INLINE pk_ints pk_min_ints(pk_ints a, pk_ints b)
+{
+#if defined PK_X86 && PK_SIMD_BYTES > 16
+    return (pk_ints)PK_X86(min_epi32)((pk_x86_bits)a, (pk_x86_bits)b);
+#else
+    return pk_select_ints(a < b, a, b);
+#endif
+}
+
+/* Two signed 16-bit numbers in each lane, which operators treat separately. */
+typedef int16_t pk_pairs __attribute__((vector_size(PK_SIMD_BYTES)));
+
+PK_INLINE pk_pairs pk_make_pairs(pk_ints low, pk_ints high)
+{
+    return (pk_pairs)(((pk_uints)low & 0xFFFF) | (pk_uints)high << 16);
+}
+
+PK_INLINE pk_ints pk_low_halves(pk_pairs pairs)
+{
+    return (pk_ints)((pk_uints)pairs << 16) >> 16;
+}
+
+PK_INLINE pk_ints pk_high_halves(pk_pairs pairs)
+{
+    return (pk_ints)pairs >> 16;
+}
+
+/* The product of the low halves plus that of the high halves. */
+PK_INLINE pk_ints pk_dot_pairs(pk_pairs a, pk_pairs b)
+{
+#ifdef PK_X86
+    return (pk_ints)PK_X86(madd_epi16)((pk_x86_bits)a, (pk_x86_bits)b);
+#else
+    return pk_low_halves(a) * pk_low_halves(b) + pk_high_halves(a) * pk_high_halves(b);
 #endif
 }

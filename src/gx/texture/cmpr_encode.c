@@ -1,0 +1,157 @@
+/* Cuts an image into blocks and sorts them by the work that they need, so that no lane of the
+ * kernel's long search is spent on a block that is hidden or flat. */
+#include "base/bytes.h"
+#include "base/parallel.h"
+#include "gx/texture/cmpr.h"
+#include "gx/texture/cmpr_block.h"
+
+enum { SIDE = PK_CMPR_BLOCK_SIDE, TILE_BYTES = PK_CMPR_BLOCKS_PER_TILE * PK_CMPR_BLOCK_BYTES };
+
+typedef struct encoding {
+    pk_pixels pixels;
+    pk_effort effort;
+    pk_instruction_set instruction_set;
+    uint8_t *tiles;
+    int tiles_across, tile_count, tiles_per_task;
+} encoding;
+
+typedef struct block {
+    pk_rgba texels[PK_CMPR_BLOCK_TEXELS];
+    bool has_holes, is_hidden, is_flat;
+} block;
+
+static bool is_visible(pk_rgba texel)
+{
+    return texel.a >= PK_CMPR_LEAST_VISIBLE_ALPHA;
+}
+
+static const pk_rgba *texel_at(pk_pixels pixels, int x, int y)
+{
+    return pixels.rgba + (size_t)y * pixels.width + x;
+}
+
+/* The texels' bits, ANDed and ORed together, tell whether they differ and what is visible. */
+static void read_whole_block(pk_pixels pixels, int left, int top, block *out)
+{
+    uint64_t all = UINT64_MAX, any = 0;
+    for (int y = 0; y < SIDE; y++) {
+        uint64_t halves[2];
+        memcpy(halves, texel_at(pixels, left, top + y), sizeof halves);
+        memcpy(out->texels + y * SIDE, halves, sizeof halves);
+        all &= halves[0] & halves[1];
+        any |= halves[0] | halves[1];
+    }
+    uint32_t words[2] = {(uint32_t)(all & all >> 32), (uint32_t)(any | any >> 32)};
+    pk_rgba folded[2];
+    memcpy(folded, words, sizeof folded);
+    out->has_holes = !is_visible(folded[0]);
+    out->is_hidden = !is_visible(folded[1]);
+    out->is_flat = words[0] == words[1];
+}
+
+static void read_partial_block(pk_pixels pixels, int left, int top, block *out)
+{
+    *out = (block){.is_hidden = true, .is_flat = true};
+    for (int y = 0; y < SIDE && top + y < pixels.height; y++) {
+        for (int x = 0; x < SIDE && left + x < pixels.width; x++) {
+            pk_rgba texel = out->texels[y * SIDE + x] = *texel_at(pixels, left + x, top + y);
+            out->has_holes |= !is_visible(texel);
+            out->is_hidden &= !is_visible(texel);
+            out->is_flat &= pk_pack_rgba(texel) == pk_pack_rgba(out->texels[0]);
+        }
+    }
+}
+
+/* Filtering mixes a hidden texel's colour into the visible ones beside it, so a hidden block takes
+ * their mean. With none around, it keeps its own colour, which may suit the far side of a texture
+ * that repeats. */
+static void write_hidden_block(pk_pixels pixels, int left, int top, uint8_t *output)
+{
+    uint32_t r = 0, g = 0, b = 0, count = 0;
+    int right = pk_min(left + SIDE + 1, pixels.width);
+    int bottom = pk_min(top + SIDE + 1, pixels.height);
+    for (int y = pk_max(top - 1, 0); y < bottom; y++) {
+        int step = y < top || y == top + SIDE ? 1 : SIDE + 1;
+        for (int x = left > 0 ? left - 1 : step - 1; x < right; x += step) {
+            pk_rgba texel = *texel_at(pixels, x, y);
+            if (is_visible(texel))
+                r += texel.r, g += texel.g, b += texel.b, count++;
+        }
+    }
+    pk_rgba color = count ? (pk_rgba){r / count, g / count, b / count}
+                          : *texel_at(pixels, pk_min(left + 1, pixels.width - 1),
+                                      pk_min(top + 1, pixels.height - 1));
+    uint32_t word = (color.r * 31 + 127) / 255 << 11 | (color.g * 63 + 127) / 255 << 5 |
+                    (color.b * 31 + 127) / 255;
+    pk_store16(output, word);
+    pk_store16(output + 2, word);
+    pk_store32(output + PK_CMPR_INDICES_OFFSET, UINT32_MAX);
+}
+
+static void flush(const encoding *work, pk_cmpr_batch *batch)
+{
+    PK_DISPATCH(work->instruction_set, pk_fit_cmpr_blocks)(batch, work->effort);
+    batch->count = 0;
+}
+
+static void enqueue(const encoding *work, pk_cmpr_batch *batch, const block *source,
+                    uint8_t *output)
+{
+    int lane = batch->count++;
+#pragma GCC unroll 16
+    for (int texel = 0; texel < PK_CMPR_BLOCK_TEXELS; texel++)
+        batch->texels[texel][lane] = source->texels[texel];
+    batch->has_holes[lane] = source->has_holes;
+    batch->outputs[lane] = output;
+    if (batch->count == PK_CMPR_BATCH_SIZE)
+        flush(work, batch);
+}
+
+static void encode_tiles(pk_job *job, void *context, uint32_t task)
+{
+    (void)job;
+    const encoding *work = context;
+    pk_pixels pixels = work->pixels;
+    pk_cmpr_batch varied = {0}, flat = {.is_flat = true};
+    int first = (int)task * work->tiles_per_task;
+    int end = pk_min(first + work->tiles_per_task, work->tile_count);
+    uint8_t *output = work->tiles + (size_t)first * TILE_BYTES;
+    for (int tile = first; tile < end; tile++) {
+        int tile_left = tile % work->tiles_across * PK_CMPR_TILE_SIDE;
+        int tile_top = tile / work->tiles_across * PK_CMPR_TILE_SIDE;
+        for (int i = 0; i < PK_CMPR_BLOCKS_PER_TILE; i++, output += PK_CMPR_BLOCK_BYTES) {
+            int left = tile_left + i % 2 * SIDE, top = tile_top + i / 2 * SIDE;
+            block source;
+            if (left + SIDE <= pixels.width && top + SIDE <= pixels.height)
+                read_whole_block(pixels, left, top, &source);
+            else
+                read_partial_block(pixels, left, top, &source);
+            if (source.is_hidden)
+                write_hidden_block(pixels, left, top, output);
+            else
+                enqueue(work, source.is_flat ? &flat : &varied, &source, output);
+        }
+    }
+    flush(work, &varied);
+    flush(work, &flat);
+}
+
+void pk_encode_cmpr(pk_job *job, pk_pixels pixels, pk_effort effort, uint8_t *tiles)
+{
+    /* About a millisecond of work, below which a thread does not pay. */
+    static const int tiles_per_task[] = {
+        [PK_EFFORT_FAST] = 4096, [PK_EFFORT_NORMAL] = 1024, [PK_EFFORT_BEST] = 256};
+    int across = (pixels.width + PK_CMPR_TILE_SIDE - 1) / PK_CMPR_TILE_SIDE;
+    int down = (pixels.height + PK_CMPR_TILE_SIDE - 1) / PK_CMPR_TILE_SIDE;
+    encoding work = {
+        .pixels = pixels,
+        .effort = effort,
+        .instruction_set = job->instruction_set,
+        .tiles = tiles,
+        .tiles_across = across,
+        .tile_count = across * down,
+        .tiles_per_task = tiles_per_task[effort],
+    };
+    int task_count = (work.tile_count + work.tiles_per_task - 1) / work.tiles_per_task;
+    pk_parallel_for(job, (uint32_t)task_count, encode_tiles, &work);
+}
