@@ -28,7 +28,7 @@ typedef struct command {
     exit_status (*run)(pk_job *job, const invocation *call);
 } command;
 
-extern const command build_command, info_command;
+extern const command build_command, texture_command, info_command;
 
 /* arguments.c */
 exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments, invocation *call);
@@ -40,6 +40,9 @@ exit_status misuse(pk_job *job, const char *format, ...) PK_PRINTF(2, 3);
 /* source.c: the target that -t names or that the ending of `output_path` settles. */
 exit_status choose_target(pk_job *job, const invocation *call, const char *output_path,
                           const pk_target **target);
+
+/* Says that there is no such target, and which there are. */
+exit_status refuse_target(pk_job *job, const char *name);
 
 /* Compiles the one input to the form that `output_path` names. */
 exit_status compile_input(pk_job *job, const invocation *call, const char *output_path,

@@ -18,6 +18,8 @@ static exit_status run_info(pk_job *job, const invocation *call)
 
     pk_writer out = {.arena = &job->arena};
     if (own->disassemble) {
+        if (!compiled.format->disassemble)
+            return misuse(job, "this file holds no commands; leave out --disassemble");
         if (!compiled.format->disassemble(job, compiled.bytes, &out))
             return BAD_INPUT;
         return print_text(job, pk_written(&out));

@@ -1,7 +1,7 @@
 /* From a command's input to compiled bytes. */
 #include "cli/cli.h"
 
-static exit_status refuse_target(pk_job *job, const char *name)
+exit_status refuse_target(pk_job *job, const char *name)
 {
     PK_LIST(const char *) names = {0};
     for (const pk_target *const *target = pk_targets; *target; target++)

@@ -2,11 +2,13 @@
 #include "driver/driver.h"
 #include "n64/format/model_format.h"
 #include "n64/target.h"
+#include "n64/texture/output.h"
 #include "superfx/format/letter_format.h"
 
 const pk_target *const pk_targets[] = {&pk_n64_target, NULL};
 
-static const pk_file_format *const formats[] = {&pk_letter_format, &pk_n64_model_format, NULL};
+static const pk_file_format *const formats[] = {&pk_letter_format, &pk_n64_model_format,
+                                                &pk_n64_texture_block_format, NULL};
 
 const pk_target *pk_find_target(const char *name)
 {

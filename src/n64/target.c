@@ -3,6 +3,7 @@
 #include "n64/compile/compile.h"
 #include "n64/format/model_format.h"
 #include "n64/texture/formats.h"
+#include "n64/texture/output.h"
 
 static bool build_block(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
@@ -23,4 +24,8 @@ static bool build_source(pk_job *job, const pk_request *request, pk_artifact *ar
 static const pk_output_form forms[] = {{".bin", build_block}, {".c", build_source}, {NULL, NULL}};
 
 const pk_target pk_n64_target = {
-    .name = "n64", .forms = forms, .texture_rules = &pk_n64_texture_rules};
+    .name = "n64",
+    .forms = forms,
+    .texture_rules = &pk_n64_texture_rules,
+    .texture_forms = pk_n64_texture_forms,
+};

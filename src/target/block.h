@@ -16,7 +16,12 @@ enum {
 };
 
 /* What a block holds. The numbers are part of the format. */
-typedef enum pk_block_kind { PK_BLOCK_N64_MODEL = 1, PK_BLOCK_SUPERFX_MODEL = 3 } pk_block_kind;
+typedef enum pk_block_kind {
+    PK_BLOCK_N64_MODEL = 1,
+    PK_BLOCK_SUPERFX_MODEL = 3,
+    PK_BLOCK_N64_TEXTURES = 4,
+    PK_BLOCK_GX_TEXTURES = 5,
+} pk_block_kind;
 
 typedef struct pk_section {
     char tag[5]; /* four characters */

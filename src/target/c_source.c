@@ -160,19 +160,30 @@ void pk_put_c_float(pk_writer *out, float value)
     pk_print(out, "%s%sf", digits, strpbrk(digits, ".e") ? "" : ".0");
 }
 
-void pk_put_c_bytes(pk_writer *out, const char *identifier, pk_bytes bytes, int alignment)
+/* Megabytes of texels pass through here, so each line is filled in place. */
+void pk_put_c_initialiser(pk_writer *out, pk_bytes bytes)
 {
-    enum { BYTES_PER_LINE = 16 };
-    pk_print(out, "static const unsigned char %s[%zu] __attribute__((aligned(%d))) = {", identifier,
-             bytes.size, alignment);
-    for (size_t i = 0; i < bytes.size; i++) {
-        if (i % BYTES_PER_LINE == 0)
-            pk_put_text(out, "\n   ");
-        pk_put8(out, ' ');
-        pk_put_c_hex(out, bytes.data[i], 2);
-        pk_put8(out, ',');
+    enum { BYTES_PER_LINE = 16, ITEM_LENGTH = sizeof " 0x00," - 1 };
+    static const char digits[] = "0123456789ABCDEF";
+    pk_put8(out, '{');
+    for (size_t first = 0; first < bytes.size; first += BYTES_PER_LINE) {
+        size_t count = bytes.size - first < BYTES_PER_LINE ? bytes.size - first : BYTES_PER_LINE;
+        pk_put_text(out, "\n   ");
+        uint8_t *at = pk_extend(out, count * ITEM_LENGTH);
+        for (size_t i = 0; i < count; i++, at += ITEM_LENGTH) {
+            uint8_t byte = bytes.data[first + i];
+            const char item[] = {' ', '0', 'x', digits[byte >> 4], digits[byte & 15], ','};
+            memcpy(at, item, ITEM_LENGTH);
+        }
     }
     pk_put_text(out, "\n};\n");
+}
+
+void pk_put_c_bytes(pk_writer *out, const char *identifier, pk_bytes bytes, int alignment)
+{
+    pk_print(out, "static const unsigned char %s[%zu] __attribute__((aligned(%d))) = ", identifier,
+             bytes.size, alignment);
+    pk_put_c_initialiser(out, bytes);
 }
 
 pk_c_files pk_begin_c_files(pk_arena *arena, const char *path, const char *preamble)

@@ -27,6 +27,9 @@ void pk_put_c_integer(pk_writer *out, int32_t value);
 void pk_put_c_hex(pk_writer *out, uint32_t value, int digits);
 void pk_put_c_float(pk_writer *out, float value);
 
+/* Ends an array's definition with its bytes, in braces. */
+void pk_put_c_initialiser(pk_writer *out, pk_bytes bytes);
+
 /* Defines a static array of at least one byte. */
 void pk_put_c_bytes(pk_writer *out, const char *identifier, pk_bytes bytes, int alignment);
 

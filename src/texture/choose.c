@@ -27,6 +27,19 @@ pk_transparency pk_transparency_of(pk_pixels pixels)
     return partial >= 2 ? PK_TRANSLUCENT : least == 255 ? PK_OPAQUE : PK_CUT_OUT;
 }
 
+pk_transparency pk_transparency_kept(const pk_texture_recipe *recipe)
+{
+    if (recipe->ignores_alpha)
+        return PK_OPAQUE;
+    if (recipe->format->compress)
+        return PK_CUT_OUT;
+    pk_code_depth depth = pk_depth_of(recipe->format->palette_entries ? recipe->palette_format->code
+                                                                      : recipe->format->code);
+    if (depth.alpha == 0 && !depth.is_grey)
+        return PK_OPAQUE;
+    return depth.alpha == 1 || recipe->alpha_cutoff > 0 ? PK_CUT_OUT : PK_TRANSLUCENT;
+}
+
 /* A pixel as it is seen: all hidden ones are alike. */
 static pk_rgba seen(const subject *image, size_t index)
 {

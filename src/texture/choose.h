@@ -8,6 +8,9 @@ typedef enum pk_transparency { PK_OPAQUE, PK_CUT_OUT, PK_TRANSLUCENT } pk_transp
 /* The least that keeps every alpha exactly. */
 pk_transparency pk_transparency_of(pk_pixels pixels);
 
+/* The most that a recipe can show. I4 and I8 show the alpha in their intensity. */
+pk_transparency pk_transparency_kept(const pk_texture_recipe *recipe);
+
 /* Fills the recipe's format and, if it is NULL and needed, its palette format: the smallest that
  * serves these pixels at the recipe's size, heeding its `ignores_alpha` and `alpha_cutoff`. Gives
  * the reason, as a clause. */

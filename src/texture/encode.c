@@ -29,25 +29,11 @@ static void cut_alpha(pk_pixels pixels, int threshold)
         pixels.rgba[i].a = pixels.rgba[i].a >= threshold ? 255 : 0;
 }
 
-/* What the format can show. I4 and I8 show the alpha in their intensity. */
-static pk_transparency transparency_kept(const pk_texture_recipe *recipe)
-{
-    if (recipe->ignores_alpha)
-        return PK_OPAQUE;
-    if (recipe->format->compress)
-        return PK_CUT_OUT;
-    pk_code_depth depth = pk_depth_of(recipe->format->palette_entries ? recipe->palette_format->code
-                                                                      : recipe->format->code);
-    if (depth.alpha == 0 && !depth.is_grey)
-        return PK_OPAQUE;
-    return depth.alpha == 1 || recipe->alpha_cutoff > 0 ? PK_CUT_OUT : PK_TRANSLUCENT;
-}
-
 /* Level 0 is `source` itself where nothing about it changes. */
 static void make_levels(pk_job *job, pk_arena *arena, pk_pixels source,
                         const pk_texture_recipe *recipe, pk_pixels *levels)
 {
-    pk_transparency given = pk_transparency_of(source), kept = transparency_kept(recipe);
+    pk_transparency given = pk_transparency_of(source), kept = pk_transparency_kept(recipe);
     kept = given < kept ? given : kept;
     pk_resize_rules rules = {recipe->wrap_u, recipe->wrap_v, .nearest = recipe->nearest};
     if (kept == PK_CUT_OUT)

@@ -82,6 +82,22 @@ const pk_palette_format *pk_find_palette_format(const pk_texture_rules *rules, c
     return NULL;
 }
 
+const pk_texel_format *pk_texel_format_numbered(const pk_texture_rules *rules, int number)
+{
+    for (const pk_texel_format *format = rules->formats; format->name; format++)
+        if (format->number == number)
+            return format;
+    return NULL;
+}
+
+const pk_palette_format *pk_palette_format_numbered(const pk_texture_rules *rules, int number)
+{
+    for (const pk_palette_format *format = rules->palettes; format->name; format++)
+        if (format->number == number)
+            return format;
+    return NULL;
+}
+
 const char *pk_list_texel_formats(pk_arena *arena, const pk_texture_rules *rules)
 {
     pk_writer out = {.arena = arena};

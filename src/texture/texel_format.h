@@ -52,6 +52,10 @@ typedef struct pk_texture_rules {
 const pk_texel_format *pk_find_texel_format(const pk_texture_rules *rules, const char *name);
 const pk_palette_format *pk_find_palette_format(const pk_texture_rules *rules, const char *name);
 
+/* The same by the console's number. */
+const pk_texel_format *pk_texel_format_numbered(const pk_texture_rules *rules, int number);
+const pk_palette_format *pk_palette_format_numbered(const pk_texture_rules *rules, int number);
+
 /* The names, as "A, B, C". */
 const char *pk_list_texel_formats(pk_arena *arena, const pk_texture_rules *rules);
 const char *pk_list_palette_formats(pk_arena *arena, const pk_texture_rules *rules);

@@ -4,7 +4,7 @@
 #include "scene/scene.h"
 #include "texture/texel_format.h"
 
-enum { PK_MAX_LEVELS = 11, PK_PALETTE_ENTRY_BYTES = 2 };
+enum { PK_MAX_LEVELS = 11, PK_PALETTE_ENTRY_BYTES = 2, PK_LONGEST_TEXTURE_NAME = 1024 };
 
 typedef struct pk_texture {
     const char *name; /* printable; NULL where a file gives none */

@@ -1,0 +1,115 @@
+#include "driver/textures.h"
+
+#include "base/parallel.h"
+#include "import/image.h"
+#include "texture/choose.h"
+
+typedef struct batch {
+    const pk_texture_rules *rules;
+    const pk_texture_order *orders;
+    pk_texture *textures;
+} batch;
+
+/* The pixels go to `arena`, so that a long list holds only the images that are being encoded. */
+static bool load_pixels(pk_job *job, pk_arena *arena, const char *path, pk_pixels *pixels)
+{
+    pk_arena file_memory = pk_scratch(arena);
+    pk_job decoder = {.arena = pk_scratch(arena)};
+    pk_bytes file;
+    if (pk_read_file(job, &file_memory, path, &file) &&
+        !pk_decode_image(&decoder, path, file, pixels))
+        pk_fail(job, "%s", decoder.error);
+    pk_release(&file_memory);
+    pk_adopt(arena, &decoder.arena);
+    return !job->error;
+}
+
+static bool is_power_of_two(int side)
+{
+    return (side & (side - 1)) == 0;
+}
+
+static void settle_size(pk_job *job, const pk_texture_rules *rules, const pk_texture_order *order,
+                        pk_pixels pixels, pk_texture_recipe *recipe)
+{
+    int width = pk_level_side(recipe->width ? recipe->width : pixels.width, order->halvings);
+    int height = pk_level_side(recipe->height ? recipe->height : pixels.height, order->halvings);
+    pk_wrap usual =
+        is_power_of_two(width) && is_power_of_two(height) ? PK_WRAP_REPEAT : PK_WRAP_CLAMP;
+    recipe->wrap_u = recipe->wrap_u == PK_WRAP_BY_SIZE ? usual : recipe->wrap_u;
+    recipe->wrap_v = recipe->wrap_v == PK_WRAP_BY_SIZE ? usual : recipe->wrap_v;
+    recipe->width = width;
+    recipe->height = height;
+    const char *reason = pk_fit_texture_size(&job->arena, rules, recipe);
+    if (reason)
+        pk_note(job, "resized from %dx%d to %dx%d: %s", width, height, recipe->width,
+                recipe->height, reason);
+}
+
+static void note_lost_alpha(pk_job *job, const pk_texture_recipe *recipe, pk_pixels pixels)
+{
+    pk_transparency kept = pk_transparency_kept(recipe);
+    if (kept == PK_TRANSLUCENT || pk_transparency_of(pixels) <= kept)
+        return;
+    const char *name =
+        recipe->format->palette_entries ? recipe->palette_format->name : recipe->format->name;
+    if (kept == PK_OPAQUE)
+        pk_note(job, "%s has no alpha, so the image's transparency is lost", name);
+    else
+        pk_note(job, "%s has one bit of alpha, so soft transparency is cut at 128", name);
+}
+
+static void settle_format(pk_job *job, const pk_texture_rules *rules, const char *path,
+                          pk_pixels pixels, pk_texture_recipe *recipe)
+{
+    pk_texture_recipe named = {0};
+    if (!recipe->format && pk_take_format_from_name(&job->arena, rules, path, &named)) {
+        recipe->format = named.format;
+        if (!recipe->palette_format)
+            recipe->palette_format = named.palette_format;
+    }
+    if (!recipe->format) {
+        const char *reason = pk_choose_format(job, rules, pixels, true, recipe);
+        pk_note(job, "chose %s, because %s; -f names another format", recipe->format->name, reason);
+    }
+    if (recipe->format->palette_entries && !recipe->palette_format)
+        recipe->palette_format = pk_choose_palette_format(rules, pixels);
+    note_lost_alpha(job, recipe, pixels);
+}
+
+/* "art/wall.ci4.png" is "wall". */
+static const char *name_after_file(pk_arena *arena, const pk_texture_rules *rules, const char *path)
+{
+    const char *stem = pk_path_stem(arena, path);
+    if (pk_take_format_from_name(arena, rules, pk_path_ending(stem), &(pk_texture_recipe){0}))
+        stem = pk_path_stem(arena, stem);
+    return pk_printable(arena, stem, strlen(stem));
+}
+
+static void make_texture(pk_job *job, void *context, uint32_t index)
+{
+    const batch *work = context;
+    const pk_texture_order *order = &work->orders[index];
+    pk_arena scratch = pk_scratch(&job->arena);
+    pk_pixels pixels = {0};
+    if (load_pixels(job, &scratch, order->path, &pixels)) {
+        job->subject = order->path;
+        pk_texture_recipe recipe = order->recipe;
+        settle_size(job, work->rules, order, pixels, &recipe);
+        settle_format(job, work->rules, order->path, pixels, &recipe);
+        work->textures[index] = pk_encode_texture(job, pixels, &recipe);
+        work->textures[index].name =
+            order->name ? order->name : name_after_file(&job->arena, work->rules, order->path);
+    }
+    pk_release(&scratch);
+}
+
+bool pk_make_textures(pk_job *job, const pk_texture_rules *rules, pk_texture_orders orders,
+                      pk_textures *textures)
+{
+    *textures =
+        (pk_textures){PK_NEW(&job->arena, pk_texture, orders.count), orders.count, orders.count};
+    batch work = {rules, orders.items, textures->items};
+    job->subject = NULL;
+    return pk_parallel_for(job, orders.count, make_texture, &work);
+}

@@ -1,0 +1,7 @@
+/* N64 textures on their own, as a `.bin` or as C. */
+#pragma once
+
+#include "target/target.h"
+
+extern const pk_texture_form pk_n64_texture_forms[];
+extern const pk_file_format pk_n64_texture_block_format;
