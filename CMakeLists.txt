@@ -18,6 +18,7 @@ include(cmake/Libraries.cmake)
 include(cmake/Kernels.cmake)
 
 add_subdirectory(src)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 if(POLYKILN_TESTS)
     enable_testing()
     add_subdirectory(tests)

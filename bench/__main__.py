@@ -5,11 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import n64
+from bench import cmpr, n64
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
-AREAS: dict[str, list[Section]] = {"n64": n64.SECTIONS}
+AREAS: dict[str, list[Section]] = {"n64": n64.SECTIONS, "cmpr": cmpr.SECTIONS}
 
 
 def main() -> None:

@@ -1,0 +1,81 @@
+/* bench_cmpr_ENCODER EFFORT opaque|cutout IMAGE
+ * Prints the number of texels, the PSNR as GX decodes it, and the call's least CPU time in
+ * milliseconds. The image is cropped to whole tiles. */
+#include "base/platform.h"
+#include "encoder.h"
+#include "gx/texture/cmpr.h"
+#include "import/image.h"
+
+#include <stdio.h>
+#include <time.h>
+
+static double cpu_ms(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+static pk_pixels prepare(pk_pixels image, bool is_cutout)
+{
+    pk_pixels cropped = {image.width / 8 * 8, image.height / 8 * 8, image.rgba};
+    for (int y = 0; y < cropped.height; y++) {
+        for (int x = 0; x < cropped.width; x++) {
+            pk_rgba texel = image.rgba[y * image.width + x];
+            texel.a = is_cutout && texel.a < 128 ? 0 : 255;
+            cropped.rgba[y * cropped.width + x] = texel;
+        }
+    }
+    return cropped;
+}
+
+/* Over the red, green and blue of the source's visible texels. */
+static double psnr_db(pk_pixels source, pk_pixels decoded)
+{
+    double error = 0, samples = 0;
+    for (int i = 0; i < source.width * source.height; i++) {
+        pk_rgba a = source.rgba[i], b = decoded.rgba[i];
+        if (a.a) {
+            error += pow(a.r - b.r, 2) + pow(a.g - b.g, 2) + pow(a.b - b.b, 2);
+            samples += 3;
+        }
+    }
+    return 10 * log10(255 * 255 * samples / error);
+}
+
+int main(int count, char **arguments)
+{
+    static const char *const efforts[] = {"fast", "normal", "best"};
+    int effort = count == 4 ? pk_find_name(arguments[1], efforts, PK_COUNT(efforts)) : -1;
+    if (effort < 0) {
+        fprintf(stderr, "usage: %s fast|normal|best opaque|cutout IMAGE\n", arguments[0]);
+        return 2;
+    }
+    pk_job job = pk_make_job();
+    job.thread_count = 1;
+    pk_bytes file;
+    pk_pixels image;
+    if (!pk_read_file(&job, &job.arena, arguments[3], &file) ||
+        !pk_decode_image(&job, arguments[3], file, &image)) {
+        fprintf(stderr, "%s\n", job.error);
+        return 1;
+    }
+    image = prepare(image, strcmp(arguments[2], "cutout") == 0);
+
+    size_t texels = (size_t)image.width * image.height;
+    uint8_t *blocks = PK_NEW(&job.arena, uint8_t, texels / 2);
+    double least_ms = INFINITY, total_ms = 0;
+    for (int run = 0; run < 20 && total_ms < 50; run++) {
+        double before = cpu_ms();
+        encode_image(&job, image, (pk_effort)effort, blocks);
+        double taken = cpu_ms() - before;
+        least_ms = fmin(least_ms, taken);
+        total_ms += taken;
+    }
+    convert_blocks(blocks, texels / 2);
+    pk_pixels decoded = {image.width, image.height, PK_NEW(&job.arena, pk_rgba, texels)};
+    pk_decode_cmpr(blocks, decoded);
+    printf("%zu %.4f %.5f\n", texels, psnr_db(image, decoded), least_ms);
+    pk_release(&job.arena);
+    return 0;
+}
