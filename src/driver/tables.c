@@ -1,14 +1,17 @@
 /* The consoles and the kinds of compiled file that polykiln knows. */
 #include "driver/driver.h"
+#include "gx/target.h"
+#include "gx/texture/output.h"
+#include "gx/texture/tpl.h"
 #include "n64/format/model_format.h"
 #include "n64/target.h"
 #include "n64/texture/output.h"
 #include "superfx/format/letter_format.h"
 
-const pk_target *const pk_targets[] = {&pk_n64_target, NULL};
+const pk_target *const pk_targets[] = {&pk_n64_target, &pk_gamecube_target, &pk_wii_target, NULL};
 
 static const pk_file_format *const formats[] = {&pk_letter_format, &pk_n64_model_format,
-                                                &pk_n64_texture_block_format, NULL};
+                                                &pk_n64_texture_block_format, &pk_gx_texture_block_format, &pk_tpl_format, NULL};
 
 const pk_target *pk_find_target(const char *name)
 {

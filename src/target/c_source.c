@@ -248,9 +248,14 @@ void pk_end_c_header(pk_c_files *files)
     }
 }
 
+void pk_add_c_header(pk_arena *arena, const pk_c_files *files, pk_artifact *artifact)
+{
+    PK_PUSH(arena, &artifact->files,
+            (pk_file){header_path(arena, files->path), pk_written(&files->header)});
+}
+
 void pk_add_c_files(pk_arena *arena, const pk_c_files *files, pk_artifact *artifact)
 {
     PK_PUSH(arena, &artifact->files, (pk_file){files->path, pk_written(&files->source)});
-    PK_PUSH(arena, &artifact->files,
-            (pk_file){header_path(arena, files->path), pk_written(&files->header)});
+    pk_add_c_header(arena, files, artifact);
 }

@@ -54,3 +54,6 @@ void pk_end_c_header(pk_c_files *files);
 
 /* Adds the source, then the header. */
 void pk_add_c_files(pk_arena *arena, const pk_c_files *files, pk_artifact *artifact);
+
+/* Adds only the header, for a file at `path` that is not source. */
+void pk_add_c_header(pk_arena *arena, const pk_c_files *files, pk_artifact *artifact);
