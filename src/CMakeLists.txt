@@ -3,13 +3,16 @@ set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "_kernel\\.c$")
 list(FILTER sources EXCLUDE REGEX "_kernel\\.c$|/src/(cli|viewer|import/assimp)/")
 
-add_library(polykiln_core STATIC ${sources})
+# The host writes FIFO logs through the same GX calls that the console runs.
+file(GLOB gx_calls CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/gx/bare/*.c)
+
+add_library(polykiln_core STATIC ${sources} ${gx_calls})
 target_include_directories(polykiln_core PUBLIC . ${PROJECT_SOURCE_DIR})
 target_compile_definitions(polykiln_core PUBLIC PK_VERSION="${PROJECT_VERSION}")
 pk_add_kernels(polykiln_core ${kernels})
 
 # These hold plain loops over pixels, which GCC turns into vectors only at -O3.
-file(GLOB pixel_loops CONFIGURE_DEPENDS texture/*.c)
+file(GLOB pixel_loops CONFIGURE_DEPENDS texture/*.c gx/texture/formats.c)
 set_source_files_properties(${pixel_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 pk_link_library(polykiln_core jansson jansson)

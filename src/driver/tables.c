@@ -10,8 +10,9 @@
 
 const pk_target *const pk_targets[] = {&pk_n64_target, &pk_gamecube_target, &pk_wii_target, NULL};
 
-static const pk_file_format *const formats[] = {&pk_letter_format, &pk_n64_model_format,
-                                                &pk_n64_texture_block_format, &pk_gx_texture_block_format, &pk_tpl_format, NULL};
+static const pk_file_format *const formats[] = {
+    &pk_letter_format,           &pk_n64_model_format, &pk_n64_texture_block_format,
+    &pk_gx_texture_block_format, &pk_tpl_format,       NULL};
 
 const pk_target *pk_find_target(const char *name)
 {

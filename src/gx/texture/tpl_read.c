@@ -36,7 +36,8 @@ static bool read_image(pk_job *job, pk_reader *table, uint32_t number, image *fo
 
 static bool refuse(pk_job *job, const image *source, const char *cause)
 {
-    return pk_fail(job, "at offset 0x%X: image %u %s", source->header_offset, source->number, cause);
+    return pk_fail(job, "at offset 0x%X: image %u %s", source->header_offset, source->number,
+                   cause);
 }
 
 static pk_wrap wrap_of(uint32_t number)
