@@ -1,2 +1,5 @@
 # Programs that time an encoder's call. `python3 -m bench` builds them; the default build does not.
+add_library(bench_timing STATIC timing.c)
+target_link_libraries(bench_timing PUBLIC polykiln_core)
+
 add_subdirectory(cmpr_programs)

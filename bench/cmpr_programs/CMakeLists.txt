@@ -1,6 +1,6 @@
 foreach(encoder polykiln squish stb)
     add_executable(bench_cmpr_${encoder} main.c ${encoder}.c)
-    target_link_libraries(bench_cmpr_${encoder} PRIVATE polykiln_core)
+    target_link_libraries(bench_cmpr_${encoder} PRIVATE bench_timing)
 endforeach()
 target_sources(bench_cmpr_squish PRIVATE dxt1.c)
 target_sources(bench_cmpr_stb PRIVATE dxt1.c)

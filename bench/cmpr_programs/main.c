@@ -1,19 +1,24 @@
 /* bench_cmpr_ENCODER EFFORT opaque|cutout IMAGE
  * Prints the number of texels, the PSNR as GX decodes it, and the call's least CPU time in
  * milliseconds. The image is cropped to whole tiles. */
-#include "base/platform.h"
+#include "bench/timing.h"
 #include "encoder.h"
 #include "gx/texture/cmpr.h"
-#include "import/image.h"
 
 #include <stdio.h>
-#include <time.h>
+#include <string.h>
 
-static double cpu_ms(void)
+typedef struct request {
+    pk_job *job;
+    pk_pixels image;
+    pk_effort effort;
+    uint8_t *blocks;
+} request;
+
+static void encode(void *context)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+    const request *asked = context;
+    encode_image(asked->job, asked->image, asked->effort, asked->blocks);
 }
 
 static pk_pixels prepare(pk_pixels image, bool is_cutout)
@@ -53,25 +58,11 @@ int main(int count, char **arguments)
     }
     pk_job job = pk_make_job();
     job.thread_count = 1;
-    pk_bytes file;
-    pk_pixels image;
-    if (!pk_read_file(&job, &job.arena, arguments[3], &file) ||
-        !pk_decode_image(&job, arguments[3], file, &image)) {
-        fprintf(stderr, "%s\n", job.error);
-        return 1;
-    }
-    image = prepare(image, strcmp(arguments[2], "cutout") == 0);
+    pk_pixels image = prepare(load_image(&job, arguments[3]), strcmp(arguments[2], "cutout") == 0);
 
     size_t texels = (size_t)image.width * image.height;
     uint8_t *blocks = PK_NEW(&job.arena, uint8_t, texels / 2);
-    double least_ms = INFINITY, total_ms = 0;
-    for (int run = 0; run < 20 && total_ms < 50; run++) {
-        double before = cpu_ms();
-        encode_image(&job, image, (pk_effort)effort, blocks);
-        double taken = cpu_ms() - before;
-        least_ms = fmin(least_ms, taken);
-        total_ms += taken;
-    }
+    double least_ms = least_cpu_ms(encode, &(request){&job, image, (pk_effort)effort, blocks});
     convert_blocks(blocks, texels / 2);
     pk_pixels decoded = {image.width, image.height, PK_NEW(&job.arena, pk_rgba, texels)};
     pk_decode_cmpr(blocks, decoded);

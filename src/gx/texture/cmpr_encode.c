@@ -7,6 +7,9 @@
 
 enum { SIDE = PK_CMPR_BLOCK_SIDE, TILE_BYTES = PK_CMPR_BLOCKS_PER_TILE * PK_CMPR_BLOCK_BYTES };
 
+/* The processor's own prefetching loses track of eight rows while the kernel runs. */
+enum { PREFETCH_TEXELS = 64 };
+
 typedef struct encoding {
     pk_pixels pixels;
     pk_effort effort;
@@ -33,9 +36,12 @@ static const pk_rgba *texel_at(pk_pixels pixels, int x, int y)
 /* The texels' bits, ANDed and ORed together, tell whether they differ and what is visible. */
 static void read_whole_block(pk_pixels pixels, int left, int top, block *out)
 {
+    int ahead = pk_min(left + PREFETCH_TEXELS, pixels.width - 1);
     uint64_t all = UINT64_MAX, any = 0;
+#pragma GCC unroll 4
     for (int y = 0; y < SIDE; y++) {
         uint64_t halves[2];
+        __builtin_prefetch(texel_at(pixels, ahead, top + y));
         memcpy(halves, texel_at(pixels, left, top + y), sizeof halves);
         memcpy(out->texels + y * SIDE, halves, sizeof halves);
         all &= halves[0] & halves[1];
