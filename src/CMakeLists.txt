@@ -20,6 +20,8 @@ pk_link_library(polykiln_core spng spng)
 pk_link_library(polykiln_core zlib z)
 pk_link_library(polykiln_core stb stb)
 pk_defer_library(polykiln_core "" meshoptimizer)
+pk_defer_library(polykiln_core harfbuzz harfbuzz)
+pk_defer_library(polykiln_core expat expat)
 target_link_libraries(polykiln_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_subdirectory(import/assimp)

@@ -9,6 +9,8 @@ enum {
     PK_MAX_NODES = 200000,
     PK_MAX_MATERIALS = 10000,
     PK_MAX_KEYS = 20000000, /* in all clips together */
+    PK_MAX_CHARACTERS = 10000,
+    PK_MAX_OUTLINE_POINTS = 500000, /* of a drawing, once its curves are flattened */
     PK_MAX_IMAGE_SIDE = 16384,
     PK_MAX_IMAGE_PIXELS = 8192 * 8192,
     PK_MAX_MODEL_PIXELS = 4 * PK_MAX_IMAGE_PIXELS, /* in all its images together */

@@ -57,7 +57,8 @@ void pk_prepare_heap(void);
 bool pk_open_library(pk_job *job, const char *file, const char *const *names, void *functions);
 
 #define PK_FUNCTION_POINTER(name) __typeof__(name) *(name);
-#define PK_FUNCTION_NAME(name) #name,
+#define PK_FUNCTION_NAME(name) PK_QUOTE(name),
+#define PK_QUOTE(name) #name
 #define PK_OPEN_LIBRARY(job, file, list, functions) \
     pk_open_library(job, file, (const char *const[]){list(PK_FUNCTION_NAME) NULL}, functions)
 

@@ -27,30 +27,50 @@ char *pk_format(pk_arena *arena, const char *format, ...)
     return text;
 }
 
-/* The length of the printable UTF-8 character at `text`, or 0. */
-static size_t printable_length(const uint8_t *text, size_t available)
+size_t pk_decode_utf8(const char *text, size_t available, uint32_t *character)
 {
-    if (text[0] < 0x80)
-        return text[0] >= ' ' && text[0] != 0x7F;
-    size_t length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : 2;
-    if (text[0] < 0xC2 || text[0] > 0xF4 || length > available)
+    const uint8_t *bytes = (const uint8_t *)text;
+    *character = bytes[0];
+    if (bytes[0] < 0x80)
+        return 1;
+    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || length > available)
         return 0;
-    uint32_t code = text[0] & (0x7Fu >> length);
+    uint32_t code = bytes[0] & (0x7Fu >> length);
     for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
+        if ((bytes[i] & 0xC0) != 0x80)
             return 0;
-        code = code << 6 | (text[i] & 0x3Fu);
+        code = code << 6 | (bytes[i] & 0x3Fu);
     }
-    static const uint32_t least_code[] = {[2] = 0xA0, [3] = 0x800, [4] = 0x10000};
+    *character = code;
+    static const uint32_t least_code[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
     bool surrogate = code >= 0xD800 && code <= 0xDFFF;
     return code >= least_code[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+}
+
+size_t pk_encode_utf8(uint32_t character, char bytes[4])
+{
+    static const uint8_t lead_bits[] = {[2] = 0xC0, [3] = 0xE0, [4] = 0xF0};
+    size_t length = 1 + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    for (size_t i = length - 1; i > 0; i--, character >>= 6)
+        bytes[i] = (char)(0x80 | (character & 0x3F));
+    bytes[0] = (char)(lead_bits[length] | character);
+    return length;
+}
+
+/* The length of the printable character at `text`, or 0. */
+static size_t printable_length(const char *text, size_t available)
+{
+    uint32_t character;
+    size_t length = pk_decode_utf8(text, available, &character);
+    return character < ' ' || (character >= 0x7F && character < 0xA0) ? 0 : length;
 }
 
 char *pk_printable(pk_arena *arena, const char *text, size_t length)
 {
     char *clean = PK_NEW(arena, char, length + 1);
     for (size_t i = 0; i < length;) {
-        size_t step = printable_length((const uint8_t *)text + i, length - i);
+        size_t step = printable_length(text + i, length - i);
         memcpy(clean + i, step ? text + i : "?", step ? step : 1);
         i += step ? step : 1;
     }

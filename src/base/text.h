@@ -11,6 +11,10 @@
 char *pk_format(pk_arena *arena, const char *format, ...) PK_PRINTF(2, 3);
 char *pk_format_list(pk_arena *arena, const char *format, va_list arguments) PK_PRINTF(2, 0);
 
+/* Each gives the character's length in bytes; decoding gives 0 where the text is not UTF-8. */
+size_t pk_decode_utf8(const char *text, size_t available, uint32_t *character);
+size_t pk_encode_utf8(uint32_t character, char bytes[4]);
+
 /* Text from a file, made safe to print: valid UTF-8, with '?' for each control character and
  * stray byte. Every name in a scene or a report has been through this. */
 char *pk_printable(pk_arena *arena, const char *text, size_t length);

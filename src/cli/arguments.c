@@ -19,7 +19,16 @@ static const pk_field output_fields[] = {
     {0},
 };
 
-static const pk_field settings_fields[] = {
+/* What to build from; the settings cannot give these. */
+static const pk_field source_fields[] = {
+    {"text", PK_FIELD_TEXT, CALL(options.text), "TEXT",
+     "build letters in place of a file; \\n starts a line"},
+    {"font", PK_FIELD_TEXT, CALL(options.font_path), "FILE",
+     "a .ttf, .otf or .ttc in place of the built-in font"},
+    {"face", PK_FIELD_INTEGER, CALL(options.font_face), "N", "which font of a collection, from 0",
+     0, 65535},
+    {"axes", PK_FIELD_TEXT, CALL(options.font_axes), "TAG=N,...",
+     "a variable font's axes, as in wght=700"},
     {"settings", PK_FIELD_TEXT, CALL(options.settings_path), "FILE",
      "options and material overrides in JSON"},
     {0},
@@ -48,7 +57,7 @@ static option_set options_of(const command *chosen, invocation *call)
     add_table(&set, chosen->writes_files, output_fields, call);
     add_table(&set, chosen->fields != NULL, chosen->fields, call->own);
     add_table(&set, chosen->compiles_models, pk_option_fields, &call->options);
-    add_table(&set, chosen->compiles_models, settings_fields, call);
+    add_table(&set, chosen->compiles_models, source_fields, call);
     add_table(&set, true, common_fields, call);
     return set;
 }
@@ -122,6 +131,10 @@ exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments
     pk_options given = call->options;
     if (given.units_per_metre > 0 && given.size_units > 0)
         return misuse(job, "--scale and --size both set the scale; give one of them");
+    if (!given.text && given.font_path)
+        return misuse(job, "--font needs --text, as in --text PAUSE");
+    if (!given.font_path && (given.font_axes || given.font_face))
+        return misuse(job, "--axes and --face choose within a font file; give one with --font");
     if (call->help || !given.settings_path)
         return SUCCEEDED;
 

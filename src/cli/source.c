@@ -48,8 +48,23 @@ exit_status choose_target(pk_job *job, const invocation *call, const char *outpu
                       : misuse(job, "say which console: %s", pk_written_text(&candidates));
 }
 
+/* The input of a text is its font, which has no path if it is the built-in one. */
+static exit_status read_font(pk_job *job, const invocation *call, pk_file *font)
+{
+    if (call->inputs.count)
+        return misuse(job,
+                      "--text takes the place of an input file, but '%s' is given too; put "
+                      "text with spaces in quotes",
+                      call->inputs.items[0]);
+    job->subject = font->path = call->options.font_path;
+    return !font->path || pk_read_file(job, &job->arena, font->path, &font->bytes) ? SUCCEEDED
+                                                                                   : BAD_INPUT;
+}
+
 static exit_status read_input(pk_job *job, const invocation *call, pk_file *input)
 {
+    if (call->options.text)
+        return read_font(job, call, input);
     if (call->inputs.count == 0)
         return misuse(job, "no input file was given");
     if (call->inputs.count > 1)
@@ -63,8 +78,8 @@ static exit_status compile_source(pk_job *job, pk_file source, pk_request reques
 {
     pk_scene scene;
     request.scene = &scene;
-    bool built =
-        pk_load_scene(job, source, request.options, &scene) && pk_build(job, &request, artifact);
+    bool built = pk_load_scene_for(job, request.target, source, request.options, &scene) &&
+                 pk_build(job, &request, artifact);
     return built ? SUCCEEDED : BAD_INPUT;
 }
 
@@ -78,7 +93,7 @@ exit_status compile_input(pk_job *job, const invocation *call, const char *outpu
         status = read_input(job, call, &source);
     if (status != SUCCEEDED)
         return status;
-    if (pk_recognise(source)) {
+    if (!call->options.text && pk_recognise(source)) {
         pk_fail(job, "this file is compiled already; build from its source");
         return BAD_INPUT;
     }
@@ -91,10 +106,11 @@ exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *c
     exit_status status = read_input(job, call, &file);
     if (status != SUCCEEDED)
         return status;
-    *compiled = (compiled_input){.format = pk_recognise(file), .bytes = file.bytes};
+    *compiled = (compiled_input){.format = call->options.text ? NULL : pk_recognise(file),
+                                 .bytes = file.bytes};
     if (compiled->format)
         return SUCCEEDED;
-    if (pk_has_ending(file.path, ".bin")) {
+    if (!call->options.text && pk_has_ending(file.path, ".bin")) {
         pk_fail(job, "at offset 0x8: this is not a block that polykiln built, or it is cut off");
         return BAD_INPUT;
     }

@@ -3,7 +3,12 @@
 
 #include "target/target.h"
 
-/* Imports a source file, applies the settings, and lowers the scene (see pk_request). */
+/* Imports a source file, applies the settings, and lowers the scene (see pk_request). If the
+ * options hold a text, the source is its font, or has no path for the built-in one. */
+bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
+                       const pk_options *options, pk_scene *scene);
+
+/* The same for any target that takes only meshes. */
 bool pk_load_scene(pk_job *job, pk_file source, const pk_options *options, pk_scene *scene);
 
 /* Poses and merges a scene's meshes, turns it upright, moves its origin and makes its normals.

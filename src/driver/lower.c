@@ -4,6 +4,7 @@
 #include "import/image.h"
 #include "import/model.h"
 #include "import/settings.h"
+#include "import/text.h"
 #include "passes/normals.h"
 #include "passes/pose.h"
 
@@ -51,12 +52,40 @@ bool pk_lower_meshes(pk_job *job, const pk_options *options, pk_scene *scene)
     return true;
 }
 
-bool pk_load_scene(pk_job *job, pk_file source, const pk_options *options, pk_scene *scene)
+static bool import_text(pk_job *job, pk_file source, const pk_options *options, bool keeps_prisms,
+                        pk_scene *scene)
+{
+    /* A target that keeps prisms stores an alphabet, with one glyph for each character. */
+    pk_font_choice choice = {options->font_face, options->font_axes, .ligatures = !keeps_prisms};
+    const pk_font *font = pk_open_font(job, source.bytes, choice);
+    if (!font)
+        return false;
+    bool imported = pk_import_text(job, options->text, font, scene);
+    if (font->close)
+        font->close(font);
+    return imported;
+}
+
+static void set_depths(const pk_options *options, pk_scene *scene)
+{
+    static const float default_metres = 0.2f;
+    for (uint32_t i = 0; i < scene->prisms.count; i++)
+        scene->prisms.items[i].depth =
+            options->thickness_metres > 0 ? options->thickness_metres : default_metres;
+}
+
+static bool load_scene(pk_job *job, pk_file source, const pk_options *options, bool keeps_prisms,
+                       pk_scene *scene)
 {
     *scene = (pk_scene){0};
     job->subject = source.path;
-    if (!pk_import_model(job, source, scene) || !pk_apply_settings(job, options, scene))
+    bool imported = options->text ? import_text(job, source, options, keeps_prisms, scene)
+                                  : pk_import_model(job, source, scene);
+    if (!imported || !pk_apply_settings(job, options, scene))
         return false;
+    set_depths(options, scene);
+    if (scene->prisms.count && keeps_prisms)
+        return true;
 
     pk_options settled = *options;
     if (options->up == PK_UP_FROM_FILE && pk_lacks_up_axis(source.path)) {
@@ -71,4 +100,15 @@ bool pk_load_scene(pk_job *job, pk_file source, const pk_options *options, pk_sc
                 scene->clips.count, scene->clips.count > 1 ? "s" : "");
     return pk_lower_meshes(job, &settled, scene) &&
            pk_load_images(job, source.path, options->placeholders, scene);
+}
+
+bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
+                       const pk_options *options, pk_scene *scene)
+{
+    return load_scene(job, source, options, target->accepts_prisms, scene);
+}
+
+bool pk_load_scene(pk_job *job, pk_file source, const pk_options *options, pk_scene *scene)
+{
+    return load_scene(job, source, options, false, scene);
 }

@@ -252,6 +252,7 @@ static void pass_node(wire *link, const pk_scene *scene, uint32_t index)
     pass_optional_index(link, &node->mesh, scene->meshes.count);
     pass_optional_index(link, &node->skin, node->mesh == PK_NONE ? 0 : scene->skins.count);
     pass_optional_index(link, &node->light, scene->lights.count);
+    node->prism = PK_NONE;
     node->is_camera = pass_flag(link, node->is_camera);
     node->properties = pass_properties(link, node->properties);
     if (link->out || has_failed(link) || node->skin == PK_NONE)

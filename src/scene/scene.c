@@ -20,3 +20,12 @@ pk_node pk_default_node(const char *name)
                      .light = PK_NONE,
                      .prism = PK_NONE};
 }
+
+void pk_place_prism(pk_arena *arena, pk_scene *scene, uint32_t prism, pk_vec2 at)
+{
+    pk_node node = pk_default_node(scene->prisms.items[prism].name);
+    node.prism = prism;
+    node.transform.translation = (pk_vec3){at.x, at.y, 0};
+    node.local = pk_compose(&node.transform);
+    PK_PUSH(arena, &scene->nodes, node);
+}

@@ -109,7 +109,7 @@ typedef struct pk_glyph {
 
 /* An outline in the XY plane, reaching from Z = -depth / 2 to depth / 2. Its front faces +Z. */
 typedef struct pk_prism {
-    const char *name;   /* a glyph's characters, or an SVG element, as in "path#star" */
+    const char *name;   /* a glyph's character, or an SVG element, as in "path#star" */
     pk_outline outline; /* never empty */
     float depth;
     uint32_t material;
@@ -191,3 +191,6 @@ pk_material pk_default_material(const char *name);
 
 /* A root at the origin, with nothing attached. */
 pk_node pk_default_node(const char *name);
+
+/* Adds a root that shows one of the scene's prisms. */
+void pk_place_prism(pk_arena *arena, pk_scene *scene, uint32_t prism, pk_vec2 at);

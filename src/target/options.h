@@ -17,6 +17,12 @@ typedef struct pk_options {
     float crease_degrees; /* negative for each format's own rule */
     bool placeholders;
 
+    const char *text; /* NULL unless the source is text, as are the next two by default */
+    const char *font_path, *font_axes;
+    int font_face;
+    float thickness_metres; /* 0 unless --thickness gives it */
+    float bevel_metres;
+
     bool share_flat;
     int segment;
 

@@ -1,0 +1,62 @@
+/* Points and vectors in the plane. */
+#pragma once
+
+#include "base/maths.h"
+
+static inline pk_vec2 pk_add2(pk_vec2 a, pk_vec2 b)
+{
+    return (pk_vec2){a.x + b.x, a.y + b.y};
+}
+
+static inline pk_vec2 pk_subtract2(pk_vec2 a, pk_vec2 b)
+{
+    return (pk_vec2){a.x - b.x, a.y - b.y};
+}
+
+static inline pk_vec2 pk_scale2(pk_vec2 v, float factor)
+{
+    return (pk_vec2){v.x * factor, v.y * factor};
+}
+
+static inline float pk_dot2(pk_vec2 a, pk_vec2 b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline float pk_distance2(pk_vec2 a, pk_vec2 b)
+{
+    pk_vec2 step = pk_subtract2(b, a);
+    return sqrtf(pk_dot2(step, step));
+}
+
+static inline bool pk_coincide(pk_vec2 a, pk_vec2 b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+/* From left to right, and upwards where that ties. */
+static inline bool pk_precedes(pk_vec2 a, pk_vec2 b)
+{
+    return a.x < b.x || (a.x == b.x && a.y < b.y);
+}
+
+/* Twice the area of a triangle, positive if it runs anticlockwise. It is exact for points on a
+ * grid whose step is a power of two, and doubles keep tiny products from vanishing. */
+static inline double pk_double_area(pk_vec2 a, pk_vec2 b, pk_vec2 c)
+{
+    return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
+}
+
+/* The cosine of the angle between two vectors, neither of them zero. */
+static inline float pk_cosine2(pk_vec2 a, pk_vec2 b)
+{
+    double squares =
+        ((double)a.x * a.x + (double)a.y * a.y) * ((double)b.x * b.x + (double)b.y * b.y);
+    return (float)(((double)a.x * b.x + (double)a.y * b.y) / sqrt(squares));
+}
+
+/* The cosine of the turn that a path makes at `b`. */
+static inline float pk_turn_cosine(pk_vec2 a, pk_vec2 b, pk_vec2 c)
+{
+    return pk_cosine2(pk_subtract2(b, a), pk_subtract2(c, b));
+}
