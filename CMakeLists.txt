@@ -16,6 +16,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-p
 
 include(cmake/Libraries.cmake)
 include(cmake/Kernels.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(src)
 add_subdirectory(bench EXCLUDE_FROM_ALL)

@@ -259,6 +259,11 @@ bool pk_open_library(pk_job *job, const char *file, const char *const *names, vo
     return true;
 }
 
+bool pk_errors_go_to_terminal(void)
+{
+    return isatty(STDERR_FILENO);
+}
+
 int pk_core_count(void)
 {
     cpu_set_t allowed;

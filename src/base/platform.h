@@ -62,6 +62,8 @@ bool pk_open_library(pk_job *job, const char *file, const char *const *names, vo
 #define PK_OPEN_LIBRARY(job, file, list, functions) \
     pk_open_library(job, file, (const char *const[]){list(PK_FUNCTION_NAME) NULL}, functions)
 
+bool pk_errors_go_to_terminal(void);
+
 enum { PK_MAX_THREADS = 64 };
 
 int pk_core_count(void);

@@ -28,7 +28,7 @@ typedef struct command {
     exit_status (*run)(pk_job *job, const invocation *call);
 } command;
 
-extern const command build_command, texture_command, info_command;
+extern const command build_command, texture_command, render_command, info_command;
 
 /* arguments.c */
 exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments, invocation *call);

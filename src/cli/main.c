@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const command *const commands[] = {&build_command, &texture_command, &info_command};
+static const command *const commands[] = {&build_command, &texture_command, &render_command,
+                                          &info_command};
 
 /* Outputs are written last and all at once, so leaving here loses nothing. */
 static void out_of_memory(void)

@@ -2,8 +2,11 @@
 
 pk_options pk_default_options(void)
 {
-    return (pk_options){
-        .up = PK_UP_FROM_FILE, .effort = PK_EFFORT_NORMAL, .crease_degrees = -1, .segment = 1};
+    return (pk_options){.up = PK_UP_FROM_FILE,
+                        .effort = PK_EFFORT_NORMAL,
+                        .crease_degrees = -1,
+                        .segment = 1,
+                        .view = PK_DEFAULT_VIEW};
 }
 
 #define OPTION(member) .offset = offsetof(pk_options, member)
@@ -26,5 +29,10 @@ const pk_field pk_option_fields[] = {
     {"share-flat", PK_FIELD_FLAG, OPTION(share_flat), NULL,
      "N64: fewer loads on facets; wrong in high-level emulators"},
     {"segment", PK_FIELD_INTEGER, OPTION(segment), "N", "N64: the block's segment", 1, 15},
+    {"yaw", PK_FIELD_REAL, OPTION(view.yaw_degrees), "DEGREES", "in a picture, turn the model",
+     -3600, 3600},
+    {"pitch", PK_FIELD_REAL, OPTION(view.pitch_degrees), "DEGREES", "in a picture, look from above",
+     -3600, 3600},
+    {"zoom", PK_FIELD_REAL, OPTION(view.zoom), "N", "in a picture, magnify", 0.05, 20},
     {0},
 };

@@ -3,6 +3,7 @@
 
 #include "base/effort.h"
 #include "base/fields.h"
+#include "target/view.h"
 
 typedef enum pk_origin { PK_ORIGIN_KEEP, PK_ORIGIN_CENTRE, PK_ORIGIN_BASE } pk_origin;
 typedef enum pk_up_axis { PK_UP_FROM_FILE = -1, PK_UP_Y, PK_UP_Z } pk_up_axis;
@@ -25,6 +26,8 @@ typedef struct pk_options {
 
     bool share_flat;
     int segment;
+
+    pk_view view; /* for pictures, and for forms that hold one frame */
 
     const char *settings_path; /* NULL for none */
     const pk_tree *settings;   /* that file, parsed */

@@ -50,4 +50,6 @@ typedef struct pk_file_format {
     bool (*disassemble)(pk_job *job, pk_bytes bytes, pk_writer *listing);
     /* NULL if the format holds none. Their texels may point into `bytes`. */
     bool (*read_textures)(pk_job *job, pk_bytes bytes, pk_textures *textures);
+    /* NULL if the format holds no model. The renderer may point into `bytes`. */
+    bool (*open_renderer)(pk_job *job, pk_bytes bytes, pk_renderer *renderer);
 } pk_file_format;

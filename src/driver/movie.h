@@ -1,0 +1,15 @@
+/* Pictures and animations from a renderer. */
+#pragma once
+
+#include "base/bytes.h"
+#include "target/view.h"
+
+typedef struct pk_movie {
+    pk_view view; /* of the first frame; the model then makes one turn */
+    int frame_count;
+    void (*progress)(int frames_done, int frame_count); /* may be NULL */
+} pk_movie;
+
+/* Each gives a file in the job's arena, or fails the job. */
+pk_bytes pk_render_png(pk_job *job, const pk_renderer *renderer, const pk_view *view);
+pk_bytes pk_render_gif(pk_job *job, const pk_renderer *renderer, const pk_movie *movie);

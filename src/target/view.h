@@ -1,0 +1,21 @@
+/* Looking at a compiled model. A renderer sees only the compiled bytes, never the scene. */
+#pragma once
+
+#include "base/color.h"
+#include "base/job.h"
+
+typedef struct pk_view {
+    float yaw_degrees;   /* turns the model about the up axis, its front towards the right */
+    float pitch_degrees; /* then tips its top towards the viewer */
+    float zoom;          /* at 1 the whole model is in view from every side */
+} pk_view;
+
+#define PK_DEFAULT_VIEW ((pk_view){.yaw_degrees = 30, .pitch_degrees = 20, .zoom = 1})
+
+typedef struct pk_renderer {
+    int width, height; /* of the console's picture */
+    const void *model; /* checked and prepared once, in the arena of the job that opened it */
+    /* Sets every pixel, opaque. Several threads may draw one model at once. What it leaves in the
+     * job's arena stays until the job ends, so working memory comes from a scratch arena. */
+    bool (*draw)(pk_job *job, const void *model, const pk_view *view, pk_pixels picture);
+} pk_renderer;
