@@ -23,6 +23,19 @@ typedef struct block {
     bool has_holes, is_hidden, is_flat;
 } block;
 
+/* Flat areas repeat a few colours, so the block found for each is remembered. */
+enum { MEMO_BITS = 6, LAST_TEXEL = PK_CMPR_BLOCK_TEXELS - 1 };
+
+typedef struct memo {
+    pk_rgba color;
+    uint8_t bytes[PK_CMPR_BLOCK_BYTES];
+} memo;
+
+typedef struct queues {
+    pk_cmpr_batch varied, flat;
+    memo memos[1 << MEMO_BITS];
+} queues;
+
 static bool is_visible(pk_rgba texel)
 {
     return texel.a >= PK_CMPR_LEAST_VISIBLE_ALPHA;
@@ -68,41 +81,80 @@ static void read_partial_block(pk_pixels pixels, int left, int top, block *out)
     }
 }
 
-/* Filtering mixes a hidden texel's colour into the visible ones beside it, so a hidden block takes
- * their mean. With none around, it keeps its own colour, which may suit the far side of a texture
- * that repeats. */
-static void write_hidden_block(pk_pixels pixels, int left, int top, uint8_t *output)
+typedef struct color_sum {
+    uint32_t r, g, b, count;
+} color_sum;
+
+static void add_color(color_sum *sum, pk_rgba color)
 {
-    uint32_t r = 0, g = 0, b = 0, count = 0;
+    *sum = (color_sum){sum->r + color.r, sum->g + color.g, sum->b + color.b, sum->count + 1};
+}
+
+static color_sum sum_visible_neighbours(pk_pixels pixels, int left, int top)
+{
+    color_sum sum = {0};
     int right = pk_min(left + SIDE + 1, pixels.width);
     int bottom = pk_min(top + SIDE + 1, pixels.height);
     for (int y = pk_max(top - 1, 0); y < bottom; y++) {
         int step = y < top || y == top + SIDE ? 1 : SIDE + 1;
-        for (int x = left > 0 ? left - 1 : step - 1; x < right; x += step) {
-            pk_rgba texel = *texel_at(pixels, x, y);
-            if (is_visible(texel))
-                r += texel.r, g += texel.g, b += texel.b, count++;
-        }
+        for (int x = left > 0 ? left - 1 : step - 1; x < right; x += step)
+            if (is_visible(*texel_at(pixels, x, y)))
+                add_color(&sum, *texel_at(pixels, x, y));
     }
-    pk_rgba color = count ? (pk_rgba){r / count, g / count, b / count}
-                          : *texel_at(pixels, pk_min(left + 1, pixels.width - 1),
-                                      pk_min(top + 1, pixels.height - 1));
-    uint32_t word = (color.r * 31 + 127) / 255 << 11 | (color.g * 63 + 127) / 255 << 5 |
-                    (color.b * 31 + 127) / 255;
+    return sum;
+}
+
+static uint32_t code_of_mean(uint32_t sum, uint32_t count, int top_code)
+{
+    return (uint32_t)((float)sum * ((float)top_code / 255) / (float)pk_max((int)count, 1) + 0.5f);
+}
+
+/* Filtering mixes a hidden texel's colour into the visible ones beside it, so a hidden block takes
+ * their mean. With none around, it keeps its own, which may suit the far side of a texture that
+ * repeats. */
+static void write_hidden_block(pk_pixels pixels, int left, int top, uint8_t *output)
+{
+    color_sum sum = sum_visible_neighbours(pixels, left, top);
+    if (sum.count == 0)
+        for (int y = top; y < pk_min(top + SIDE, pixels.height); y++)
+            for (int x = left; x < pk_min(left + SIDE, pixels.width); x++)
+                add_color(&sum, *texel_at(pixels, x, y));
+    uint32_t word = code_of_mean(sum.r, sum.count, 31) << 11 |
+                    code_of_mean(sum.g, sum.count, 63) << 5 | code_of_mean(sum.b, sum.count, 31);
     pk_store16(output, word);
     pk_store16(output + 2, word);
     pk_store32(output + PK_CMPR_INDICES_OFFSET, UINT32_MAX);
 }
 
-static void flush(const encoding *work, pk_cmpr_batch *batch)
+static memo *memo_for(queues *waiting, pk_rgba color)
+{
+    return &waiting->memos[pk_pack_rgba(color) * 0x9E3779B1u >> (32 - MEMO_BITS)];
+}
+
+/* A partial block's last texel lies beyond the image, so it never matches. */
+static bool recall(queues *waiting, pk_rgba last_texel, uint8_t *output)
+{
+    const memo *known = memo_for(waiting, last_texel);
+    if (!is_visible(last_texel) || pk_pack_rgba(known->color) != pk_pack_rgba(last_texel))
+        return false;
+    memcpy(output, known->bytes, sizeof known->bytes);
+    return true;
+}
+
+static void flush(const encoding *work, queues *waiting, pk_cmpr_batch *batch)
 {
     PK_DISPATCH(work->instruction_set, pk_fit_cmpr_blocks)(batch, work->effort);
+    for (int lane = 0; batch->is_flat && lane < batch->count; lane++) {
+        memo *known = memo_for(waiting, batch->texels[LAST_TEXEL][lane]);
+        known->color = batch->texels[LAST_TEXEL][lane];
+        memcpy(known->bytes, batch->outputs[lane], sizeof known->bytes);
+    }
     batch->count = 0;
 }
 
-static void enqueue(const encoding *work, pk_cmpr_batch *batch, const block *source,
-                    uint8_t *output)
+static void enqueue(const encoding *work, queues *waiting, const block *source, uint8_t *output)
 {
+    pk_cmpr_batch *batch = source->is_flat ? &waiting->flat : &waiting->varied;
     int lane = batch->count++;
 #pragma GCC unroll 16
     for (int texel = 0; texel < PK_CMPR_BLOCK_TEXELS; texel++)
@@ -110,7 +162,7 @@ static void enqueue(const encoding *work, pk_cmpr_batch *batch, const block *sou
     batch->has_holes[lane] = source->has_holes;
     batch->outputs[lane] = output;
     if (batch->count == PK_CMPR_BATCH_SIZE)
-        flush(work, batch);
+        flush(work, waiting, batch);
 }
 
 static void encode_tiles(pk_job *job, void *context, uint32_t task)
@@ -118,7 +170,7 @@ static void encode_tiles(pk_job *job, void *context, uint32_t task)
     (void)job;
     const encoding *work = context;
     pk_pixels pixels = work->pixels;
-    pk_cmpr_batch varied = {0}, flat = {.is_flat = true};
+    queues waiting = {.flat.is_flat = true};
     int first = (int)task * work->tiles_per_task;
     int end = pk_min(first + work->tiles_per_task, work->tile_count);
     uint8_t *output = work->tiles + (size_t)first * TILE_BYTES;
@@ -134,12 +186,12 @@ static void encode_tiles(pk_job *job, void *context, uint32_t task)
                 read_partial_block(pixels, left, top, &source);
             if (source.is_hidden)
                 write_hidden_block(pixels, left, top, output);
-            else
-                enqueue(work, source.is_flat ? &flat : &varied, &source, output);
+            else if (!source.is_flat || !recall(&waiting, source.texels[LAST_TEXEL], output))
+                enqueue(work, &waiting, &source, output);
         }
     }
-    flush(work, &varied);
-    flush(work, &flat);
+    flush(work, &waiting, &waiting.varied);
+    flush(work, &waiting, &waiting.flat);
 }
 
 void pk_encode_cmpr(pk_job *job, pk_pixels pixels, pk_effort effort, uint8_t *tiles)
