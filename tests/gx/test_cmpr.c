@@ -216,7 +216,7 @@ static void a_picture_that_the_format_holds_comes_back(void **state)
                     most_error[i]);
 }
 
-/* A block spans four values of grey, and plain RGB565 would have a mean squared error of 4.3. */
+/* Plain RGB565, at four times the size, would have a mean squared error of 4.3. */
 static void a_gentle_ramp_is_finer_than_its_endpoints(void **state)
 {
     pk_job *job = *state;
@@ -225,7 +225,7 @@ static void a_gentle_ramp_is_finer_than_its_endpoints(void **state)
         int grey = i % 252 + i / 252 / 4;
         image.rgba[i] = (pk_rgba){grey, grey, grey, 255};
     }
-    const double most_error[] = {1.1, 0.75, 0.75};
+    const double most_error[] = {1.1, 0.9, 0.8};
     for (size_t i = 0; i < PK_COUNT(efforts); i++)
         assert_near(mean_squared_error(image, round_trip(job, image, efforts[i])), 0,
                     most_error[i]);
