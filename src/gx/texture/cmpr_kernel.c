@@ -466,11 +466,11 @@ static fit search(const blocks *source, const plan *work)
  * every visible texel takes index 0. */
 static void write_blocks(const blocks *source, fit best, uint8_t *const *outputs, int count)
 {
-    pk_pairs words =
-        (best.ends[RED] >> 3) * 2048 | (best.ends[GREEN] >> 2) * 32 | best.ends[BLUE] >> 3;
-    pk_uints first = (pk_uints)words & 0xFFFF, second = (pk_uints)words >> 16;
-    pk_ints is_reversed = (first > second) == best.is_halved;
-    words = (pk_pairs)pk_select_ints(is_reversed, (pk_ints)words, (pk_ints)swap_halves(words));
+    pk_uints words = (pk_uints)(best.ends[RED] >> 3) << 11 |
+                     (pk_uints)(best.ends[GREEN] >> 2) << 5 | (pk_uints)(best.ends[BLUE] >> 3);
+    pk_ints is_reversed = ((words & 0xFFFF) > words >> 16) == best.is_halved;
+    pk_ints header =
+        pk_select_ints(is_reversed, (pk_ints)words, (pk_ints)swap_halves((pk_pairs)words));
 #pragma GCC unroll 3
     for (int channel = 0; channel < CHANNELS; channel++) {
         pk_pairs ends = best.ends[channel];
@@ -484,7 +484,7 @@ static void write_blocks(const blocks *source, fit best, uint8_t *const *outputs
         indices = indices << 2 | (pk_uints)(nearest_entry(&entries, source->texels[i]) | if_hidden);
     }
     for (int lane = 0; lane < count; lane++) {
-        pk_store32(outputs[lane], ((pk_uints)words)[lane]);
+        pk_store32(outputs[lane], (uint32_t)header[lane]);
         pk_store32(outputs[lane] + PK_CMPR_INDICES_OFFSET, indices[lane]);
     }
 }
