@@ -5,11 +5,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import cmpr, n64
+from bench import cmpr, n64, textures
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
-AREAS: dict[str, list[Section]] = {"n64": n64.SECTIONS, "cmpr": cmpr.SECTIONS}
+AREAS: dict[str, list[Section]] = {
+    "n64": n64.SECTIONS,
+    "cmpr": cmpr.SECTIONS,
+    "textures": textures.SECTIONS,
+}
 
 
 def main() -> None:

@@ -18,6 +18,7 @@ set_source_files_properties(${pixel_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG
 pk_link_library(polykiln_core jansson jansson)
 pk_link_library(polykiln_core spng spng)
 pk_link_library(polykiln_core zlib z)
+pk_link_library(polykiln_core libdeflate deflate)
 pk_link_library(polykiln_core stb stb)
 pk_defer_library(polykiln_core "" meshoptimizer)
 pk_defer_library(polykiln_core cgif cgif)

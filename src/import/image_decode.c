@@ -3,6 +3,7 @@
 #include "import/image.h"
 
 #include "base/limits.h"
+#include "import/image_png.h"
 
 #include <spng.h>
 #include <stb_image.h>
@@ -228,6 +229,10 @@ bool pk_decode_image(pk_job *job, const char *name, pk_bytes file, pk_pixels *pi
     pk_pixels decoded = {0};
     if (!pk_measure_image(job, name, file, &decoded))
         return false;
+    if (pk_decode_plain_png(&job->arena, file, &decoded)) {
+        *pixels = decoded;
+        return true;
+    }
     decoded.rgba = PK_NEW(&job->arena, pk_rgba, area_of(&decoded));
     const char *problem = recognise(file)->decode(file, &decoded);
     if (problem)

@@ -1,0 +1,11 @@
+/* A short cut for the PNG files that large textures come in. libspng spends most of a build on
+ * them, in zlib and in undoing the filters one byte at a time. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/color.h"
+
+/* Gives `pixels`, which has the file's measured size, its colours. It takes only a flawless file of
+ * 8-bit RGB or RGBA that is not interlaced and has no colour key. For any other it gives false and
+ * keeps no memory. */
+bool pk_decode_plain_png(pk_arena *arena, pk_bytes file, pk_pixels *pixels);
