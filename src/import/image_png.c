@@ -118,7 +118,8 @@ static bool decode(pk_arena *arena, pk_bytes file, int pixel_bytes, pk_pixels *p
 bool pk_decode_plain_png(pk_arena *arena, pk_bytes file, pk_pixels *pixels)
 {
     if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || !pk_starts_with(file, "\x89PNG") ||
-        file.size <= INTERLACE_OFFSET || file.data[DEPTH_OFFSET] != 8 || file.data[INTERLACE_OFFSET])
+        file.size <= INTERLACE_OFFSET || file.data[DEPTH_OFFSET] != 8 ||
+        file.data[INTERLACE_OFFSET])
         return false;
     int kind = file.data[KIND_OFFSET];
     pk_arena memory = pk_scratch(arena);

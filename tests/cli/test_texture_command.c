@@ -315,7 +315,8 @@ static void bad_requests_and_inputs_write_nothing(void **state)
     pk_job *job = *state;
     paint(job, "a.png", 32, 32, ramp);
     convert(job, "a.png -t n64 -o a.bin");
-    assert_command_succeeded(run_command(job, "head -c 90 a.png >cut.png; head -c 200 a.bin >cut.bin"));
+    assert_command_succeeded(
+        run_command(job, "head -c 90 a.png >cut.png; head -c 200 a.bin >cut.bin"));
     assert_refused(job, 2, "a.png -t n64 -f cmpr -o out.bin", "choose from: RGBA16, RGBA32, CI4");
     assert_refused(job, 2, "a.png -t n64 --palette rgb565 -o out.bin", "RGBA16, IA16");
     assert_refused(job, 2, "a.png -t n64 -f i4 --palette ia16 -o out.bin", "has no palette");

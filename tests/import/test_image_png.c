@@ -20,7 +20,8 @@ static pk_bytes encode_with_spng(pk_job *job, pk_pixels source, int channels, in
     spng_set_option(png, SPNG_ENCODE_TO_BUFFER, 1);
     spng_set_option(png, SPNG_FILTER_CHOICE, filter_choice);
     spng_set_ihdr(png, &header);
-    int error = spng_encode_image(png, samples.data, samples.size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+    int error =
+        spng_encode_image(png, samples.data, samples.size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
     assert_int_equal(error, 0);
     size_t size;
     uint8_t *data = spng_get_png_buffer(png, &size, &error);
@@ -46,8 +47,9 @@ static void every_filter_is_undone_and_a_cut_file_is_declined(void **state)
     for (int round = 0; round < 120; round++) {
         int channels = 3 + round % 2, filter = round / 2 % 6;
         pk_pixels source = make_noise(job, &random, channels == 3), got = source;
-        pk_bytes file = encode_with_spng(
-            job, source, channels, filter < 5 ? SPNG_FILTER_CHOICE_NONE << filter : SPNG_FILTER_CHOICE_ALL);
+        pk_bytes file = encode_with_spng(job, source, channels,
+                                         filter < 5 ? SPNG_FILTER_CHOICE_NONE << filter
+                                                    : SPNG_FILTER_CHOICE_ALL);
         got.rgba = NULL;
         assert_true(pk_decode_plain_png(&job->arena, file, &got));
         assert_memory_equal(got.rgba, source.rgba, sizeof(pk_rgba) * got.width * got.height);
