@@ -3,3 +3,4 @@ add_library(bench_timing STATIC timing.c)
 target_link_libraries(bench_timing PUBLIC polykiln_core)
 
 add_subdirectory(cmpr_programs)
+add_subdirectory(palette_programs)

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import cmpr, n64, textures
+from bench import cmpr, n64, palette, textures
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
@@ -13,6 +13,7 @@ AREAS: dict[str, list[Section]] = {
     "n64": n64.SECTIONS,
     "cmpr": cmpr.SECTIONS,
     "textures": textures.SECTIONS,
+    "palette": palette.SECTIONS,
 }
 
 

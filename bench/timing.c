@@ -7,6 +7,17 @@
 #include <stdlib.h>
 #include <time.h>
 
+pk_effort parse_effort(const char *name)
+{
+    static const char *const efforts[] = {"fast", "normal", "best"};
+    int effort = pk_find_name(name, efforts, PK_COUNT(efforts));
+    if (effort < 0) {
+        fprintf(stderr, "the effort is fast, normal or best, not '%s'\n", name);
+        exit(2);
+    }
+    return (pk_effort)effort;
+}
+
 pk_pixels load_image(pk_job *job, const char *path)
 {
     pk_bytes file;

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "base/color.h"
+#include "base/effort.h"
 #include "base/job.h"
 
-/* Ends the program with a message if the file cannot be read. */
+/* These two end the program with a message if they cannot do their work. */
+pk_effort parse_effort(const char *name);
 pk_pixels load_image(pk_job *job, const char *path);
 
 /* The least CPU time of up to 20 calls. It repeats only while they have taken under 50 ms. */

@@ -50,9 +50,7 @@ static double psnr_db(pk_pixels source, pk_pixels decoded)
 
 int main(int count, char **arguments)
 {
-    static const char *const efforts[] = {"fast", "normal", "best"};
-    int effort = count == 4 ? pk_find_name(arguments[1], efforts, PK_COUNT(efforts)) : -1;
-    if (effort < 0) {
+    if (count != 4) {
         fprintf(stderr, "usage: %s fast|normal|best opaque|cutout IMAGE\n", arguments[0]);
         return 2;
     }
@@ -62,7 +60,8 @@ int main(int count, char **arguments)
 
     size_t texels = (size_t)image.width * image.height;
     uint8_t *blocks = PK_NEW(&job.arena, uint8_t, texels / 2);
-    double least_ms = least_cpu_ms(encode, &(request){&job, image, (pk_effort)effort, blocks});
+    double least_ms =
+        least_cpu_ms(encode, &(request){&job, image, parse_effort(arguments[1]), blocks});
     convert_blocks(blocks, texels / 2);
     pk_pixels decoded = {image.width, image.height, PK_NEW(&job.arena, pk_rgba, texels)};
     pk_decode_cmpr(blocks, decoded);

@@ -115,16 +115,21 @@ PK_INLINE pk_floats pk_clamp_floats(pk_floats vector, float low, float high)
     return pk_min_floats(pk_max_floats(vector, pk_splat_float(low)), pk_splat_float(high));
 }
 
-/* Whether any lane of a mask is set. */
-PK_INLINE bool pk_any(pk_ints mask)
+/* A mask as one bit a lane, the first lane lowest. */
+PK_INLINE uint32_t pk_mask_bits(pk_ints mask)
 {
 #if defined PK_X86 && PK_SIMD_BYTES == 64
-    return _mm512_movepi32_mask((__m512i)mask) != 0;
+    return _mm512_movepi32_mask((__m512i)mask);
 #elif defined PK_X86
-    return PK_X86(movemask_ps)((pk_floats)mask) != 0;
+    return (uint32_t)PK_X86(movemask_ps)((pk_floats)mask);
 #else
-    return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+    return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
 #endif
+}
+
+PK_INLINE bool pk_any(pk_ints mask)
+{
+    return pk_mask_bits(mask) != 0;
 }
 
 PK_INLINE pk_ints pk_min_ints(pk_ints a, pk_ints b)
@@ -133,6 +138,15 @@ PK_INLINE pk_ints pk_min_ints(pk_ints a, pk_ints b)
     return (pk_ints)PK_X86(min_epi32)((pk_x86_bits)a, (pk_x86_bits)b);
 #else
     return pk_select_ints(a < b, a, b);
+#endif
+}
+
+PK_INLINE pk_ints pk_max_ints(pk_ints a, pk_ints b)
+{
+#if defined PK_X86 && PK_SIMD_BYTES > 16
+    return (pk_ints)PK_X86(max_epi32)((pk_x86_bits)a, (pk_x86_bits)b);
+#else
+    return pk_select_ints(a > b, a, b);
 #endif
 }
 

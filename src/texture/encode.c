@@ -1,6 +1,7 @@
 /* Pixels to texels. */
 #include "base/parallel.h"
 #include "texture/choose.h"
+#include "texture/dither.h"
 #include "texture/palette.h"
 #include "texture/resize.h"
 
@@ -11,7 +12,7 @@ enum { BAND_TEXELS = 1 << 18 };
 typedef struct level_work {
     const pk_texture_recipe *recipe;
     pk_pixels pixels;
-    const uint16_t *indices; /* NULL for a direct format */
+    const uint16_t *values; /* indices or dithered codes; NULL to round each pixel */
     int band_rows;
     uint8_t *bytes;
 } level_work;
@@ -58,40 +59,17 @@ static void make_levels(pk_job *job, pk_arena *arena, pk_pixels source,
     }
 }
 
-/* An ordered pattern (Bayer, 1973), which tiles without a seam and is alike in every band. It
- * stays within half a step, so a colour that the format holds is left as it is. */
-static void dither_row(pk_color_code code, const pk_rgba *row, int width, int y, pk_rgba *dithered)
-{
-    static const int8_t pattern[4][4] = {
-        {-15, 1, -11, 5}, {9, -7, 13, -3}, {-9, 7, -13, 3}, {15, -1, 11, -5}};
-    pk_code_depth depth = pk_depth_of(code);
-    for (int x = 0; x < width; x++) {
-        pk_rgba color = row[x];
-        int lost_bits = code == PK_CODE_RGB5A3 && color.a < 255;
-        int offset = pattern[y % 4][x % 4] * (8 << lost_bits);
-        dithered[x] = (pk_rgba){pk_clamp(color.r + offset / (1 << depth.red), 0, 255),
-                                pk_clamp(color.g + offset / (1 << depth.green), 0, 255),
-                                pk_clamp(color.b + offset / (1 << depth.blue), 0, 255), color.a};
-    }
-}
-
-static void find_row_values(const pk_job *job, const level_work *work, int y, pk_rgba *spare_row,
-                            uint32_t *values)
+static void find_row_values(const pk_job *job, const level_work *work, int y, uint32_t *values)
 {
     int width = work->pixels.width;
     size_t first = (size_t)y * width;
-    if (work->indices) {
+    if (work->values) {
         for (int x = 0; x < width; x++)
-            values[x] = work->indices[first + x];
+            values[x] = work->values[first + x];
         return;
     }
-    const pk_rgba *row = work->pixels.rgba + first;
-    pk_color_code code = work->recipe->format->code;
-    if (work->recipe->dither) {
-        dither_row(code, row, width, y, spare_row);
-        row = spare_row;
-    }
-    pk_encode_colors_with(job->instruction_set, code, row, width, values);
+    pk_encode_colors_with(job->instruction_set, work->recipe->format->code,
+                          work->pixels.rgba + first, width, values);
 }
 
 /* The padding of a partial tile repeats the edge. */
@@ -103,12 +81,11 @@ static void pack_band(pk_job *job, void *context, uint32_t band)
     int stride = (int)pk_round_up(width, format->tile_width);
     pk_arena scratch = pk_scratch(&job->arena);
     uint32_t *strip = PK_NEW(&scratch, uint32_t, stride * format->tile_height);
-    pk_rgba *spare_row = PK_NEW(&scratch, pk_rgba, width);
     int first = (int)band * work->band_rows, end = pk_min(first + work->band_rows, height);
     for (int top = first; top < end; top += format->tile_height) {
         for (int y = 0; y < format->tile_height; y++) {
             uint32_t *values = strip + y * stride;
-            find_row_values(job, work, pk_min(top + y, height - 1), spare_row, values);
+            find_row_values(job, work, pk_min(top + y, height - 1), values);
             for (int x = width; x < stride; x++)
                 values[x] = values[width - 1];
         }
@@ -126,13 +103,17 @@ static void encode_level(pk_job *job, const pk_texture_recipe *recipe, const pk_
         return;
     }
     pk_arena scratch = pk_scratch(&job->arena);
-    uint16_t *indices = NULL;
+    uint16_t *values = NULL;
+    size_t count = (size_t)pixels.width * pixels.height;
     if (format->palette_entries) {
-        indices = PK_NEW(&scratch, uint16_t, (size_t)pixels.width * pixels.height);
-        pk_map_to_palette(job, palette, pixels, recipe->dither, indices);
+        values = PK_NEW(&scratch, uint16_t, count);
+        pk_map_to_palette(job, palette, pixels, recipe->dither, values);
+    } else if (recipe->dither && format->code != PK_CODE_RGBA8888) {
+        values = PK_NEW(&scratch, uint16_t, count);
+        pk_dither_colors(job, format->code, pixels, values);
     }
     int band_rows = (int)pk_round_up(BAND_TEXELS / pixels.width, format->tile_height);
-    level_work work = {recipe, pixels, indices, band_rows, bytes};
+    level_work work = {recipe, pixels, values, band_rows, bytes};
     pk_parallel_for(job, (pixels.height + band_rows - 1) / band_rows, pack_band, &work);
     pk_release(&scratch);
 }

@@ -1,0 +1,5 @@
+foreach(encoder polykiln imagequant)
+    add_executable(bench_palette_${encoder} main.c ${encoder}.c)
+    target_link_libraries(bench_palette_${encoder} PRIVATE bench_timing)
+endforeach()
+target_link_libraries(bench_palette_imagequant PRIVATE imagequant)
