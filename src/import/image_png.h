@@ -1,5 +1,5 @@
-/* A short cut for the PNG files that large textures come in. libspng spends most of a build on
- * them, in zlib and in undoing the filters one byte at a time. */
+/* A short cut for the PNG files that large textures come in, which would otherwise take most of a
+ * build's time: it inflates in one call, and undoes the filters a whole pixel at a time. */
 #pragma once
 
 #include "base/bytes.h"

@@ -107,7 +107,8 @@ static bool keeps_alpha(pk_color_code code, pk_transparency transparency)
     return pk_depth_of(code).alpha >= (int)transparency;
 }
 
-/* The smallest grey format that is exact. The one with 8 bits of each always is. */
+/* The smallest grey format that is exact; the one with 8 bits of each always is. Transparency
+ * gets an alpha of its own, since filtering would darken the edges of an intensity. */
 static const pk_texel_format *choose_grey(const pk_job *job, const pk_texture_rules *rules,
                                           const subject *image, bool is_filtered)
 {
@@ -115,7 +116,8 @@ static const pk_texel_format *choose_grey(const pk_job *job, const pk_texture_ru
         for (const pk_texel_format *format = rules->formats; format->name; format++) {
             pk_code_depth depth = pk_depth_of(format->code);
             if (format->bits != bits || !is_direct(format) || !depth.is_grey ||
-                (is_filtered && depth.red < 8) || (image->transparency == PK_OPAQUE && depth.alpha))
+                (is_filtered && depth.red < 8) ||
+                (image->transparency == PK_OPAQUE) != !depth.alpha)
                 continue;
             bool is_full = depth.red == 8 && (depth.alpha == 8 || image->transparency == PK_OPAQUE);
             if (is_full || holds(job, image, format->code, 0))
