@@ -38,15 +38,6 @@ static void unpack_rgba8(const pk_texel_format *format, const uint8_t *restrict 
     }
 }
 
-/* GX ignores the top two bits of an index. */
-static void unpack_c14x2(const pk_texel_format *format, const uint8_t *bytes, int width,
-                         uint32_t *values)
-{
-    pk_unpack_tiles(format, bytes, width, values);
-    for (int i = 0; i < width * format->tile_height; i++)
-        values[i] %= PK_GX_MOST_PALETTE_ENTRIES;
-}
-
 #define TILES(depth) \
     .bits = (depth), .tile_width = (depth) <= 8 ? 8 : 4, .tile_height = (depth) == 4 ? 8 : 4
 #define PLAIN_TILES(depth) TILES(depth), .pack = pk_pack_tiles, .unpack = pk_unpack_tiles
@@ -62,8 +53,7 @@ static const pk_texel_format formats[] = {
      .unpack = unpack_rgba8},
     {"C4", GX_TF_CI4, PLAIN_TILES(4), .palette_entries = 16},
     {"C8", GX_TF_CI8, PLAIN_TILES(8), .palette_entries = 256},
-    {"C14X2", GX_TF_CI14, TILES(16), .palette_entries = PK_GX_MOST_PALETTE_ENTRIES,
-     .pack = pk_pack_tiles, .unpack = unpack_c14x2},
+    {"C14X2", GX_TF_CI14, PLAIN_TILES(16), .palette_entries = 1 << 14},
     {"CMPR", GX_TF_CMPR, TILES(4), .compress = pk_encode_cmpr, .expand = pk_decode_cmpr},
     {0},
 };

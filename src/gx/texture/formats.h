@@ -3,7 +3,7 @@
 
 #include "texture/texture.h"
 
-enum { PK_GX_LONGEST_SIDE = 1024, PK_GX_MOST_PALETTE_ENTRIES = 1 << 14 };
+enum { PK_GX_LONGEST_SIDE = 1024 };
 
 extern const pk_texture_rules pk_gx_texture_rules;
 
