@@ -97,4 +97,19 @@ def sizes(scratch: Path) -> list[Figure]:
     return [Figure("peak memory over the decoded 4096 x 4096 image", peak / (4 * 4.096**2), 4)]
 
 
-SECTIONS: list[Section] = [formats, sizes]
+def tpl(scratch: Path) -> list[Figure]:
+    """Milliseconds for a TPL to a PNG."""
+    source = _read_rows("photo_rigging.png", scratch)
+    images = [_write_png(scratch / f"{side}.png", source, side) for side in (32, 1024)]
+    rows: list[Row] = []
+    for name in ("i4", "c8", "cmpr", "rgba8"):
+        files = [image.with_suffix(".tpl") for image in images]
+        for image, file in zip(images, files):
+            run(_texture(image, f"-f {name}", file))
+        commands = [_texture(file, "", scratch / "back.png") for file in files]
+        rows.append((name, *median_cpu_ms(commands, 9)))
+    print_table(["format", "32 x 32", "1024 x 1024"], rows)
+    return []
+
+
+SECTIONS: list[Section] = [formats, sizes, tpl]

@@ -37,10 +37,14 @@ static void the_reset_sends_what_dolphin_would_forgive(void **state)
 {
     pk_job *job = *state;
     static const char *const expected[] = {
-        "6101666666", "6104666666", "6120156156", "61213D5335", "6140000017", "6143000040",
-        "6144000003", "614E000100", "6153595000", "6154000015", "615800000F", "615902ACAB",
-        "6166001000", "6166001100", "61F33F0000", "61F6000004", "61F700000E", " 48 ",
-        "10000010000000003F", "100000100500000000", "100000104000000280", "10000010500000003D",
+        "6101666666",         "6104666666",         "6120156156",
+        "61213D5335",         "6140000017",         "6143000040",
+        "6144000003",         "614E000100",         "6153595000",
+        "6154000015",         "615800000F",         "615902ACAB",
+        "6166001000",         "6166001100",         "61F33F0000",
+        "61F6000004",         "61F700000E",         " 48 ",
+        "10000010000000003F", "100000100500000000", "100000104000000280",
+        "10000010500000003D",
     };
     pk_writer fifo = {.arena = &job->arena};
     pk_gx_context context;
@@ -98,10 +102,11 @@ static void a_log_that_outgrows_main_memory_is_refused(void **state)
 static void the_calls_compile_for_the_console_with_no_library(void **state)
 {
     pk_job *job = *state;
-    assert_command_succeeded(run_command(job,
-                                         "clang --target=powerpc-none-eabi -mcpu=750 -ffreestanding "
-                                         "-nostdlibinc -Wall -Wextra -Werror -c '%s'/*.c",
-                                         source_path(job, "runtime/gx/bare")));
+    assert_command_succeeded(
+        run_command(job,
+                    "clang --target=powerpc-none-eabi -mcpu=750 -ffreestanding "
+                    "-nostdlibinc -Wall -Wextra -Werror -c '%s'/*.c",
+                    source_path(job, "runtime/gx/bare")));
 }
 
 int main(void)

@@ -98,9 +98,9 @@ static void the_header_numbers_the_images_under_any_name(void **state)
     write_scratch_text(job, "game.c",
                        "#include \"wall.h\"\n"
                        "_Static_assert(wall == 0 && the_int == 2 && the_2_error == 3, \"\");\n");
-    assert_command_succeeded(run_command(
-        job, "polykiln texture wall.png WALL.jpg.png int.png 2*.png -o wall.tpl && "
-             "cc -Wall -Werror -fsyntax-only game.c"));
+    assert_command_succeeded(
+        run_command(job, "polykiln texture wall.png WALL.jpg.png int.png 2*.png -o wall.tpl && "
+                         "cc -Wall -Werror -fsyntax-only game.c"));
     command_result info = run_command(job, "polykiln info wall.tpl");
     assert_command_succeeded(info);
     assert_contains(info.output, "TPL");

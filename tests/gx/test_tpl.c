@@ -43,7 +43,8 @@ static void other_tools_files_decode_exactly(void **state)
     };
     int compared = 0;
     for (size_t i = 0; i < PK_COUNT(names); i++) {
-        const char *stem = pk_format(&job->arena, "%s/%s", shared_path(job, "corpus/tpl"), names[i]);
+        const char *stem =
+            pk_format(&job->arena, "%s/%s", shared_path(job, "corpus/tpl"), names[i]);
         pk_textures textures =
             read_tpl(job, read_file(job, pk_format(&job->arena, "%s.tpl", stem)).bytes);
         for (uint32_t image = 0; image < textures.count; image++) {
@@ -93,10 +94,23 @@ static void the_headers_are_what_libogc_reads(void **state)
     texture.wrap_u = PK_WRAP_REPEAT;
     texture.wrap_v = PK_WRAP_MIRROR;
     static const uint32_t expected[] = {
-        0x0020AF30, 1, 12, 20, 56,          /* the file's header and the table */
-        8 << 16 | 16, 8, 96,                /* height and width, GX_TF_CI4, the texels */
-        1, 2, 3, 1, 0, 1 << 8,              /* wraps, GX_LIN_MIP_NEAR, GX_LINEAR, last level 1 */
-        16 << 16, 2, 96 + 64 + 32,          /* the entries, GX_TL_RGB5A3, the palette */
+        0x0020AF30,
+        1,
+        12,
+        20,
+        56, /* the file's header and the table */
+        8 << 16 | 16,
+        8,
+        96, /* height and width, GX_TF_CI4, the texels */
+        1,
+        2,
+        3,
+        1,
+        0,
+        1 << 8, /* wraps, GX_LIN_MIP_NEAR, GX_LINEAR, last level 1 */
+        16 << 16,
+        2,
+        96 + 64 + 32, /* the entries, GX_TL_RGB5A3, the palette */
     };
     pk_bytes file = tpl_of(job, texture);
     for (size_t i = 0; i < PK_COUNT(expected); i++)
