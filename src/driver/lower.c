@@ -5,6 +5,7 @@
 #include "import/model.h"
 #include "import/settings.h"
 #include "import/text.h"
+#include "passes/extrude.h"
 #include "passes/normals.h"
 #include "passes/pose.h"
 
@@ -57,7 +58,7 @@ static bool import_text(pk_job *job, pk_file source, const pk_options *options, 
 {
     /* A target that keeps prisms stores an alphabet, with one glyph for each character. */
     pk_font_choice choice = {options->font_face, options->font_axes, .ligatures = !keeps_prisms};
-    const pk_font *font = pk_open_font(job, source.bytes, choice);
+    const pk_font *font = source.path ? pk_open_font(job, source.bytes, choice) : &pk_builtin_font;
     if (!font)
         return false;
     bool imported = pk_import_text(job, options->text, font, scene);
@@ -84,11 +85,17 @@ static bool load_scene(pk_job *job, pk_file source, const pk_options *options, b
     if (!imported || !pk_apply_settings(job, options, scene))
         return false;
     set_depths(options, scene);
+    if (options->bevel_metres > 0 && (keeps_prisms || !scene->prisms.count))
+        pk_note(job, "--bevel is left out: it shapes only text and drawings that become meshes");
+    if (options->thickness_metres > 0 && !scene->prisms.count)
+        pk_note(job, "--thickness is left out: it shapes only text and drawings");
     if (scene->prisms.count && keeps_prisms)
         return true;
+    if (scene->prisms.count && !pk_extrude_prisms(job, options->bevel_metres, scene))
+        return false;
 
     pk_options settled = *options;
-    if (options->up == PK_UP_FROM_FILE && pk_lacks_up_axis(source.path)) {
+    if (options->up == PK_UP_FROM_FILE && !options->text && pk_lacks_up_axis(source.path)) {
         pk_note(job,
                 "this format stores no up axis, so Z is taken as up; --up y or --up z settles it");
         settled.up = PK_UP_Z;

@@ -34,3 +34,5 @@ typedef struct pk_font_choice {
 
 /* A TrueType or OpenType font or collection. NULL on failure. */
 const pk_font *pk_open_font(pk_job *job, pk_bytes file, pk_font_choice choice);
+
+extern const pk_font pk_builtin_font;
