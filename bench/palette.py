@@ -30,7 +30,9 @@ def _quantize(
     """The PSNR, and the call's CPU time in milliseconds."""
     program = BUILD / f"bench_palette_{encoder}"
     path = SHARED / "corpus" / "textures" / f"{image}.png"
-    output = run(["env", f"POLYKILN_SIMD={vectors}", program, effort, *case, path]).stdout
+    # Debian builds libimagequant with OpenMP, whose idle threads would count as its time.
+    limits = [f"POLYKILN_SIMD={vectors}", "OMP_NUM_THREADS=1"]
+    output = run(["env", *limits, program, effort, *case, path]).stdout
     _texels, psnr_db, cpu_ms = map(float, output.split())
     return psnr_db, cpu_ms
 
