@@ -1,0 +1,77 @@
+/* From a lowered scene to what the GX's command processor reads: attribute arrays, and display
+ * lists of primitives that index them.
+ *
+ * Every index is 8 bits wide. A material is cut into chunks, each of which uses a window of at most
+ * 256 entries of each array, and so names the entries at which its arrays begin. */
+#pragma once
+
+#include "scene/scene.h"
+#include "target/options.h"
+
+/* In the order in which a vertex sends their indices. */
+typedef enum pk_gx_array_kind {
+    PK_GX_ARRAY_POSITIONS,
+    PK_GX_ARRAY_NORMALS,
+    PK_GX_ARRAY_COLORS,
+    PK_GX_ARRAY_UVS,
+    PK_GX_ARRAY_KINDS,
+} pk_gx_array_kind;
+
+typedef enum pk_gx_normal_use {
+    PK_GX_NORMALS_UNUSED,
+    /* 8 bits, and twice unit length, which halves their error: lighting normalises them. */
+    PK_GX_NORMALS_FOR_LIGHTING,
+    /* 16 bits and unit length, as an environment map needs. */
+    PK_GX_NORMALS_FOR_LOOKUP,
+} pk_gx_normal_use;
+
+/* What a material reads of its vertices. */
+typedef struct pk_gx_vertex_needs {
+    pk_gx_normal_use normals;
+
+    bool color, alpha;     /* what is not read counts as 255 */
+    pk_color color_factor; /* multiplies the vertex colours, before they become sRGB */
+
+    /* Of the largest texture that the UVs sample, as it is stored; 0 if there is none. */
+    int texture_width, texture_height;
+    /* UVs may move by whole periods: say mirror if any texture mirrors, clamp if any clamps. */
+    pk_wrap wrap_u, wrap_v;
+    bool takes_constant_uv; /* UVs that all agree need not be sent */
+} pk_gx_vertex_needs;
+
+/* Positions and normals have three components and UVs two. Entries are big-endian. */
+typedef struct pk_gx_attribute_array {
+    uint8_t stride_bytes; /* 0 if the attribute is not sent */
+    /* As GX_SetVtxAttrFmt takes them: GX_U8 to GX_F32, or GX_RGB565 to GX_RGBA8. Colours have an
+     * alpha from GX_RGBA4 on. */
+    uint8_t type, fraction_bits;
+    pk_bytes entries;
+} pk_gx_attribute_array;
+
+typedef struct pk_gx_list_chunk {
+    uint32_t first_entry[PK_GX_ARRAY_KINDS]; /* what index 0 stands for */
+    pk_bytes list; /* primitives with clockwise front faces, then zeros to a multiple of 32 bytes */
+} pk_gx_list_chunk;
+
+/* The triangles of one material. */
+typedef struct pk_gx_shape {
+    pk_gx_attribute_array arrays[PK_GX_ARRAY_KINDS];
+    pk_rgba constant_color; /* of every vertex, factor included, if no colours are sent */
+    pk_vec2 constant_uv;    /* of every vertex, if no UVs are sent */
+
+    pk_gx_list_chunk *chunks;
+    uint32_t chunk_count; /* 0 if the material has no triangle, and then all else is 0 too */
+} pk_gx_shape;
+
+typedef struct pk_gx_geometry {
+    float units_per_metre; /* positions are whole units */
+    pk_bounds bounds;      /* in units */
+    pk_gx_shape *shapes;   /* one for each material of the scene */
+} pk_gx_geometry;
+
+/* `needs` has an item for each material. Primitives name the vertex format `vertex_format`, 0 to 7.
+ * Positions are rounded here, by pk_quantise_positions, because faces that span more texels than
+ * the GX can address are split first. A triangle that a material has twice is drawn once. */
+bool pk_gx_build_geometry(pk_job *job, const pk_scene *scene, const pk_options *options,
+                          const pk_gx_vertex_needs *needs, int vertex_format,
+                          pk_gx_geometry *geometry);
