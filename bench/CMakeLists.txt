@@ -4,3 +4,4 @@ target_link_libraries(bench_timing PUBLIC polykiln_core)
 
 add_subdirectory(cmpr_programs)
 add_subdirectory(palette_programs)
+add_subdirectory(resize_programs)

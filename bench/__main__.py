@@ -5,12 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import cmpr, n64, palette, textures
+from bench import cmpr, fit, n64, palette, textures
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
 AREAS: dict[str, list[Section]] = {
     "n64": n64.SECTIONS,
+    "fit": fit.SECTIONS,
     "cmpr": cmpr.SECTIONS,
     "textures": textures.SECTIONS,
     "palette": palette.SECTIONS,

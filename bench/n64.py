@@ -10,7 +10,7 @@ from bench.process import POLYKILN, Command, median_cpu_ms, peak_megabytes, read
 from bench.report import Figure, Row, Section, print_table
 
 # The options that give polykiln the very vertices that the peers were given.
-LIKE_THE_PEERS = ["--static", "--size", "8192", "--crease", "180"]
+LIKE_THE_PEERS = ["--static", "--size", "8192", "--crease", "180", "--texture-loads", "1"]
 BEST = ["--effort", "best"]
 
 

@@ -141,3 +141,11 @@ void pk_sort_keys(const pk_arena *parent, uint64_t *keys, size_t count)
         memcpy(keys, from, count * sizeof *keys);
     pk_release(&scratch);
 }
+
+uint32_t *pk_make_sets(pk_arena *arena, uint32_t count)
+{
+    uint32_t *sets = PK_NEW(arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        sets[i] = i;
+    return sets;
+}

@@ -38,3 +38,23 @@ uint32_t *pk_find_pieces(pk_arena *arena, const uint32_t *indices, uint32_t tria
 
 /* Sorts upwards. Put a rank in the high bits and an index in the low ones for a total order. */
 void pk_sort_keys(const pk_arena *parent, uint64_t *keys, size_t count);
+
+/* Disjoint sets of the numbers below `count`, each alone at first. */
+uint32_t *pk_make_sets(pk_arena *arena, uint32_t count);
+
+/* The lowest number in a member's set. */
+static inline uint32_t pk_find_set(uint32_t *sets, uint32_t member)
+{
+    while (sets[member] != member) {
+        sets[member] = sets[sets[member]];
+        member = sets[member];
+    }
+    return member;
+}
+
+static inline void pk_join_sets(uint32_t *sets, uint32_t a, uint32_t b)
+{
+    a = pk_find_set(sets, a);
+    b = pk_find_set(sets, b);
+    sets[a > b ? a : b] = a > b ? b : a;
+}

@@ -10,3 +10,9 @@ void pk_make_srgb_encoder(pk_srgb_encoder *encoder)
             encoder->byte_at_step[step++] = (uint8_t)byte;
     }
 }
+
+void pk_make_srgb_decoder(float linear[256])
+{
+    for (int byte = 0; byte < 256; byte++)
+        linear[byte] = pk_srgb_to_linear(byte / 255.0f);
+}

@@ -14,6 +14,9 @@ typedef struct pk_srgb_encoder {
 
 void pk_make_srgb_encoder(pk_srgb_encoder *encoder);
 
+/* The light of each byte. */
+void pk_make_srgb_decoder(float linear[256]);
+
 /* The nearest byte to a value from 0 to 1, given its step. */
 static inline uint8_t pk_encode_srgb_at(const pk_srgb_encoder *encoder, float linear, int step)
 {

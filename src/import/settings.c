@@ -1,6 +1,7 @@
 #include "import/settings.h"
 
 #include "base/json.h"
+#include "base/limits.h"
 #include "base/platform.h"
 #include "import/find.h"
 
@@ -15,6 +16,9 @@ static const pk_field material_fields[] = {
     {"specular", PK_FIELD_COLOR, MATERIAL(specular)},
     {"shininess", PK_FIELD_REAL, MATERIAL(shininess), .low = 1, .high = 1024},
     {"emission", PK_FIELD_COLOR, MATERIAL(emission)},
+    {"texture-format", PK_FIELD_TEXT, MATERIAL(texture_format)},
+    {"texture-loads", PK_FIELD_INTEGER, MATERIAL(texture_loads), .low = 1,
+     .high = PK_MAX_TEXTURE_LOADS},
     {0},
 };
 

@@ -123,6 +123,15 @@ typedef struct pk_font_metrics {
     float space_advance; /* a space has no prism */
 } pk_font_metrics;
 
+static inline float pk_triangle_area(const pk_mesh *mesh, uint32_t triangle)
+{
+    const uint32_t *corners = &mesh->indices[3 * triangle];
+    pk_vec3 first = mesh->positions[corners[0]];
+    pk_vec3 normal = pk_cross(pk_subtract(mesh->positions[corners[1]], first),
+                              pk_subtract(mesh->positions[corners[2]], first));
+    return pk_length(normal) / 2;
+}
+
 typedef struct pk_skin {
     uint32_t joint_count;
     uint32_t *joints;      /* nodes */

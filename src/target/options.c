@@ -1,5 +1,7 @@
 #include "target/options.h"
 
+#include "base/limits.h"
+
 pk_options pk_default_options(void)
 {
     return (pk_options){.up = PK_UP_FROM_FILE,
@@ -28,6 +30,9 @@ const pk_field pk_option_fields[] = {
      "text and SVG as meshes: the width of a bevel, likewise", 0, 1},
     {"share-flat", PK_FIELD_FLAG, OPTION(share_flat), NULL,
      "N64: fewer loads on facets; wrong in high-level emulators"},
+    {"texture-loads", PK_FIELD_INTEGER, OPTION(texture_loads), "N",
+     "N64: the most TMEM loads for each material", 1, PK_MAX_TEXTURE_LOADS},
+    {"fog", PK_FIELD_FLAG, OPTION(fog), NULL, "N64: blend in the game's fog"},
     {"segment", PK_FIELD_INTEGER, OPTION(segment), "N", "N64: the block's segment", 1, 15},
     {"yaw", PK_FIELD_REAL, OPTION(view.yaw_degrees), "DEGREES", "in a picture, turn the model",
      -3600, 3600},

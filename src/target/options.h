@@ -24,7 +24,8 @@ typedef struct pk_options {
     float thickness_metres; /* 0 unless --thickness gives it */
     float bevel_metres;
 
-    bool share_flat;
+    bool share_flat, fog;
+    int texture_loads; /* the most for each material; 0 for the default */
     int segment;
 
     pk_view view; /* for pictures, and for forms that hold one frame */

@@ -25,8 +25,7 @@ typedef struct resizing {
 
 static void make_tables(pk_resize_tables *tables)
 {
-    for (int byte = 0; byte < 256; byte++)
-        tables->linear[byte] = pk_srgb_to_linear(byte / 255.0f);
+    pk_make_srgb_decoder(tables->linear);
     pk_make_srgb_encoder(&tables->encoder);
 }
 

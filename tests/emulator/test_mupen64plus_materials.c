@@ -125,20 +125,25 @@ static void write_wall(pk_job *job)
     write_scratch(job, "wall.gltf", pk_written(&gltf));
 }
 
-static pk_rgba over_background(pk_rgba color, float light)
+static pk_rgba over_background(pk_rgba color, float light, float fog)
 {
-    float cover = color.a / 255.0f, lit = light * cover;
+    float cover = color.a / 255.0f, lit = light * (1 - fog) * cover;
+    pk_rgba mist = pk_unpack_rgba(SHOT_FOG_COLOR);
     pk_rgba behind = SHOT_BACKGROUND;
-    return (pk_rgba){color.r * lit + behind.r * (1 - cover), color.g * lit + behind.g * (1 - cover),
-                     color.b * lit + behind.b * (1 - cover), 255};
+    return (pk_rgba){color.r * lit + mist.r * fog * cover + behind.r * (1 - cover),
+                     color.g * lit + mist.g * fog * cover + behind.g * (1 - cover),
+                     color.b * lit + mist.b * fog * cover + behind.b * (1 - cover), 255};
 }
 
-static bool probe_is_right(pk_pixels picture, const shot_camera *camera, size_t index, probe point)
+static bool probe_is_right(pk_pixels picture, const shot_camera *camera, size_t index, probe point,
+                           float fog)
 {
     /* A vertex holds a colour or a normal, and the colour wins. */
     bool lit = !panels[index].unlit && !panels[index].painted;
     float light = lit ? light_on(camera, (pk_vec3){0, 0, 1}) : 1;
-    pk_rgba expected = over_background(pk_unpack_rgba(point.color), light);
+    bool has_vertex_alpha = panels[index].painted && panels[index].more;
+    pk_rgba expected =
+        over_background(pk_unpack_rgba(point.color), light, has_vertex_alpha ? 0 : fog);
     pk_vec3 at = project(camera, pk_add(centre_of(index), (pk_vec3){point.u - 1, 0.5f, 0}));
     pk_rgba actual = picture.rgba[(int)at.y * SHOT_WIDTH + (int)at.x];
     if (color_distance(actual, expected) <= 8)
@@ -148,13 +153,21 @@ static bool probe_is_right(pk_pixels picture, const shot_camera *camera, size_t 
     return false;
 }
 
-static void assert_wall_is_drawn(pk_job *job, pk_n64_entry entry)
+static void assert_wall_is_drawn(pk_job *job, pk_n64_entry entry, bool has_fog)
 {
     write_wall(job);
-    assert_command_succeeded(run_command(job, "polykiln build wall.gltf -t n64 -o wall.bin"));
+    assert_command_succeeded(
+        run_command(job, "polykiln build wall.gltf -t n64 -o wall.bin %s", has_fog ? "--fog" : ""));
     pk_bytes block = read_file(job, scratch_path(job, "wall.bin")).bytes;
     shot_camera camera = frame_block(job, block, 0, 0);
     pk_pixels picture = draw_in_mupen64plus(job, block, entry, &camera);
+
+    /* rice has its own curve for fog, so its depth is read from a panel that has no blue. */
+    pk_vec3 at = project(&camera, centre_of(0));
+    float fog = has_fog ? (float)picture.rgba[(int)at.y * SHOT_WIDTH + (int)at.x].b /
+                              pk_unpack_rgba(SHOT_FOG_COLOR).b
+                        : 0;
+    assert_true(!has_fog || (fog > 0.25f && fog < 0.75f));
 
     int wrong = 0;
     for (size_t i = 0; i < PK_COUNT(panels); i++) {
@@ -162,7 +175,7 @@ static void assert_wall_is_drawn(pk_job *job, pk_n64_entry entry)
         bool hidden = entry == (blends ? PK_N64_DRAW_OPAQUE : PK_N64_DRAW_TRANSLUCENT);
         for (size_t j = 0; j < PK_COUNT(panels[i].probes); j++) {
             probe point = {panels[i].probes[j].u, hidden ? 0 : panels[i].probes[j].color};
-            wrong += !probe_is_right(picture, &camera, i, point);
+            wrong += !probe_is_right(picture, &camera, i, point, fog);
         }
     }
     assert_int_equal(wrong, 0);
@@ -170,17 +183,22 @@ static void assert_wall_is_drawn(pk_job *job, pk_n64_entry entry)
 
 static void each_kind_of_material_has_its_colour(void **state)
 {
-    assert_wall_is_drawn(*state, PK_N64_DRAW_ALL);
+    assert_wall_is_drawn(*state, PK_N64_DRAW_ALL, false);
 }
 
 static void the_opaque_entry_draws_all_but_the_glass(void **state)
 {
-    assert_wall_is_drawn(*state, PK_N64_DRAW_OPAQUE);
+    assert_wall_is_drawn(*state, PK_N64_DRAW_OPAQUE, false);
 }
 
 static void the_translucent_entry_draws_only_the_glass(void **state)
 {
-    assert_wall_is_drawn(*state, PK_N64_DRAW_TRANSLUCENT);
+    assert_wall_is_drawn(*state, PK_N64_DRAW_TRANSLUCENT, false);
+}
+
+static void the_games_fog_lies_over_each_material(void **state)
+{
+    assert_wall_is_drawn(*state, PK_N64_DRAW_ALL, true);
 }
 
 int main(void)
@@ -189,6 +207,7 @@ int main(void)
         TEST(each_kind_of_material_has_its_colour),
         TEST(the_opaque_entry_draws_all_but_the_glass),
         TEST(the_translucent_entry_draws_only_the_glass),
+        TEST(the_games_fog_lies_over_each_material),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -93,7 +93,7 @@ static void equal_textures_are_stored_and_loaded_once(void **state)
         add_square_of(job, scene, material);
     }
     const n64_replay *replay = draw(job, scene);
-    assert_int_equal(replay->block.texels.size_bytes, 2 * 8 * 8 * 2);
+    assert_int_equal(replay->block.texels.size_bytes, 2 * 8 * PK_TMEM_WORD_BYTES);
     assert_int_equal(replay->opcode_counts[PK_G_LOADBLOCK], 2);
 }
 

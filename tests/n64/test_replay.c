@@ -1,7 +1,7 @@
 /* What the decoder replays from a compiled list is the input: its triangles and winding, and at
- * each corner the UV and the colour or normal that the RSP would use. */
+ * each corner the colour or normal that the RSP would use, and across it the colours in TMEM. */
 #include "driver/driver.h"
-#include "support/n64_replay.h"
+#include "support/n64_sample.h"
 #include "support/scenes.h"
 #include "support/support.h"
 
@@ -11,7 +11,8 @@ typedef struct comparison {
     const pk_scene *scene;
     const pk_mesh *mesh;
     const n64_replay *replay;
-    bool *colors_vary; /* for each material */
+    bool *colors_vary;      /* for each material */
+    double most_face_error; /* mean squared, as are all errors */
 } comparison;
 
 static bool same_color(pk_rgba a, pk_rgba b, int tolerance)
@@ -60,31 +61,35 @@ static bool has_area(pk_vec3 a, pk_vec3 b, pk_vec3 c)
            (double)u.z * v.x != (double)u.x * v.z;
 }
 
-/* Whether the three corners moved alike, and by whole periods. */
-static bool same_but_for_periods(const double moved[3], pk_wrap wrap, int texels)
+/* Compares the combiner's output with the source's image and colours at some points of a face, and
+ * gives the mean squared error. */
+static double texture_error(const comparison *of, uint32_t triangle, const n64_face *face, int turn)
 {
-    double period = wrap == PK_WRAP_MIRROR ? 2 : 1;
-    double shift = wrap == PK_WRAP_CLAMP ? 0 : period * round(moved[0] / period);
-    for (int i = 0; i < 3; i++)
-        if (fabs(moved[i] - shift) * texels > 0.51 / 32)
-            return false;
-    return true;
-}
-
-static bool uvs_match(const comparison *of, uint32_t triangle, const n64_face *face, int turn)
-{
-    pk_map map = of->scene->materials.items[of->mesh->materials[triangle]].maps[PK_MAP_COLOR];
+    static const double points[][3] = {
+        {0.34, 0.33, 0.33}, {0.7, 0.2, 0.1}, {0.1, 0.7, 0.2}, {0.2, 0.1, 0.7}};
+    const pk_material *material = &of->scene->materials.items[of->mesh->materials[triangle]];
+    pk_map map = material->maps[PK_MAP_COLOR];
     if (map.image == PK_NONE || !face->state->texture.on)
-        return map.image == PK_NONE && !face->state->texture.on;
-    double moved_u[3], moved_v[3];
-    for (int i = 0; i < 3; i++) {
-        pk_vec2 uv = of->mesh->uvs[of->mesh->indices[3 * triangle + i]];
-        pk_vec2 drawn = n64_corner_uv(face, (i + turn) % 3);
-        moved_u[i] = (double)uv.x - drawn.x;
-        moved_v[i] = (double)uv.y - drawn.y;
+        return map.image == PK_NONE && !face->state->texture.on ? 0 : INFINITY;
+    double sum = 0;
+    for (int point = 0; point < 4; point++) {
+        double u = 0, v = 0, weights[3];
+        for (int i = 0; i < 3; i++) {
+            pk_vec2 uv = of->mesh->uvs[of->mesh->indices[3 * triangle + i]];
+            u += points[point][i] * uv.x;
+            v += points[point][i] * uv.y;
+            weights[(i + turn) % 3] = points[point][i];
+        }
+        pk_rgba source = sample_image(of->scene->images.items[map.image].pixels, map, u, v);
+        pk_rgba tint = color_at(of, triangle, 0);
+        pk_rgba drawn =
+            n64_combine(face->state, n64_sample(face, weights), face->corners[turn].shade);
+        double squares = pow(drawn.r - source.r * tint.r / 255.0, 2) +
+                         pow(drawn.g - source.g * tint.g / 255.0, 2) +
+                         pow(drawn.b - source.b * tint.b / 255.0, 2);
+        sum += material->alpha_mode == PK_ALPHA_OPAQUE || source.a == 255 ? squares : 0;
     }
-    return same_but_for_periods(moved_u, map.wrap_u, n64_texture_width(face)) &&
-           same_but_for_periods(moved_v, map.wrap_v, n64_texture_height(face));
+    return sum / (3 * 4);
 }
 
 static bool corner_matches(const comparison *of, uint32_t triangle, int corner,
@@ -108,10 +113,17 @@ static bool corner_matches(const comparison *of, uint32_t triangle, int corner,
     pk_rgba color = n64_combine(face->state, (pk_rgba){255, 255, 255, 255}, drawn->shade);
     bool may_be_in_texels = material->alpha_mode == PK_ALPHA_CUTOUT && face->state->texture.on;
     int alpha = material->alpha_mode == PK_ALPHA_OPAQUE ? 255 : expected.a;
-    return same_color(color, expected, 1) && (color.a == alpha || may_be_in_texels);
+    bool may_be_baked = face->state->texture.on && !of->colors_vary[of->mesh->materials[triangle]];
+    return (same_color(color, expected, 1) || may_be_baked) &&
+           (color.a == alpha || may_be_in_texels);
 }
 
-static bool face_matches(const comparison *of, uint32_t triangle, const n64_face *face)
+typedef struct likeness {
+    double texture_error, normal_error;
+} likeness;
+
+static bool face_matches(const comparison *of, uint32_t triangle, const n64_face *face,
+                         likeness *match)
 {
     const pk_material *material = &of->scene->materials.items[of->mesh->materials[triangle]];
     uint32_t culling = face->state->geometry_mode & (PK_G_CULL_BACK | PK_G_CULL_FRONT);
@@ -121,9 +133,14 @@ static bool face_matches(const comparison *of, uint32_t triangle, const n64_face
     for (int turn = 0; turn < 3; turn++)
         if (corner_matches(of, triangle, 0, face, turn) &&
             corner_matches(of, triangle, 1, face, (turn + 1) % 3) &&
-            corner_matches(of, triangle, 2, face, (turn + 2) % 3) &&
-            uvs_match(of, triangle, face, turn))
-            return true;
+            corner_matches(of, triangle, 2, face, (turn + 2) % 3)) {
+            *match = (likeness){texture_error(of, triangle, face, turn), 0};
+            for (int i = 0; i < 3; i++)
+                match->normal_error +=
+                    pk_length(pk_subtract(face->corners[(i + turn) % 3].normal,
+                                          of->mesh->normals[of->mesh->indices[3 * triangle + i]]));
+            return match->texture_error <= of->most_face_error;
+        }
     return false;
 }
 
@@ -136,9 +153,11 @@ static uint32_t bucket_of(pk_vec3 a, pk_vec3 b, pk_vec3 c)
            BUCKETS;
 }
 
-static void assert_draws_the_scene(pk_job *job, const pk_scene *scene, const n64_replay *replay)
+/* Gives the error of the textures, weighted by area. */
+static double assert_draws_the_scene(pk_job *job, const pk_scene *scene, const n64_replay *replay,
+                                     double most_face_error)
 {
-    comparison of = {scene, &scene->meshes.items[0], replay, NULL};
+    comparison of = {scene, &scene->meshes.items[0], replay, NULL, most_face_error};
     find_varying_colors(job, &of);
     const n64_face *faces = replay->faces.items;
     uint32_t *keys = PK_NEW(&job->arena, uint32_t, replay->faces.count);
@@ -150,35 +169,62 @@ static void assert_draws_the_scene(pk_job *job, const pk_scene *scene, const n64
     /* Each input face claims one drawn face, unless it repeats another: none may be left over. */
     bool *is_claimed = PK_NEW(&job->arena, bool, replay->faces.count);
     uint32_t claimed = 0;
+    double error_sum = 0, area = 0;
     for (uint32_t triangle = 0; triangle < of.mesh->triangle_count; triangle++) {
         pk_vec3 a = rounded_position(&of, triangle, 0), b = rounded_position(&of, triangle, 1);
         pk_vec3 c = rounded_position(&of, triangle, 2);
         const uint32_t *first = &buckets.first[bucket_of(a, b, c)];
-        bool is_drawn = false, has_claimed = false;
-        for (uint32_t i = first[0]; i < first[1] && !has_claimed; i++) {
-            if (!face_matches(&of, triangle, &faces[buckets.members[i]]))
+        bool is_drawn = false;
+        uint32_t nearest = PK_NONE;
+        likeness best = {0, INFINITY}, match;
+        for (const uint32_t *face = &buckets.members[first[0]]; face < &buckets.members[first[1]];
+             face++) {
+            if (!face_matches(&of, triangle, &faces[*face], &match))
                 continue;
-            has_claimed = !is_claimed[buckets.members[i]];
-            is_drawn = is_claimed[buckets.members[i]] = true;
+            is_drawn = true;
+            if (!is_claimed[*face] && match.normal_error < best.normal_error) {
+                best = match;
+                nearest = *face;
+            }
         }
-        claimed += has_claimed;
+        if (nearest != PK_NONE)
+            is_claimed[nearest] = true;
+        claimed += nearest != PK_NONE;
+        area += pk_triangle_area(of.mesh, triangle);
+        error_sum += best.texture_error * pk_triangle_area(of.mesh, triangle);
         if (is_drawn != has_area(a, b, c))
             fail_msg("triangle %u of material %s is %s", triangle,
                      scene->materials.items[of.mesh->materials[triangle]].name,
                      is_drawn ? "drawn with no area" : "not drawn as it is");
     }
     assert_int_equal(claimed, replay->faces.count);
+    return error_sum / area;
 }
 
-static void assert_replays_both_ways(pk_job *job, const pk_scene *scene, pk_options options)
+static void assert_replays_both_ways(pk_job *job, const pk_scene *scene, pk_options options,
+                                     double most_face_error, double most_error)
 {
     const n64_replay *plain = compile_and_replay_n64(job, scene, options);
-    assert_draws_the_scene(job, scene, plain);
+    assert_near(assert_draws_the_scene(job, scene, plain, most_face_error), 0, most_error);
     options.share_flat = true;
     const n64_replay *shared = compile_and_replay_n64(job, scene, options);
-    assert_draws_the_scene(job, scene, shared);
+    assert_near(assert_draws_the_scene(job, scene, shared, most_face_error), 0, most_error);
     assert_int_equal(shared->faces.count, plain->faces.count);
     assert_true(shared->vertices_loaded <= plain->vertices_loaded);
+}
+
+/* Waves that meet at the edges and that any fit can follow, so a face in the wrong place shows. */
+static pk_scene *with_smooth_images(pk_scene *scene)
+{
+    for (uint32_t i = 0; i < scene->images.count; i++) {
+        pk_pixels image = scene->images.items[i].pixels;
+        for (int y = 0; y < image.height; y++)
+            for (int x = 0; x < image.width; x++)
+                image.rgba[y * image.width + x] =
+                    (pk_rgba){128 + image.width * sin(2 * PK_PI * x / image.width),
+                              128 + image.height * sin(2 * PK_PI * y / image.height), 40 * i, 255};
+    }
+    return scene;
 }
 
 static void random_scenes_come_back(void **state)
@@ -188,10 +234,20 @@ static void random_scenes_come_back(void **state)
         pk_job job = pk_make_job();
         pk_options options = pk_default_options();
         options.effort = seed % 20 ? (pk_effort)(seed % 2) : PK_EFFORT_BEST;
+        options.fog = seed % 7 == 0;
         options.segment = 1 + (int)(seed % 15);
-        assert_replays_both_ways(&job, random_scene(&job, seed), options);
+        assert_replays_both_ways(&job, with_smooth_images(random_scene(&job, seed)), options, 100,
+                                 25);
         pk_release(&job.arena);
     }
+}
+
+/* Palette models and those with no image must be all but exact, and the painted ones near. */
+static double least_psnr_db(const char *model)
+{
+    if (strstr("fox cesium_man spot plane", model))
+        return 23;
+    return strstr("tree", model) ? 19 : 45;
 }
 
 static void the_corpus_comes_back(void **state)
@@ -203,7 +259,8 @@ static void the_corpus_comes_back(void **state)
         pk_load_scene(job, read_file(job, shared_path(job, corpus_models[i].path)), &options,
                       &scene);
         assert_job_succeeded(job);
-        assert_replays_both_ways(job, &scene, options);
+        assert_replays_both_ways(job, &scene, options, 255 * 255,
+                                 255 * 255 / pow(10, least_psnr_db(corpus_models[i].name) / 10));
     }
 }
 

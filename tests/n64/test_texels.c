@@ -1,6 +1,6 @@
 /* Textures reach TMEM whole, and faces sample them where the model says, however far its UVs go. */
 #include "n64/compile/compile.h"
-#include "support/n64_replay.h"
+#include "support/n64_sample.h"
 #include "support/scenes.h"
 #include "support/support.h"
 
@@ -23,18 +23,28 @@ static n64_replay *draw(pk_job *job, const pk_scene *scene)
     return compile_and_replay_n64(job, scene, options);
 }
 
+static const n64_face *leftmost_face(const n64_replay *replay)
+{
+    const n64_face *leftmost = replay->faces.items;
+    for (uint32_t i = 1; i < replay->faces.count; i++)
+        if (replay->faces.items[i].corners[0].position[0] < leftmost->corners[0].position[0])
+            leftmost = &replay->faces.items[i];
+    return leftmost;
+}
+
 static void a_texel_centre_is_whole_when_filtered_and_a_half_when_not(void **state)
 {
     pk_job *job = *state;
     pk_scene *scene = textured_scene(job, 8, 4, PK_WRAP_REPEAT);
     pk_vec2 centre = {5.5f / 8, 1.5f / 4};
     add_square(scene, 0, 0, centre, centre);
-    const n64_face *face = draw(job, scene)->faces.items;
+    add_square(scene, 0, 2, (pk_vec2){0, 0}, (pk_vec2){2, 2});
+    const n64_face *face = leftmost_face(draw(job, scene));
     assert_int_equal(face->state->other_mode_high & PK_G_TF_MASK, PK_G_TF_BILERP);
     assert_true(face->corners[0].s == 5 && face->corners[0].t == 1);
 
     scene->materials.items[0].maps[PK_MAP_COLOR].nearest = true;
-    face = draw(job, scene)->faces.items;
+    face = leftmost_face(draw(job, scene));
     assert_int_equal(face->state->other_mode_high & PK_G_TF_MASK, PK_G_TF_POINT);
     assert_true(face->corners[0].s == 5.5 && face->corners[0].t == 1.5);
 }
@@ -43,7 +53,7 @@ static void each_axis_wraps_as_the_material_says(void **state)
 {
     pk_job *job = *state;
     pk_scene *scene = textured_scene(job, 16, 8, PK_WRAP_REPEAT);
-    add_square(scene, 0, 0, (pk_vec2){0, 0}, (pk_vec2){1, 1});
+    add_square(scene, 0, 0, (pk_vec2){0, 0}, (pk_vec2){2, 2});
     scene->materials.items[0].maps[PK_MAP_COLOR].wrap_v = PK_WRAP_MIRROR;
     pk_tile tile = draw(job, scene)->faces.items->state->tiles[0].tile;
     assert_true(tile.s.mode == PK_G_TX_WRAP && tile.s.mask == 4);
@@ -58,13 +68,11 @@ static void a_large_odd_image_is_averaged_in_linear_light_to_fit(void **state)
     pk_scene *scene = textured_scene(job, 300, 512, PK_WRAP_REPEAT);
     for (int i = 0; i < 300 * 512; i++)
         scene->images.items[0].pixels.rgba[i].r = i / 300 % 2 ? 255 : 0;
-    add_square(scene, 0, 0, (pk_vec2){0, 0}, (pk_vec2){1, 1});
+    add_square(scene, 0, 0, (pk_vec2){0, 0}, (pk_vec2){3, 3});
     const n64_face *face = draw(job, scene)->faces.items;
-    assert_true(n64_texture_width(face) == 32 && n64_texture_height(face) == 64);
-    /* Half of full light is 188 in sRGB, which is 23 of 31. */
-    assert_int_equal(pk_n64_read_texel(face->state, &face->state->tiles[0].tile, 7, 9),
-                     23 << 11 | 0x7FF);
-    assert_contains(notes_of(job), "'image0' is resized from 300x512 to 32x64");
+    /* Half of full light is 188 in sRGB. */
+    assert_near(n64_texel(face, 7, 9).r, 188, 2);
+    assert_contains(notes_of(job), "'image0' is resized from 300x512 to ");
 }
 
 static void a_translucent_texture_keeps_its_soft_alpha(void **state)
@@ -75,8 +83,7 @@ static void a_translucent_texture_keeps_its_soft_alpha(void **state)
     for (int i = 0; i < 64 * 64; i++)
         scene->images.items[0].pixels.rgba[i] = (pk_rgba){0x12, 0x34, 0x56, 0x78};
     add_square(scene, 0, 0, (pk_vec2){0, 0}, (pk_vec2){1, 1});
-    const pk_n64_state *rdp = draw(job, scene)->faces.items->state;
-    assert_int_equal(pk_n64_read_texel(rdp, &rdp->tiles[0].tile, 31, 31), 0x12345678);
+    assert_int_equal(pk_pack_rgba(n64_texel(draw(job, scene)->faces.items, 31, 31)), 0x12345678);
 }
 
 static void fill_at_random(pk_n64_texture *texture, pk_random *random)
@@ -129,7 +136,8 @@ static void every_format_and_width_reaches_tmem_unscrambled(void **state)
     pk_random random = {1};
     pk_scene *scene = textured_scene(job, 1, 1, PK_WRAP_CLAMP);
     pk_n64_surfaces fitted = {0};
-    pk_n64_surface surface = {.material = pk_n64_lower_materials(job, scene)[0], .uv_size = {1, 1}};
+    pk_n64_surface surface = {.material = pk_n64_lower_materials(job, scene, false)[0],
+                              .uv_size = {1, 1}};
     for (uint32_t i = 0; i < COUNT; i++) {
         PK_PUSH(&job->arena, &fitted.textures, (pk_n64_texture){0});
         fill_at_random(&fitted.textures.items[i], &random);

@@ -133,8 +133,8 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
 bool pk_n64_compile(pk_job *job, const pk_scene *scene, const pk_options *options, pk_bytes *block,
                     pk_tree *choices)
 {
-    const pk_n64_material *materials = pk_n64_lower_materials(job, scene);
+    const pk_n64_material *materials = pk_n64_lower_materials(job, scene, options->fog);
     pk_n64_surfaces fitted;
-    return pk_n64_fit_textures(job, scene, materials, &fitted, choices) &&
+    return pk_n64_fit_textures(job, scene, materials, options, &fitted, choices) &&
            pk_n64_compile_surfaces(job, scene, &fitted, options, block, choices);
 }

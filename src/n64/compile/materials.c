@@ -6,6 +6,7 @@ typedef enum loss {
     LOST_SPECULAR,
     LOST_ENVIRONMENT_MAP,
     LOST_ADDITION,
+    LOST_FOG,
     LOSS_COUNT,
 } loss;
 
@@ -15,6 +16,7 @@ static const char *const loss_texts[LOSS_COUNT] = {
     [LOST_SPECULAR] = "specular highlights are left out",
     [LOST_ENVIRONMENT_MAP] = "the environment map is left out",
     [LOST_ADDITION] = "blended by brightness, as the N64's additive blending overflows",
+    [LOST_FOG] = "drawn without fog, which would replace its vertex alpha",
 };
 
 /* The materials that lose one thing, which share one note. */
@@ -166,7 +168,7 @@ static void note_losses(pk_job *job, const losers *all)
     }
 }
 
-pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene)
+pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene, bool fog)
 {
     const color_range *colors = measure_vertex_colors(&job->arena, scene);
     pk_n64_material *lowered = PK_NEW(&job->arena, pk_n64_material, scene->materials.count);
@@ -176,6 +178,8 @@ pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene)
         bool lost[LOSS_COUNT];
         lowered[i] = lower_material(*material, colors[i], lost);
         lowered[i].source = i;
+        lowered[i].has_fog = fog && !lowered[i].has_vertex_alpha;
+        lost[LOST_FOG] = fog && !lowered[i].has_fog;
         for (int kind = 0; colors[i].is_used && kind < LOSS_COUNT; kind++)
             if (lost[kind] && all[kind].count++ == 0)
                 all[kind].first = material->name;

@@ -21,6 +21,7 @@ typedef struct pk_n64_material {
     pk_map map;      /* its image is PK_NONE for none */
     pk_alpha_mode alpha_mode;
     bool two_sided;
+    bool has_fog; /* which takes the place of the shade's alpha */
 
     pk_n64_shade shade;
     bool has_vertex_alpha;  /* which then replaces the primitive colour's */
@@ -31,7 +32,7 @@ typedef struct pk_n64_material {
 } pk_n64_material;
 
 /* One for each material of a lowered scene. Notes what cannot be kept. */
-pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene);
+pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene, bool fog);
 
 static inline bool pk_n64_is_translucent(const pk_n64_material *material)
 {

@@ -37,14 +37,15 @@ pk_n64_draw *pk_n64_order_surfaces(pk_arena *arena, pk_n64_surfaces *fitted)
 }
 
 /* The RSP lights a vertex and scales its UV as it loads it. The scale is the same for every
- * surface, so only lighting makes a loaded vertex useless to the next. */
+ * surface, so only lighting and fog make a loaded vertex useless to the next. */
 void pk_n64_link_groups(const pk_n64_draw *draws, pk_triangle_group *groups, uint32_t count)
 {
     groups[0].starts_empty = true;
     for (uint32_t i = 1; i < count; i++) {
         const pk_n64_draw_state *previous = &draws[i - 1].state, *state = &draws[i].state;
-        groups[i].starts_empty = state->is_translucent != previous->is_translucent ||
-                                 (state->geometry_mode ^ previous->geometry_mode) & PK_G_LIGHTING;
+        groups[i].starts_empty =
+            state->is_translucent != previous->is_translucent ||
+            (state->geometry_mode ^ previous->geometry_mode) & PK_N64_VERTEX_MODES;
         /* Alternating translucent materials would show as patches where they overlap. */
         groups[i].mixes_with_previous =
             !state->is_translucent && pk_n64_compare_states(previous, state) == 0;

@@ -30,15 +30,18 @@ static pk_combiner_terms terms_of(product from, uint8_t addend)
     return (pk_combiner_terms){PK_CC_1, PK_CC_0, only, addend};
 }
 
-static uint32_t passing_first_cycle(uint32_t render_mode)
+static uint32_t with_first_blender_cycle(uint32_t render_mode, bool has_fog)
 {
     uint32_t first_cycle = PK_BLENDER_CYCLE2(3u, 3u, 3u, 3u) << 2;
     uint32_t pass = PK_BLENDER_CYCLE2(PK_G_BL_CLR_IN, PK_G_BL_0, PK_G_BL_CLR_IN, PK_G_BL_1) << 2;
-    return (render_mode & ~first_cycle) | pass;
+    uint32_t fog =
+        PK_BLENDER_CYCLE2((uint32_t)PK_G_BL_CLR_FOG, PK_G_BL_A_SHADE, PK_G_BL_CLR_IN, PK_G_BL_1MA)
+        << 2;
+    return (render_mode & ~first_cycle) | (has_fog ? fog : pass);
 }
 
-/* A cycle multiplies once, so three factors take two. Alpha is finished in the first, which is the
- * one that the RDP compares with a cutoff. */
+/* A cycle multiplies once, so three factors take two, as fog does. Alpha is finished in the first,
+ * which is the one that the RDP compares with a cutoff. */
 static void set_combiner(pk_n64_draw_state *state, const pk_n64_material *material)
 {
     bool is_textured = state->texture != PK_NONE;
@@ -62,9 +65,13 @@ static void set_combiner(pk_n64_draw_state *state, const pk_n64_material *materi
     if (color.count == 3) {
         first.color = terms_of(color, PK_CC_0);
         second.color = terms_of((product){2, {PK_CC_COMBINED, color.factors[2]}}, addend);
+    } else if (material->has_fog) {
+        second.color = terms_of((product){1, {PK_CC_COMBINED}}, PK_CC_0);
+    }
+    if (color.count == 3 || material->has_fog) {
         second.alpha = terms_of((product){1, {PK_CC_COMBINED}}, PK_CC_0);
         state->mode_high |= PK_G_CYC_2CYCLE;
-        state->mode_low = passing_first_cycle(state->mode_low);
+        state->mode_low = with_first_blender_cycle(state->mode_low, material->has_fog);
     }
     state->combiner = pk_dp_set_combine(first, second);
 }
@@ -90,8 +97,9 @@ static void set_sampling(pk_n64_draw_state *state, const pk_n64_texture *texture
 
 static uint32_t geometry_mode_of(const pk_n64_material *material)
 {
-    bool is_shaded = material->shade != PK_N64_SHADE_NONE || material->has_vertex_alpha;
-    return PLAIN_GEOMETRY | (is_shaded ? PK_G_SHADE : 0) |
+    bool is_shaded =
+        material->shade != PK_N64_SHADE_NONE || material->has_vertex_alpha || material->has_fog;
+    return PLAIN_GEOMETRY | (material->has_fog ? PK_G_FOG : 0) | (is_shaded ? PK_G_SHADE : 0) |
            (material->shade == PK_N64_SHADE_LIT ? PK_G_LIGHTING : 0) |
            (material->two_sided ? 0 : PK_G_CULL_BACK);
 }
@@ -138,7 +146,7 @@ int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b
     const uint64_t keys[][2] = {
         {a->is_translucent, b->is_translucent},
         {a->texture, b->texture},
-        {a->geometry_mode & PK_G_LIGHTING, b->geometry_mode & PK_G_LIGHTING},
+        {a->geometry_mode & PK_N64_VERTEX_MODES, b->geometry_mode & PK_N64_VERTEX_MODES},
         {a->mode_low, b->mode_low},
         {a->mode_high, b->mode_high},
         {a->combiner, b->combiner},

@@ -1,185 +1,291 @@
-/* Each material becomes one surface with its whole image, box-filtered to fit. Texels are RGBA16,
- * or RGBA32 where one bit of alpha will not do. */
+/* Materials that show an image in the same way form a family, which is fitted as one patch unless
+ * its members look better apart. fit.h fits a patch. */
 #include "n64/compile/textures.h"
 
-enum { LONGEST_SIDE = 256, HALF_ALPHA = 128 };
+#include "base/parallel.h"
+#include "n64/compile/fit_store.h"
+#include "passes/split_edges.h"
+#include "texture/choose.h"
 
-/* All that a texture's texels depend on. */
-typedef struct recipe {
-    uint32_t image;
-    uint8_t repeats_u, repeats_v;
-    uint8_t alpha_mode; /* a pk_alpha_mode; only a cut-out has a cutoff */
-    uint8_t cutoff;
-} recipe;
+enum {
+    HALF_ALPHA = 128,
+    DEFAULT_LOADS = 8, /* for a material that covers the whole model */
+    PIXELS_WORTH_THREADS = 1 << 18,
+    MOST_CUTTING_ROUNDS = 8,
+};
 
-typedef struct color_tables {
-    float linear[256];
-    pk_srgb_encoder encoder;
-} color_tables;
+/* Mean squared errors: one that needs no more loads, and what sharing a load may add. */
+static const double good_enough = 8, sharing_ratio = 1.1;
 
-static bool has_transparency(pk_pixels pixels)
+static const pk_rgba white = {255, 255, 255, 255};
+
+typedef struct family {
+    pk_n64_look look;
+    PK_LIST(uint32_t) materials;
+    uint32_t fit_count;
+    pk_n64_fit *fits;
+} family;
+
+typedef struct fitter {
+    const pk_scene *scene;
+    const pk_mesh *mesh;
+    pk_groups by_material;
+    family *families;
+    uint32_t family_count;
+    double area; /* of the whole model, if any image is large */
+} fitter;
+
+/* Where a cut-out's alpha comes from the texture alone, the cut is made in the texels. */
+static void take_cutoff(pk_n64_material *material, pk_n64_look *look)
 {
-    for (size_t i = 0; i < (size_t)pixels.width * pixels.height; i++)
-        if (pixels.rgba[i].a != 255)
-            return true;
-    return false;
-}
-
-/* Where a cut-out's alpha comes from the texture alone, the cut is made here, in the texels. */
-static recipe take_recipe(pk_n64_material *material)
-{
-    recipe taken = {material->map.image, material->map.wrap_u != PK_WRAP_CLAMP,
-                    material->map.wrap_v != PK_WRAP_CLAMP, material->alpha_mode, 0};
-    if (material->alpha_mode != PK_ALPHA_CUTOUT)
-        return taken;
     int alpha = material->primitive.a;
     if (material->has_vertex_alpha || alpha == 0 || alpha < material->cutoff) {
-        taken.alpha_mode = PK_ALPHA_BLEND;
+        look->alpha_mode = PK_ALPHA_BLEND;
     } else {
-        taken.cutoff = (material->cutoff * 255 + alpha - 1) / alpha;
+        look->cutoff = (material->cutoff * 255 + alpha - 1) / alpha;
         material->primitive.a = 255;
         material->cutoff = HALF_ALPHA;
     }
-    return taken;
 }
 
-static int first_side(int side, bool repeats)
+static void take_format(pk_job *job, const pk_material *material, const char *image_name,
+                        pk_n64_look *look)
 {
-    side = pk_min(side, LONGEST_SIDE);
-    return repeats ? 1 << pk_round(log2f(side)) : side;
+    const pk_texture_rules *rules = &pk_n64_texture_rules;
+    pk_texture_recipe named = {0};
+    if (!material->texture_format)
+        pk_take_format_from_name(&job->arena, rules, image_name, &named);
+    else if (!(named.format = pk_find_texel_format(rules, material->texture_format)))
+        pk_fail(job, "material '%s': the N64 has no texture format '%s'; it has %s", material->name,
+                material->texture_format, pk_list_texel_formats(&job->arena, rules));
+    look->format = named.format ? 1 + (named.format - rules->formats) : 0;
+    look->palette = named.palette_format ? 1 + (named.palette_format - rules->palettes) : 0;
 }
 
-/* Shrinks whichever side has lost less so far, until the texture fits. */
-static void choose_size(pk_n64_texture *texture, pk_pixels pixels, recipe wanted)
+static pk_n64_look take_look(pk_job *job, const pk_scene *scene, const pk_options *options,
+                             pk_n64_material *lowered)
 {
-    int width = first_side(pixels.width, wanted.repeats_u);
-    int height = first_side(pixels.height, wanted.repeats_v);
-    while (!pk_fits_tmem(texture->format, texture->size, width, height)) {
-        if (height == 1 || (width > 1 && width * pixels.height > height * pixels.width))
-            width = wanted.repeats_u ? width / 2 : width - 1;
-        else
-            height = wanted.repeats_v ? height / 2 : height - 1;
+    const pk_material *material = &scene->materials.items[lowered->source];
+    pk_map map = lowered->map;
+    pk_n64_look look = {
+        map.image, {map.wrap_u, map.wrap_v}, map.nearest, lowered->alpha_mode, white};
+    look.loads_wanted = material->texture_loads ? material->texture_loads : options->texture_loads;
+    if (lowered->alpha_mode == PK_ALPHA_CUTOUT)
+        take_cutoff(lowered, &look);
+    take_format(job, material, scene->images.items[map.image].name, &look);
+    return look;
+}
+
+/* Texel times shade times tint takes two cycles, so the texels take the tint if all agree on it. */
+static void bake_tint(family *members, pk_n64_surface *surfaces)
+{
+    pk_rgba tint = surfaces[members->materials.items[0]].material.primitive;
+    tint.a = 255;
+    if (members->look.format) {
+        const pk_texel_format *format = &pk_n64_texture_rules.formats[members->look.format - 1];
+        if (format->palette_entries ? members->look.palette : pk_depth_of(format->code).is_grey)
+            return;
     }
-    texture->width = width;
-    texture->height = height;
-}
-
-/* How much of pixel `pixel` texel `texel` covers, in units of a pixel over `texels`. */
-static int overlap(int pixel, int pixels, int texel, int texels)
-{
-    return pk_min((pixel + 1) * texels, (texel + 1) * pixels) -
-           pk_max(pixel * texels, texel * pixels);
-}
-
-/* The mean of what a texel covers, in linear light. Hidden pixels count for next to nothing. */
-static pk_rgba box_filter(const color_tables *tables, pk_pixels pixels, bool has_alpha,
-                          const pk_n64_texture *texture, int s, int t)
-{
-    int width = texture->width, height = texture->height;
-    double r = 0, g = 0, b = 0, visible = 0, alpha = 0;
-    for (int y = t * pixels.height / height; y * height < (t + 1) * pixels.height; y++) {
-        float tall = overlap(y, pixels.height, t, height);
-        for (int x = s * pixels.width / width; x * width < (s + 1) * pixels.width; x++) {
-            pk_rgba pixel = pixels.rgba[(size_t)y * pixels.width + x];
-            float area = tall * overlap(x, pixels.width, s, width);
-            float weight = has_alpha ? area * (pixel.a + 0.001f) : area;
-            r += weight * tables->linear[pixel.r];
-            g += weight * tables->linear[pixel.g];
-            b += weight * tables->linear[pixel.b];
-            visible += weight;
-            alpha += area * pixel.a;
-        }
+    for (uint32_t i = 0; i < members->materials.count; i++) {
+        const pk_n64_material *material = &surfaces[members->materials.items[i]].material;
+        if (material->shade == PK_N64_SHADE_NONE || material->has_fog ||
+            pk_pack_rgba(material->primitive) >> 8 != pk_pack_rgba(tint) >> 8)
+            return;
     }
-    double opacity = has_alpha ? alpha / (255.0 * pixels.width * pixels.height) : 1;
-    return pk_encode_color(&tables->encoder,
-                           (pk_color){r / visible, g / visible, b / visible, opacity});
-}
-
-static uint32_t five_bits(uint8_t value)
-{
-    return (value * 31 + 127) / 255;
-}
-
-static void make_texture(pk_n64_texture *texture, const color_tables *tables, pk_pixels pixels,
-                         recipe wanted)
-{
-    bool has_alpha = wanted.alpha_mode != PK_ALPHA_OPAQUE && has_transparency(pixels);
-    bool glows = wanted.alpha_mode == PK_ALPHA_ADDITIVE;
-    bool is_soft = glows || (has_alpha && wanted.alpha_mode == PK_ALPHA_BLEND);
-    texture->format = PK_G_IM_FMT_RGBA;
-    texture->size = is_soft ? PK_G_IM_SIZ_32B : PK_G_IM_SIZ_16B;
-    choose_size(texture, pixels, wanted);
-
-    for (int t = 0; t < texture->height; t++) {
-        uint8_t *row = texture->texels + t * pk_n64_row_bytes(texture);
-        for (int s = 0; s < texture->width; s++) {
-            pk_rgba texel = box_filter(tables, pixels, has_alpha, texture, s, t);
-            if (is_soft)
-                pk_store32(row + 4 * s, pk_pack_rgba(glows ? pk_n64_as_glow(texel) : texel));
-            else
-                pk_store16(row + 2 * s, five_bits(texel.r) << 11 | five_bits(texel.g) << 6 |
-                                            five_bits(texel.b) << 1 | (texel.a >= wanted.cutoff));
-        }
+    members->look.tint = tint;
+    for (uint32_t i = 0; i < members->materials.count; i++) {
+        pk_rgba *primitive = &surfaces[members->materials.items[i]].material.primitive;
+        *primitive = (pk_rgba){255, 255, 255, primitive->a};
     }
 }
 
-static void report_texture(pk_job *job, pk_tree *list, const pk_image *image,
-                           const pk_n64_texture *texture)
+static void find_families(pk_job *job, const pk_options *options, fitter *state,
+                          pk_n64_surface *surfaces)
 {
-    pk_tree *row = pk_add_map(list, NULL);
-    pk_add_text(row, "image", image->name);
-    pk_add_text(row, "format", texture->size == PK_G_IM_SIZ_32B ? "RGBA32" : "RGBA16");
-    pk_add_integer(row, "width", texture->width);
-    pk_add_integer(row, "height", texture->height);
-    if (texture->width != image->pixels.width || texture->height != image->pixels.height)
-        pk_note(job, "texture '%s' is resized from %dx%d to %dx%d to fit TMEM", image->name,
-                image->pixels.width, image->pixels.height, texture->width, texture->height);
-}
-
-static void make_textures(pk_job *job, const pk_scene *scene, const recipe *recipes, uint32_t count,
-                          pk_n64_surfaces *fitted, pk_tree *choices)
-{
-    color_tables tables;
-    for (int byte = 0; byte < 256; byte++)
-        tables.linear[byte] = pk_srgb_to_linear(byte / 255.0f);
-    pk_make_srgb_encoder(&tables.encoder);
-
-    pk_tree *list = pk_add_list(choices, "textures");
-    fitted->textures.items = PK_NEW(&job->arena, pk_n64_texture, count);
-    fitted->textures.count = fitted->textures.capacity = count;
+    uint32_t most = state->scene->materials.count, count = 0;
+    pk_n64_look *looks = PK_NEW(&job->arena, pk_n64_look, most);
+    uint32_t *materials = PK_NEW(&job->arena, uint32_t, most);
+    for (uint32_t i = 0; i < most; i++) {
+        if (surfaces[i].material.map.image == PK_NONE ||
+            state->by_material.first[i] == state->by_material.first[i + 1])
+            continue;
+        materials[count] = i;
+        looks[count++] = take_look(job, state->scene, options, &surfaces[i].material);
+    }
+    uint32_t *numbers = PK_NEW(&job->arena, uint32_t, count);
+    state->family_count = pk_number_distinct(&job->arena, looks, count, sizeof *looks, numbers);
+    state->families = PK_NEW(&job->arena, family, state->family_count);
     for (uint32_t i = 0; i < count; i++) {
-        const pk_image *image = &scene->images.items[recipes[i].image];
-        make_texture(&fitted->textures.items[i], &tables, image->pixels, recipes[i]);
-        report_texture(job, list, image, &fitted->textures.items[i]);
+        state->families[numbers[i]].look = looks[i];
+        PK_PUSH(&job->arena, &state->families[numbers[i]].materials, materials[i]);
     }
+    for (uint32_t i = 0; i < state->family_count; i++)
+        bake_tint(&state->families[i], surfaces);
+}
+
+static double area_of(const pk_mesh *mesh, const uint32_t *triangles, uint32_t count)
+{
+    double area = 0;
+    for (uint32_t i = 0; i < count; i++)
+        area += pk_triangle_area(mesh, triangles[i]);
+    return area;
+}
+
+static pk_n64_fit plan_materials(pk_job *job, const fitter *state, pk_n64_look look,
+                                 const uint32_t *materials, uint32_t material_count)
+{
+    const uint32_t *first = state->by_material.first;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < material_count; i++)
+        count += first[materials[i] + 1] - first[materials[i]];
+    uint32_t *triangles = PK_NEW(&job->arena, uint32_t, count), *next = triangles;
+    for (uint32_t i = 0; i < material_count; i++)
+        for (uint32_t member = first[materials[i]]; member < first[materials[i] + 1]; member++)
+            *next++ = state->by_material.members[member];
+
+    int loads = pk_max(look.loads_wanted, 1);
+    if (!look.loads_wanted && state->area > 0) {
+        double share = area_of(state->mesh, triangles, count) / state->area;
+        loads = pk_clamp(pk_round((float)(DEFAULT_LOADS * share)), 1, DEFAULT_LOADS);
+    }
+    pk_pixels image = state->scene->images.items[look.image].pixels;
+    return pk_n64_plan_fit(
+        job, state->mesh,
+        pk_n64_make_patch(&job->arena, state->mesh, image, look, triangles, count), loads);
+}
+
+static void fit_family(pk_job *job, void *context, uint32_t index)
+{
+    const fitter *state = context;
+    family *own = &state->families[index];
+    uint32_t count = own->materials.count;
+    pk_n64_fit together = plan_materials(job, state, own->look, own->materials.items, count);
+    own->fits = PK_COPY(&job->arena, &together, 1);
+    own->fit_count = 1;
+    if (count > 1 && together.error > good_enough) {
+        pk_n64_fit *apart = PK_NEW(&job->arena, pk_n64_fit, count);
+        double error = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            apart[i] = plan_materials(job, state, own->look, &own->materials.items[i], 1);
+            error += apart[i].error * apart[i].patch.area;
+        }
+        if (error * sharing_ratio < together.error * together.patch.area) {
+            own->fits = apart;
+            own->fit_count = count;
+        }
+    }
+    for (uint32_t i = 0; i < own->fit_count; i++)
+        pk_n64_finish_fit(job, &own->fits[i]);
+}
+
+typedef PK_LIST(pk_n64_fit) fit_list;
+
+static fit_list fit_families(pk_job *job, fitter *state)
+{
+    size_t pixels = 0, largest = 0;
+    for (uint32_t i = 0; i < state->family_count; i++) {
+        pk_pixels image = state->scene->images.items[state->families[i].look.image].pixels;
+        size_t own = (size_t)image.width * image.height;
+        pixels += own;
+        largest = own > largest ? own : largest;
+    }
+    /* An image that one load can hold at full size is never divided by default. */
+    if (largest > PK_TMEM_BYTES)
+        state->area = area_of(state->mesh, state->by_material.members, state->mesh->triangle_count);
+    if (pixels >= PIXELS_WORTH_THREADS)
+        pk_parallel_for(job, state->family_count, fit_family, state);
+    else
+        for (uint32_t i = 0; i < state->family_count; i++)
+            fit_family(job, state, i);
+
+    fit_list fits = {0};
+    for (const family *own = state->families; own < state->families + state->family_count; own++)
+        for (uint32_t i = 0; i < own->fit_count; i++)
+            PK_PUSH(&job->arena, &fits, own->fits[i]);
+    return fits;
+}
+
+/* For each material, the longest edge in UV that leaves room for the loads that were asked for, or
+ * zero if its faces may stay as they are. */
+static pk_vec2 *find_longest_edges(pk_arena *arena, const fitter *state, fit_list fits)
+{
+    pk_vec2 *longest = PK_NEW(arena, pk_vec2, state->scene->materials.count);
+    for (const pk_n64_fit *fit = fits.items; fit < fits.items + fits.count; fit++) {
+        const pk_n64_patch *patch = &fit->patch;
+        if (patch->look.loads_wanted < 2 || !patch->is_inside || fit->layout != PK_N64_FITTED ||
+            fit->error <= good_enough)
+            continue;
+        float share = 1.01f / ceilf(sqrtf(patch->look.loads_wanted));
+        for (uint32_t i = 0; i < patch->triangle_count; i++)
+            longest[state->mesh->materials[patch->triangles[i]]] =
+                (pk_vec2){share * patch->window[0].length / patch->image.width,
+                          share * patch->window[1].length / patch->image.height};
+    }
+    return longest;
+}
+
+/* False if no edge was too long. */
+static bool halve_long_edges(pk_arena *arena, const pk_vec2 *longest, pk_mesh *mesh)
+{
+    bool *is_chosen = PK_NEW(arena, bool, 3 * (size_t)mesh->triangle_count), has_any = false;
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
+        pk_vec2 limit = longest[mesh->materials[corner / 3]];
+        if (limit.x == 0)
+            continue;
+        pk_vec2 a = mesh->uvs[mesh->indices[corner]];
+        pk_vec2 b = mesh->uvs[mesh->indices[pk_next_corner(corner)]];
+        has_any |= is_chosen[corner] = fabsf(a.x - b.x) > limit.x || fabsf(a.y - b.y) > limit.y;
+    }
+    if (has_any)
+        *mesh = pk_split_edges(arena, mesh, is_chosen);
+    return has_any;
+}
+
+static pk_groups group_by_material(pk_arena *arena, const fitter *state)
+{
+    return pk_group_by(arena, state->mesh->materials, state->mesh->triangle_count,
+                       state->scene->materials.count);
+}
+
+/* A face lies in one load, so large faces are cut where the user asks for more than one. */
+static fit_list refit_with_smaller_faces(pk_job *job, fitter *state, fit_list fits, pk_mesh *mesh)
+{
+    const pk_vec2 *longest = find_longest_edges(&job->arena, state, fits);
+    uint32_t before = mesh->triangle_count;
+    for (int round = 0; round < MOST_CUTTING_ROUNDS && mesh->triangle_count < 2 * before + 4096 &&
+                        halve_long_edges(&job->arena, longest, mesh);)
+        round++;
+    if (mesh->triangle_count == before)
+        return fits;
+    pk_note(job, "faces too large for one texture load are split, which adds %u triangles",
+            mesh->triangle_count - before);
+    state->by_material = group_by_material(&job->arena, state);
+    return fit_families(job, state);
 }
 
 bool pk_n64_fit_textures(pk_job *job, const pk_scene *scene, const pk_n64_material *materials,
-                         pk_n64_surfaces *fitted, pk_tree *choices)
+                         const pk_options *options, pk_n64_surfaces *fitted, pk_tree *choices)
 {
     *fitted = (pk_n64_surfaces){.mesh = scene->meshes.items[0]};
-    bool *is_used = PK_NEW(&job->arena, bool, scene->materials.count);
-    for (uint32_t i = 0; i < fitted->mesh.triangle_count; i++)
-        is_used[fitted->mesh.materials[i]] = true;
-
-    recipe *recipes = PK_NEW(&job->arena, recipe, scene->materials.count);
-    uint32_t count = 0;
+    bool has_images = false, asks_for_loads = options->texture_loads > 1;
     for (uint32_t i = 0; i < scene->materials.count; i++) {
-        pk_n64_surface surface = {materials[i], PK_NONE, {0, 0}, {1, 1}};
-        if (is_used[i] && materials[i].map.image != PK_NONE) {
-            surface.texture = count;
-            recipes[count++] = take_recipe(&surface.material);
-        }
-        PK_PUSH(&job->arena, &fitted->surfaces, surface);
+        PK_PUSH(&job->arena, &fitted->surfaces,
+                (pk_n64_surface){materials[i], PK_NONE, {0, 0}, {1, 1}});
+        has_images |= materials[i].map.image != PK_NONE;
+        asks_for_loads |= scene->materials.items[i].texture_loads > 1;
     }
-    if (count == 0)
+    if (!has_images)
         return true;
+    fitter state = {scene, &fitted->mesh};
+    state.by_material = group_by_material(&job->arena, &state);
+    find_families(job, options, &state, fitted->surfaces.items);
+    if (job->error || state.family_count == 0)
+        return !job->error;
 
-    uint32_t *numbers = PK_NEW(&job->arena, uint32_t, count);
-    count = pk_weld(&job->arena, recipes, count, sizeof *recipes, numbers);
-    for (uint32_t i = 0; i < fitted->surfaces.count; i++)
-        if (fitted->surfaces.items[i].texture != PK_NONE)
-            fitted->surfaces.items[i].texture = numbers[fitted->surfaces.items[i].texture];
-    make_textures(job, scene, recipes, count, fitted, choices);
-    return true;
+    fit_list fits = fit_families(job, &state);
+    if (asks_for_loads)
+        fits = refit_with_smaller_faces(job, &state, fits, &fitted->mesh);
+    pk_n64_report_fits(job, scene, &fitted->mesh, fits.items, fits.count, choices);
+    pk_n64_store_fits(job, fits.items, fits.count, fitted);
+    return !job->error;
 }

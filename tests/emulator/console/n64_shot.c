@@ -23,6 +23,7 @@ enum { SP_START_TASK = 0x2B2D, MI_CLEAR_RDP = 0x800, MI_VI = 1 << 3, MI_RDP = 1 
 /* The first words of F3DEX2 commands. */
 #define SET_SEGMENT(number) (0xDB060000 + 4 * (number))
 #define SET_LIGHT_COUNT 0xDB020000
+#define SET_FOG_RANGE 0xDB080000
 #define LOAD_VIEWPORT 0xDC080008
 #define LOAD_LIGHT(number) (0xDC08030A + 0x300 * (number))
 #define LOAD_PROJECTION 0xDA380007
@@ -35,6 +36,7 @@ enum { SP_START_TASK = 0x2B2D, MI_CLEAR_RDP = 0x800, MI_VI = 1 << 3, MI_RDP = 1 
 #define SET_FILL_MODE 0xEF300000
 #define FILL_RECTANGLE 0xF6000000
 #define SET_FILL_COLOR 0xF7000000
+#define SET_FOG_COLOR 0xF8000000
 #define SET_DEPTH_IMAGE 0xFE000000
 #define SET_RGBA16_COLOR_IMAGE 0xFF100000
 
@@ -90,6 +92,8 @@ static uint32_t *write_frame(uint32_t *list)
     list = put(list, SET_LIGHT_COUNT, BYTES_PER_LIGHT);
     list = put(list, LOAD_LIGHT(1), physical(shot.light));
     list = put(list, LOAD_LIGHT(2), physical(shot.ambient));
+    list = put(list, SET_FOG_COLOR, SHOT_FOG_COLOR);
+    list = put(list, SET_FOG_RANGE, SHOT_FOG_SCALE << 16 | SHOT_FOG_OFFSET);
 
     list = put(list, SET_SEGMENT(1), physical(&shot + 1));
     list = put(list, CALL_LIST, 1 << 24 | word_of(shot.entry_offset));

@@ -6,6 +6,9 @@
 
 enum { SHOT_ROM_OFFSET = 0x4000, SHOT_WIDTH = 320, SHOT_HEIGHT = 240 };
 
+/* Fog hides this many 256ths: the depth, from -1 to 1, times the scale, plus the offset. */
+enum { SHOT_FOG_SCALE = 128, SHOT_FOG_OFFSET = 128, SHOT_FOG_COLOR = 0x4020F0FF };
+
 /* Big-endian. A matrix is 16 integer halves, then 16 fractions. */
 typedef struct n64_shot {
     uint8_t projection[64], modelview[64];

@@ -1,0 +1,130 @@
+/* A patch is the triangles that show one image in one way, and the part of the image that they use.
+ * Points are in the image's pixels, whose centres lie at halves. */
+#pragma once
+
+#include "base/job.h"
+#include "texture/resize.h"
+
+/* All that decides a patch's texels. It has no padding, so equal looks have equal bytes. */
+typedef struct pk_n64_look {
+    uint32_t image;
+    uint8_t wraps[2], nearest;
+    uint8_t alpha_mode;   /* a pk_alpha_mode */
+    pk_rgba tint;         /* multiplies the texels */
+    uint8_t cutoff;       /* of a cut-out */
+    uint8_t format;       /* 0 to choose, else one more than its place in pk_n64_texture_rules */
+    uint8_t palette;      /* the same */
+    uint8_t loads_wanted; /* 0 for the default */
+} pk_n64_look;
+
+typedef struct pk_n64_window {
+    int start, length; /* pixels past the image's edge follow its wrap */
+    pk_wrap wrap;      /* of the texture that covers the window, if one load holds it */
+    bool must_wrap;    /* otherwise it may clamp instead */
+} pk_n64_window;
+
+typedef struct pk_n64_point {
+    float axes[2];
+} pk_n64_point;
+
+typedef struct pk_n64_box {
+    pk_n64_point low, high;
+} pk_n64_box;
+
+#define PK_N64_EMPTY_BOX ((pk_n64_box){{{INFINITY, INFINITY}}, {{-INFINITY, -INFINITY}}})
+
+/* A place on the surface. Each stands for the same area. */
+typedef struct pk_n64_probe {
+    uint32_t triangle;
+    float along[2]; /* the edges from the first corner */
+} pk_n64_probe;
+
+typedef struct pk_n64_patch {
+    pk_n64_look look;
+    pk_pixels image;
+    uint32_t triangle_count;
+    const uint32_t *triangles; /* in the mesh */
+    pk_n64_point *corners;     /* three for each triangle */
+    bool has_moved;            /* so the corners are no longer the mesh's UVs */
+    bool is_inside;            /* no corner lies beyond the window */
+    pk_n64_window window[2];
+
+    /* From pk_n64_probe_patch. */
+    float *areas, area;
+    uint32_t probe_count;
+    pk_n64_probe *probes;
+    pk_rgba *probe_colors; /* as pk_n64_wanted_color gives them */
+} pk_n64_patch;
+
+/* Finds the window. Islands that lie whole periods apart move together if it then can clamp. */
+pk_n64_patch pk_n64_make_patch(pk_arena *arena, const pk_mesh *mesh, pk_pixels image,
+                               pk_n64_look look, const uint32_t *triangles, uint32_t count);
+
+void pk_n64_probe_patch(pk_arena *arena, const pk_mesh *mesh, pk_n64_patch *patch);
+
+/* Bilinear, or with `nearest` the pixel under the point. */
+pk_rgba pk_n64_sample(pk_pixels pixels, pk_n64_point point, const uint8_t wraps[2], bool nearest);
+
+/* What a texel should hold to show a colour of the image. */
+pk_rgba pk_n64_wanted_color(const pk_n64_look *look, pk_rgba color);
+
+static inline pk_rgba pk_n64_patch_color(const pk_n64_patch *patch, pk_n64_point point)
+{
+    const pk_n64_look *look = &patch->look;
+    return pk_n64_wanted_color(look,
+                               pk_n64_sample(patch->image, point, look->wraps, look->nearest));
+}
+
+/* The pixel under a point, as the image has it. */
+static inline const pk_rgba *pk_n64_pixel_at(const pk_n64_patch *patch, pk_n64_point point)
+{
+    pk_pixels image = patch->image;
+    int x = pk_wrap_index((int)((int64_t)(point.axes[0] * 256) >> 8), image.width,
+                          patch->look.wraps[0]);
+    int y = pk_wrap_index((int)((int64_t)(point.axes[1] * 256) >> 8), image.height,
+                          patch->look.wraps[1]);
+    return &image.rgba[(size_t)y * image.width + x];
+}
+
+/* The mean squared error between two runs of colours, as the look shows them. */
+double pk_n64_color_error(const pk_n64_look *look, pk_rgba *a, pk_rgba *b, uint32_t count);
+
+/* The next of a sequence that covers any triangle evenly (Roberts's R2, folded). */
+static inline pk_n64_probe pk_n64_spread_probe(uint32_t triangle, uint32_t index)
+{
+    float a = (float)(index * 3242174889u >> 8) * 0x1p-24f;
+    float b = (float)((index * 2447445414u + (1u << 30)) >> 8) * 0x1p-24f;
+    return a + b > 1 ? (pk_n64_probe){triangle, {1 - a, 1 - b}} : (pk_n64_probe){triangle, {a, b}};
+}
+
+static inline pk_n64_point pk_n64_probe_point(const pk_n64_point *corners, pk_n64_probe probe)
+{
+    const pk_n64_point *own = corners + 3 * (size_t)probe.triangle;
+    pk_n64_point point;
+    for (int axis = 0; axis < 2; axis++)
+        point.axes[axis] = own[0].axes[axis] +
+                           probe.along[0] * (own[1].axes[axis] - own[0].axes[axis]) +
+                           probe.along[1] * (own[2].axes[axis] - own[0].axes[axis]);
+    return point;
+}
+
+static inline pk_n64_box pk_n64_join_boxes(pk_n64_box a, pk_n64_box b)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        a.low.axes[axis] = pk_minf(a.low.axes[axis], b.low.axes[axis]);
+        a.high.axes[axis] = pk_maxf(a.high.axes[axis], b.high.axes[axis]);
+    }
+    return a;
+}
+
+static inline pk_n64_box pk_n64_triangle_box(const pk_n64_patch *patch, uint32_t triangle)
+{
+    const pk_n64_point *own = patch->corners + 3 * (size_t)triangle;
+    pk_n64_box box = pk_n64_join_boxes((pk_n64_box){own[0], own[0]}, (pk_n64_box){own[1], own[1]});
+    return pk_n64_join_boxes(box, (pk_n64_box){own[2], own[2]});
+}
+
+static inline float pk_n64_box_side(pk_n64_box box, int axis)
+{
+    return box.high.axes[axis] - box.low.axes[axis];
+}
