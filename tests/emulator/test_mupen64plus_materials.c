@@ -37,7 +37,7 @@ static const panel panels[] = {
      .probes = {{0.5f, 0x608000FF}, {1.5f, 0x608000FF}}},
     {"repeated", TEXTURE(0), .probes = {{0.75f, 0x00FF00FF}, {1.25f, 0xFF0000FF}}},
     {"clamped", TEXTURE(1), .probes = {{0.25f, 0xFF0000FF}, {1.25f, 0x00FF00FF}}},
-    {"mirrored", TEXTURE(2), .probes = {{1.25f, 0x00FF00FF}, {1.75f, 0xFF0000FF}}},
+    {"mirrored", TEXTURE(2), .probes = {{1.25f, 0x00F700FF}, {1.75f, 0xFF0000FF}}},
     {"tinted", TEXTURE(0) "," ORANGE, .unlit = true,
      .probes = {{0.25f, 0xFF0000FF}, {0.75f, 0x008000FF}}},
     {"cut out", TEXTURE(3), "\"alphaMode\":\"MASK\"", .probes = {{0.25f, 0xFF0000FF}, {0.75f, 0}}},
@@ -110,13 +110,16 @@ static void write_wall(pk_job *job)
         pk_print(&roots, "%s%zu", comma, i);
     }
     write_texture(job, "solid.png", 0x00FF00FF);
+    /* rice may clamp texels that it has already seen with another wrap. */
+    write_texture(job, "mirrored.png", 0x00F700FF);
     write_texture(job, "holed.png", 0x00FF0000);
     pk_put_text(&gltf,
                 "{\"asset\":{\"version\":\"2.0\"},\"extensionsUsed\":[\"KHR_materials_unlit\"],"
-                "\"images\":[{\"uri\":\"solid.png\"},{\"uri\":\"holed.png\"}],"
+                "\"images\":[{\"uri\":\"solid.png\"},{\"uri\":\"holed.png\"},"
+                "{\"uri\":\"mirrored.png\"}],"
                 "\"samplers\":[{\"wrapS\":33071},{\"wrapS\":33648}],"
                 "\"textures\":[{\"source\":0},{\"source\":0,\"sampler\":0},"
-                "{\"source\":0,\"sampler\":1},{\"source\":1}],");
+                "{\"source\":2,\"sampler\":1},{\"source\":1}],");
     write_square(job, &gltf);
     pk_print(&gltf,
              "\"materials\":[%s],\"meshes\":[%s],\"nodes\":[%s],\"scenes\":[{\"nodes\":[%s]}]}",

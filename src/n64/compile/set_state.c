@@ -108,9 +108,6 @@ static void set_texture(pk_n64_list_writer *list, const pk_n64_draw_state *state
         load_palette(list, texture, place.palette);
     if (list->known.texels != place.texels)
         load_texels(list, texture, place.texels);
-    /* The RDP keeps a tile's size when the tile is set again, but some emulators forget it. */
-    if (list->known.tiles[PK_G_TX_RENDERTILE] != pk_dp_set_tile(PK_G_TX_RENDERTILE, state->tile))
-        list->known.tile_size = 0;
     set_tile(list, PK_G_TX_RENDERTILE, state->tile);
     sync_and_set(
         list, &list->known.tile_size,
