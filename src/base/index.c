@@ -69,6 +69,28 @@ uint32_t pk_weld(const pk_arena *parent, void *records, uint32_t count, size_t r
     return distinct;
 }
 
+/* Renumbers a triangle's corners and turns it to start at the lowest, so that repeats are equal. */
+static void renumber_triangle(const uint32_t *from, const uint32_t *numbers, uint32_t *to)
+{
+    uint32_t a = numbers[from[0]], b = numbers[from[1]], c = numbers[from[2]];
+    bool from_a = a < b && a < c, from_b = !from_a && b < c;
+    to[0] = from_a ? a : from_b ? b : c;
+    to[1] = from_a ? b : from_b ? c : a;
+    to[2] = from_a ? c : from_b ? a : b;
+}
+
+uint32_t pk_weld_triangles(const pk_arena *parent, const uint32_t *indices, uint32_t triangle_count,
+                           const uint32_t *numbers, uint32_t *welded)
+{
+    for (size_t i = 0; i < triangle_count; i++)
+        renumber_triangle(&indices[3 * i], numbers, &welded[3 * i]);
+    pk_arena scratch = pk_scratch(parent);
+    uint32_t kept = pk_weld(&scratch, welded, triangle_count, 3 * sizeof *welded,
+                            PK_NEW(&scratch, uint32_t, triangle_count));
+    pk_release(&scratch);
+    return kept;
+}
+
 pk_groups pk_group_by(pk_arena *arena, const uint32_t *keys, uint32_t count, uint32_t key_count)
 {
     /* Counts are kept two places up, so that filling leaves each start one place up: in place. */

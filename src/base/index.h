@@ -15,6 +15,12 @@ uint32_t pk_number_distinct(const pk_arena *parent, const void *records, uint32_
 uint32_t pk_weld(const pk_arena *parent, void *records, uint32_t count, size_t record_bytes,
                  uint32_t *numbers);
 
+/* Replaces each corner by its number, keeps one of each set of triangles that are then equal but
+ * for their first corner, and returns how many are left. `welded` may be `indices`, or before it.
+ */
+uint32_t pk_weld_triangles(const pk_arena *parent, const uint32_t *indices, uint32_t triangle_count,
+                           const uint32_t *numbers, uint32_t *welded);
+
 /* The items with key k are members[first[k]] up to members[first[k + 1]], in their old order. */
 typedef struct pk_groups {
     uint32_t *first, *members;

@@ -136,3 +136,17 @@ bool pk_quantise_positions(pk_job *job, const pk_scene *scene, const pk_options 
                                     round_point(bounds.max, quantised->units_per_metre)};
     return true;
 }
+
+pk_groups pk_group_by_material(pk_arena *arena, const pk_mesh *mesh,
+                               const pk_quantised_mesh *quantised, uint32_t material_count)
+{
+    pk_arena scratch = pk_scratch(arena);
+    uint32_t *materials = PK_NEW(&scratch, uint32_t, quantised->triangle_count);
+    for (uint32_t i = 0; i < quantised->triangle_count; i++)
+        materials[i] = mesh->materials[quantised->triangles[i]];
+    pk_groups groups = pk_group_by(arena, materials, quantised->triangle_count, material_count);
+    for (uint32_t i = 0; i < quantised->triangle_count; i++)
+        groups.members[i] = quantised->triangles[groups.members[i]];
+    pk_release(&scratch);
+    return groups;
+}

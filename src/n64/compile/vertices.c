@@ -1,9 +1,5 @@
 #include "n64/compile/vertices.h"
 
-/* Just short of 127, so that a component of one half, which is common, is no tie: float noise would
- * round it both ways and keep equal vertices apart. */
-static const float unit_normal = 126.99f;
-
 typedef struct packer {
     const pk_n64_surfaces *fitted;
     const pk_n64_texel_coordinates *placed;
@@ -37,12 +33,8 @@ static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t 
         packed.s = pk_n64_texel_coordinate(from->placed, surface, triangle, 0, uv.x);
         packed.t = pk_n64_texel_coordinate(from->placed, surface, triangle, 1, uv.y);
     }
-    if (material->shade == PK_N64_SHADE_LIT) {
-        pk_vec3 normal = pk_scale(mesh->normals[vertex], unit_normal);
-        packed.normal[0] = (int8_t)pk_round(normal.x);
-        packed.normal[1] = (int8_t)pk_round(normal.y);
-        packed.normal[2] = (int8_t)pk_round(normal.z);
-    }
+    if (material->shade == PK_N64_SHADE_LIT)
+        pk_quantise_normal(mesh->normals[vertex], packed.normal);
     if (material->shade == PK_N64_SHADE_COLORS || material->has_vertex_alpha) {
         pk_rgba color = vertex_color(from, material, vertex);
         if (material->shade == PK_N64_SHADE_COLORS)
@@ -73,45 +65,16 @@ static void pack_surface(packer *state, uint32_t surface, const uint32_t *triang
     }
 }
 
-/* The quantised triangles, by surface. */
-static pk_groups group_by_surface(pk_arena *scratch, const pk_n64_surfaces *fitted,
-                                  const pk_quantised_mesh *quantised)
-{
-    pk_arena temporary = pk_scratch(scratch);
-    uint32_t *surfaces = PK_NEW(&temporary, uint32_t, quantised->triangle_count);
-    for (uint32_t i = 0; i < quantised->triangle_count; i++)
-        surfaces[i] = fitted->mesh.materials[quantised->triangles[i]];
-    pk_groups groups =
-        pk_group_by(scratch, surfaces, quantised->triangle_count, fitted->surfaces.count);
-    for (uint32_t i = 0; i < quantised->triangle_count; i++)
-        groups.members[i] = quantised->triangles[groups.members[i]];
-    pk_release(&temporary);
-    return groups;
-}
-
-/* Renumbers a triangle's corners and turns it to start at the lowest, so that repeats are equal. */
-static void renumber_triangle(const uint32_t *from, const uint32_t *numbers, uint32_t *to)
-{
-    uint32_t a = numbers[from[0]], b = numbers[from[1]], c = numbers[from[2]];
-    bool from_a = a < b && a < c, from_b = !from_a && b < c;
-    to[0] = from_a ? a : from_b ? b : c;
-    to[1] = from_a ? b : from_b ? c : a;
-    to[2] = from_a ? c : from_b ? a : b;
-}
-
-/* Gives the corners their welded numbers and closes up the repeats. Returns how many are left.
- * `spare` has room for a number for each triangle. */
+/* Gives the corners their welded numbers and closes up the repeats. Returns how many are left. */
 static uint32_t weld_triangles(pk_arena *scratch, uint32_t *indices, const uint32_t *numbers,
-                               pk_triangle_group *groups, uint32_t group_count, uint32_t *spare)
+                               pk_triangle_group *groups, uint32_t group_count)
 {
     uint32_t kept = 0;
     for (pk_triangle_group *group = groups; group < groups + group_count; group++) {
-        for (uint32_t i = 0; i < group->triangle_count; i++)
-            renumber_triangle(&indices[3 * (group->first_triangle + i)], numbers,
-                              &indices[3 * (kept + i)]);
-        group->first_triangle = kept;
         group->triangle_count =
-            pk_weld(scratch, &indices[3 * kept], group->triangle_count, 3 * sizeof *indices, spare);
+            pk_weld_triangles(scratch, &indices[3 * group->first_triangle], group->triangle_count,
+                              numbers, &indices[3 * kept]);
+        group->first_triangle = kept;
         kept += group->triangle_count;
     }
     return kept;
@@ -131,7 +94,8 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
                     .packed = {PK_NEW(arena, pk_n64_vertex, room), 0, room},
                     .latest = PK_NEW(&scratch, uint32_t, room)};
     pk_make_srgb_encoder(&state.encoder);
-    pk_groups by_surface = group_by_surface(&scratch, fitted, quantised);
+    pk_groups by_surface =
+        pk_group_by_material(&scratch, &fitted->mesh, quantised, fitted->surfaces.count);
 
     uint32_t *indices = PK_NEW(arena, uint32_t, 3 * (size_t)quantised->triangle_count);
     pk_triangle_group *groups = PK_NEW(arena, pk_triangle_group, fitted->surfaces.count);
@@ -154,8 +118,7 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
     uint32_t *numbers = PK_NEW(&scratch, uint32_t, state.packed.count);
     uint32_t vertex_count =
         pk_weld(&scratch, state.packed.items, state.packed.count, sizeof(pk_n64_vertex), numbers);
-    triangle_count =
-        weld_triangles(&scratch, indices, numbers, groups, group_count, by_surface.members);
+    triangle_count = weld_triangles(&scratch, indices, numbers, groups, group_count);
     pk_release(&scratch);
     return (pk_n64_geometry){
         state.packed.items, {vertex_count, triangle_count, group_count, indices, groups}, drawn};

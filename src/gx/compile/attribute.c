@@ -1,0 +1,136 @@
+#include "gx/compile/attribute.h"
+
+/* A vertex of the mesh, as one of its triangles sees it. */
+typedef struct point {
+    uint32_t vertex, triangle;
+} point;
+
+typedef struct welder {
+    const pk_gx_vertex_source *source;
+    uint32_t material;
+    pk_arena *scratch;
+    point *points;
+    uint32_t point_count;
+} welder;
+
+/* Lists the points and writes the triangles over them, clockwise. A vertex is one point, unless its
+ * faces may have moved apart in UV. */
+static void gather_points(welder *state, const uint32_t *triangles, uint32_t triangle_count,
+                          uint32_t *corners)
+{
+    const pk_gx_vertex_source *source = state->source;
+    for (uint32_t i = 0; i < triangle_count; i++) {
+        for (int corner = 2; corner >= 0; corner--) {
+            uint32_t vertex = source->mesh->indices[3 * triangles[i] + corner];
+            if (!source->marks[vertex] || source->shifts) {
+                state->points[state->point_count++] = (point){vertex, triangles[i]};
+                source->marks[vertex] = state->point_count;
+            }
+            *corners++ = source->marks[vertex] - 1;
+        }
+    }
+    for (uint32_t i = 0; i < state->point_count; i++)
+        source->marks[state->points[i].vertex] = 0;
+}
+
+static void pack_positions(const welder *state, pk_gx_entry *entries, pk_gx_shape *shape)
+{
+    pk_point16 *positions = PK_NEW(state->scratch, pk_point16, state->point_count);
+    for (uint32_t i = 0; i < state->point_count; i++)
+        positions[i] = state->source->positions[state->points[i].vertex];
+    shape->arrays[PK_GX_ARRAY_POSITIONS] =
+        pk_gx_pack_positions(positions, state->point_count, entries);
+}
+
+static void pack_normals(const welder *state, pk_gx_entry *entries, pk_gx_shape *shape)
+{
+    pk_gx_normal_use use = state->source->needs[state->material].normals;
+    if (use == PK_GX_NORMALS_UNUSED)
+        return;
+    pk_vec3 *normals = PK_NEW(state->scratch, pk_vec3, state->point_count);
+    for (uint32_t i = 0; i < state->point_count; i++)
+        normals[i] = state->source->mesh->normals[state->points[i].vertex];
+    shape->arrays[PK_GX_ARRAY_NORMALS] =
+        pk_gx_pack_normals(normals, state->point_count, use, entries);
+}
+
+static bool all_equal(const void *items, uint32_t count, size_t item_bytes)
+{
+    return memcmp(items, (const uint8_t *)items + item_bytes, (count - 1) * item_bytes) == 0;
+}
+
+static void pack_colors(const welder *state, pk_gx_entry *entries, pk_gx_shape *shape)
+{
+    const pk_gx_vertex_needs *needs = &state->source->needs[state->material];
+    const pk_color *given = state->source->mesh->colors;
+    uint32_t count = given ? state->point_count : 1;
+    pk_rgba *colors = PK_NEW(state->scratch, pk_rgba, count);
+    for (uint32_t i = 0; i < count; i++) {
+        pk_color color =
+            pk_modulate(given ? given[state->points[i].vertex] : PK_WHITE, needs->color_factor);
+        pk_color read = needs->color ? color : PK_WHITE;
+        read.a = needs->alpha ? color.a : 1;
+        colors[i] = pk_encode_color(&state->source->encoder, read);
+    }
+    if (all_equal(colors, count, sizeof *colors))
+        shape->constant_color = colors[0];
+    else
+        shape->arrays[PK_GX_ARRAY_COLORS] = pk_gx_pack_colors(colors, count, entries);
+}
+
+static void pack_uvs(const welder *state, pk_gx_entry *entries, pk_gx_shape *shape)
+{
+    const pk_gx_vertex_source *source = state->source;
+    const pk_gx_vertex_needs *needs = &source->needs[state->material];
+    const pk_uv_range *range = &source->ranges[state->material];
+    if (!range->is_textured)
+        return;
+    pk_gx_uv *uvs = PK_NEW(state->scratch, pk_gx_uv, state->point_count);
+    for (uint32_t i = 0; source->mesh->uvs && i < state->point_count; i++) {
+        point at = state->points[i];
+        pk_vec2 uv = source->mesh->uvs[at.vertex];
+        pk_uv_shift shift = source->shifts ? source->shifts[at.triangle] : (pk_uv_shift){{0, 0}};
+        uvs[i] = (pk_gx_uv){{pk_shifted_uv(&range->axes[0], uv.x, shift.axes[0]),
+                             pk_shifted_uv(&range->axes[1], uv.y, shift.axes[1])}};
+    }
+    pk_gx_attribute_array array = pk_gx_pack_uvs(uvs, state->point_count, needs, entries);
+    if (needs->takes_constant_uv && all_equal(entries, state->point_count, sizeof *entries))
+        shape->constant_uv = (pk_vec2){(float)uvs[0].axes[0], (float)uvs[0].axes[1]};
+    else
+        shape->arrays[PK_GX_ARRAY_UVS] = array;
+}
+
+pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source *source,
+                                      uint32_t material, pk_gx_shape *shape)
+{
+    static void (*const packers[PK_GX_ARRAY_KINDS])(const welder *, pk_gx_entry *,
+                                                    pk_gx_shape *) = {pack_positions, pack_normals,
+                                                                      pack_colors, pack_uvs};
+    const uint32_t *first = &source->by_material.first[material];
+    uint32_t triangle_count = first[1] - first[0];
+    pk_gx_welded_mesh welded = {.indices = PK_NEW(arena, uint32_t, 3 * (size_t)triangle_count)};
+
+    pk_arena scratch = pk_scratch(arena);
+    welder state = {source, material, &scratch, PK_NEW(&scratch, point, 3 * (size_t)triangle_count),
+                    0};
+    gather_points(&state, &source->by_material.members[first[0]], triangle_count, welded.indices);
+
+    uint32_t count = state.point_count, *numbers = PK_NEW(&scratch, uint32_t, count);
+    pk_gx_entry *entries = PK_NEW(&scratch, pk_gx_entry, count);
+    pk_gx_vertex *vertices = PK_NEW(&scratch, pk_gx_vertex, count);
+    for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {
+        packers[kind](&state, entries, shape);
+        if (!shape->arrays[kind].stride_bytes)
+            continue;
+        welded.entry_counts[kind] = pk_weld(&scratch, entries, count, sizeof *entries, numbers);
+        welded.entries[kind] = PK_COPY(arena, entries, welded.entry_counts[kind]);
+        for (uint32_t i = 0; i < count; i++)
+            vertices[i].entries[kind] = numbers[i];
+    }
+    uint32_t vertex_count = pk_weld(&scratch, vertices, count, sizeof *vertices, numbers);
+    welded.vertices = PK_COPY(arena, vertices, vertex_count);
+    welded.triangle_count =
+        pk_weld_triangles(&scratch, welded.indices, triangle_count, numbers, welded.indices);
+    pk_release(&scratch);
+    return welded;
+}

@@ -1,0 +1,117 @@
+#include "gx/compile/chunk_encode.h"
+
+#include "gx/compile/chunk_window.h"
+#include "runtime/gx/bare/gccore.h"
+
+enum {
+    LIST_ALIGNMENT = 32,
+    /* The count has 16 bits, but Dolphin's index buffer overflows before they do. */
+    MOST_VERTICES_IN_A_PRIMITIVE = 1 << 14,
+};
+
+typedef struct encoder {
+    const pk_gx_figures *figures;
+    int vertex_format;
+    pk_groups chunks;
+    const uint8_t *indices[PK_GX_ARRAY_KINDS]; /* the next of each array that is sent */
+    int array_count;
+} encoder;
+
+/* The vertices in the order in which they are sent, by chunk. */
+static pk_groups order_vertices(pk_arena *arena, const encoder *state, uint32_t chunk_count)
+{
+    const pk_gx_figures *figures = state->figures;
+    pk_groups sent = {PK_NEW(arena, uint32_t, chunk_count + 1),
+                      PK_NEW(arena, uint32_t, figures->vertices.count)};
+    uint32_t count = 0;
+    for (uint32_t chunk = 0; chunk < chunk_count; chunk++) {
+        for (uint32_t i = state->chunks.first[chunk]; i < state->chunks.first[chunk + 1]; i++) {
+            pk_gx_figure figure = figures->figures.items[state->chunks.members[i]];
+            memcpy(&sent.members[count], &figures->vertices.items[figure.first_vertex],
+                   figure.vertex_count * sizeof *sent.members);
+            count += figure.vertex_count;
+        }
+        sent.first[chunk + 1] = count;
+    }
+    return sent;
+}
+
+static pk_bytes encode_entries(pk_arena *arena, const pk_gx_entry *entries,
+                               const pk_gx_array_layout *layout, int stride_bytes)
+{
+    size_t size = (size_t)layout->entry_count * stride_bytes;
+    uint8_t *bytes = PK_NEW(arena, uint8_t, size), *at = bytes;
+    for (uint32_t i = 0; i < layout->entry_count; i++)
+        for (int byte = stride_bytes - 1; byte >= 0; byte--)
+            *at++ = (uint8_t)(entries[layout->entries[i]] >> 8 * byte);
+    return (pk_bytes){bytes, size};
+}
+
+static void put_primitive(encoder *state, pk_writer *out, pk_gx_figure_kind kind,
+                          uint32_t vertex_count)
+{
+    static const uint8_t opcodes[PK_GX_FIGURE_KINDS] = {
+        [PK_GX_FIGURE_STRIP] = GX_TRIANGLESTRIP,
+        [PK_GX_FIGURE_FAN] = GX_TRIANGLEFAN,
+        [PK_GX_FIGURE_QUAD] = GX_QUADS,
+        [PK_GX_FIGURE_TRIANGLE] = GX_TRIANGLES,
+    };
+    pk_put8(out, opcodes[kind] | (uint32_t)state->vertex_format);
+    pk_put16(out, vertex_count);
+    uint8_t *at = pk_extend(out, (size_t)vertex_count * state->array_count);
+    for (uint32_t i = 0; i < vertex_count; i++)
+        for (int array = 0; array < state->array_count; array++)
+            *at++ = *state->indices[array]++;
+}
+
+/* Quads share one primitive, and so do lone triangles. */
+static void put_list(encoder *state, pk_writer *out, uint32_t chunk)
+{
+    const pk_gx_figure *figures = state->figures->figures.items;
+    const uint32_t *at = &state->chunks.members[state->chunks.first[chunk]];
+    const uint32_t *end = &state->chunks.members[state->chunks.first[chunk + 1]];
+    while (at < end) {
+        pk_gx_figure_kind kind = figures[*at].kind;
+        uint32_t vertex_count = figures[*at++].vertex_count;
+        while ((kind == PK_GX_FIGURE_QUAD || kind == PK_GX_FIGURE_TRIANGLE) && at < end &&
+               figures[*at].kind == kind &&
+               vertex_count + figures[*at].vertex_count <= MOST_VERTICES_IN_A_PRIMITIVE)
+            vertex_count += figures[*at++].vertex_count;
+        put_primitive(state, out, kind, vertex_count);
+    }
+    pk_pad_to(out, LIST_ALIGNMENT);
+}
+
+void pk_gx_encode_chunks(pk_arena *arena, const pk_gx_welded_mesh *mesh,
+                         const pk_gx_figures *figures, int vertex_format, pk_gx_shape *shape)
+{
+    pk_arena scratch = pk_scratch(arena);
+    encoder state = {.figures = figures, .vertex_format = vertex_format};
+    uint32_t chunk_count = shape->chunk_count =
+        pk_gx_group_figures(&scratch, mesh, figures, &state.chunks);
+    shape->chunks = PK_NEW(arena, pk_gx_list_chunk, chunk_count);
+
+    pk_groups sent = order_vertices(&scratch, &state, chunk_count);
+    pk_groups uses = {sent.first, PK_NEW(&scratch, uint32_t, figures->vertices.count)};
+    for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {
+        pk_gx_attribute_array *array = &shape->arrays[kind];
+        if (!array->stride_bytes)
+            continue;
+        for (uint32_t i = 0; i < figures->vertices.count; i++)
+            uses.members[i] = mesh->vertices[sent.members[i]].entries[kind];
+        pk_gx_array_layout layout = pk_gx_lay_out_array(
+            &scratch, uses, chunk_count, mesh->entry_counts[kind], pk_gx_window_size(kind));
+        array->entries = encode_entries(arena, mesh->entries[kind], &layout, array->stride_bytes);
+        for (uint32_t chunk = 0; chunk < chunk_count; chunk++)
+            shape->chunks[chunk].first_entry[kind] = layout.window_starts[chunk];
+        state.indices[state.array_count++] = layout.indices;
+    }
+
+    pk_writer out = {.arena = &scratch};
+    for (uint32_t chunk = 0; chunk < chunk_count; chunk++) {
+        out.size = 0;
+        put_list(&state, &out, chunk);
+        shape->chunks[chunk].list = (pk_bytes){PK_COPY(arena, out.data, out.size), out.size};
+    }
+    pk_release(&scratch);
+}

@@ -1,0 +1,9 @@
+/* The bytes of a material's arrays and display lists. */
+#pragma once
+
+#include "gx/compile/chunk.h"
+
+/* Cuts the figures into chunks, and gives those and the arrays' entries to `shape`, which has its
+ * formats already. */
+void pk_gx_encode_chunks(pk_arena *arena, const pk_gx_welded_mesh *mesh,
+                         const pk_gx_figures *figures, int vertex_format, pk_gx_shape *shape);

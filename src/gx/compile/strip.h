@@ -1,0 +1,32 @@
+/* Triangles to strips, fans and quads. The GX transforms every vertex that is sent, however lately
+ * it saw the same one, so the search is for the fewest vertices. */
+#pragma once
+
+#include "base/effort.h"
+#include "base/job.h"
+
+typedef enum pk_gx_figure_kind {
+    PK_GX_FIGURE_STRIP, /* may hold triangles that name a vertex twice, to change its course */
+    PK_GX_FIGURE_FAN,
+    PK_GX_FIGURE_QUAD, /* the triangles 0, 1, 2 and 0, 2, 3 */
+    PK_GX_FIGURE_TRIANGLE,
+    PK_GX_FIGURE_KINDS,
+} pk_gx_figure_kind;
+
+/* So that any figure fits a chunk. */
+enum { PK_GX_LONGEST_FIGURE = 254 };
+
+/* A strip or a fan, or one quad or triangle of a primitive. */
+typedef struct pk_gx_figure {
+    pk_gx_figure_kind kind;
+    uint32_t first_vertex, vertex_count;
+} pk_gx_figure;
+
+typedef struct pk_gx_figures {
+    PK_LIST(pk_gx_figure) figures; /* neighbours on the surface tend to be near each other here */
+    PK_LIST(uint32_t) vertices;
+} pk_gx_figures;
+
+/* Draws each triangle once, with its winding. None may name a vertex twice. */
+pk_gx_figures pk_gx_find_figures(pk_job *job, const uint32_t *indices, uint32_t triangle_count,
+                                 pk_effort effort);

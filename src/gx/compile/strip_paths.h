@@ -1,0 +1,32 @@
+/* Walking the paths that a patch's links form, and pricing them. */
+#pragma once
+
+#include "gx/compile/strip_graph.h"
+
+/* The linked side by which a path that enters by `side` goes on, or PK_NONE. */
+static inline uint32_t pk_gx_exit_side(const pk_gx_patch *patch, uint32_t side)
+{
+    uint32_t next = pk_gx_next_side(side), previous = pk_gx_previous_side(side);
+    return patch->links[next] ? next : patch->links[previous] ? previous : PK_NONE;
+}
+
+static inline int pk_gx_count_links(const pk_gx_patch *patch, uint32_t triangle)
+{
+    const bool *links = &patch->links[pk_gx_side(triangle, 0)];
+    return links[0] + links[1] + links[2];
+}
+
+typedef struct pk_gx_path {
+    uint32_t first_side; /* by which it leaves its first triangle; any side if that is all */
+    uint32_t triangle_count;
+    uint32_t extra_vertices; /* beyond one for each triangle */
+    bool is_fan;
+} pk_gx_path;
+
+/* The path that has `triangle` at one end, in its cheaper direction. Sets `seen` for its triangles.
+ */
+pk_gx_path pk_gx_walk_path(const pk_gx_patch *patch, uint32_t triangle, bool *seen);
+
+/* Cuts each loop where that costs least, and returns the extra vertices of all the paths.
+ * `seen` is working space for each triangle. */
+uint32_t pk_gx_open_loops(const pk_gx_patch *patch, bool *seen);
