@@ -2,6 +2,7 @@
 
 #include "import/child.h"
 #include "import/gltf.h"
+#include "import/svg.h"
 
 /* What a file is, going by its first bytes. */
 typedef struct signature {
@@ -64,6 +65,10 @@ bool pk_import_model(pk_job *job, pk_file file, pk_scene *scene)
         return pk_fail(job, "the file is empty");
     if (pk_has_ending(file.path, ".blend"))
         return pk_fail(job, "a Blender project cannot be read directly; %s", export_blend);
+    if (pk_has_ending(file.path, ".svg") || pk_has_ending(file.path, ".svgz"))
+        return pk_import_svg(job, file.bytes, scene);
+    if (pk_has_ending(file.path, ".ttf") || pk_has_ending(file.path, ".otf"))
+        return pk_fail(job, "this is a font; give it with --font, and what to write with --text");
     if (!check_label(job, file))
         return false;
 

@@ -4,7 +4,8 @@
 #include "base/platform.h"
 #include "scene/scene.h"
 
-/* Reads a model of any format into an empty scene. Images are named but not loaded. */
+/* Reads a model of any format, or an SVG drawing, into an empty scene. Images are named but not
+ * loaded. */
 bool pk_import_model(pk_job *job, pk_file file, pk_scene *scene);
 
 /* Whether the format stores no up axis (STL and PLY). Such a scene comes as it is in the file. */
