@@ -1,0 +1,126 @@
+/* Plain area would be a poor measure of a letter: a hairline or a narrow gap has next to none, yet
+ * tells an e from a c. So a cell weighs more the less it is like its surroundings. */
+#include "superfx/compile/ink.h"
+
+enum { SAMPLES_PER_ROW = 4, BLUR_RADIUS = 5 };
+
+#define DEPTH_WEIGHT 1.0f  /* added far from any edge */
+#define DETAIL_WEIGHT 5.0f /* added in the thinnest stroke or gap */
+
+typedef float plane[PK_INK_SIDE][PK_INK_SIDE];
+
+static pk_vec2 to_cells(const pk_figure *figure, pk_vec2 point)
+{
+    return (pk_vec2){PK_LETTER_REACH + (point.x - figure->origin.x) * figure->units_per_metre,
+                     PK_LETTER_REACH - (point.y - figure->origin.y) * figure->units_per_metre};
+}
+
+/* Records how the edge changes the coverage from each cell to the next on its right. */
+static void add_edge(plane changes, pk_vec2 from, pk_vec2 to)
+{
+    float change = (to.y > from.y ? 1.0f : -1.0f) / SAMPLES_PER_ROW;
+    int first = (int)ceilf(pk_minf(from.y, to.y) * SAMPLES_PER_ROW - 0.5f);
+    int end = (int)ceilf(pk_maxf(from.y, to.y) * SAMPLES_PER_ROW - 0.5f);
+    for (int s = pk_max(first, 0); s < pk_min(end, PK_INK_SIDE * SAMPLES_PER_ROW); s++) {
+        float along = (((float)s + 0.5f) / SAMPLES_PER_ROW - from.y) / (to.y - from.y);
+        float x = pk_clampf(from.x + along * (to.x - from.x), 0, PK_INK_SIDE);
+        int cell = (int)x;
+        float *row = changes[s / SAMPLES_PER_ROW], beyond = x - (float)cell;
+        if (cell < PK_INK_SIDE)
+            row[cell] += change * (1 - beyond);
+        if (cell + 1 < PK_INK_SIDE)
+            row[cell + 1] += change * beyond;
+    }
+}
+
+static void draw_coverage(const pk_figure *figure, plane coverage)
+{
+    for (uint32_t c = 0; c < figure->outline.count; c++) {
+        pk_contour contour = figure->outline.items[c];
+        for (uint32_t p = 0; p < contour.count; p++)
+            add_edge(coverage, to_cells(figure, contour.points[p].at),
+                     to_cells(figure, contour.points[(p + 1) % contour.count].at));
+    }
+    for (int y = 0; y < PK_INK_SIDE; y++) {
+        float sum = 0;
+        for (int x = 0; x < PK_INK_SIDE; x++) {
+            sum += coverage[y][x];
+            coverage[y][x] = pk_clampf(sum, 0, 1);
+        }
+    }
+}
+
+/* Averages down the columns and transposes, so that two calls blur both ways. */
+static void blur_and_transpose(plane from, plane to)
+{
+    float sums[PK_INK_SIDE] = {0};
+    for (int y = -BLUR_RADIUS; y < PK_INK_SIDE; y++) {
+        for (int x = 0; y + BLUR_RADIUS < PK_INK_SIDE && x < PK_INK_SIDE; x++)
+            sums[x] += from[y + BLUR_RADIUS][x];
+        for (int x = 0; y > BLUR_RADIUS && x < PK_INK_SIDE; x++)
+            sums[x] -= from[y - BLUR_RADIUS - 1][x];
+        for (int x = 0; y >= 0 && x < PK_INK_SIDE; x++)
+            to[x][y] = sums[x] * (1.0f / (2 * BLUR_RADIUS + 1));
+    }
+}
+
+static float cost_of_filling(float coverage, float surroundings)
+{
+    float inky = pk_maxf(2 * surroundings - 1, 0), blank = pk_maxf(1 - 2 * surroundings, 0);
+    float ink_weight = 1 + DEPTH_WEIGHT * inky + DETAIL_WEIGHT * blank;
+    float blank_weight = 1 + DEPTH_WEIGHT * blank + DETAIL_WEIGHT * inky;
+    return blank_weight * (1 - coverage) - ink_weight * coverage;
+}
+
+void pk_draw_ink(const pk_figure *figure, pk_ink *ink)
+{
+    draw_coverage(figure, ink->coverage);
+    plane half_blurred;
+    blur_and_transpose(ink->coverage, half_blurred);
+    blur_and_transpose(half_blurred, ink->surroundings);
+    for (int y = 0; y < PK_INK_SIDE; y++)
+        for (int x = 0; x < PK_INK_SIDE; x++) {
+            float cost = cost_of_filling(ink->coverage[y][x], ink->surroundings[y][x]);
+            ink->row_costs[y][x + 1] = ink->row_costs[y][x] + cost;
+            ink->least_cost += pk_minf(cost, 0);
+        }
+}
+
+float pk_edge_cost(const pk_ink *ink, pk_grid_point from, pk_grid_point to)
+{
+    enum { FRACTION_BITS = 16, ONE = 1 << FRACTION_BITS };
+    if (from.y == to.y)
+        return 0;
+    pk_grid_point top = from.y < to.y ? from : to, bottom = from.y < to.y ? to : from;
+    int step = (bottom.x - top.x) * ONE / (bottom.y - top.y);
+    int x = (top.x + PK_LETTER_REACH) * ONE + step / 2;
+    float sum = 0;
+    for (int y = top.y; y < bottom.y; y++, x += step) {
+        const float *costs = &ink->row_costs[y + PK_LETTER_REACH][x >> FRACTION_BITS];
+        sum += costs[0] + (costs[1] - costs[0]) * ((float)(x & (ONE - 1)) * (1.0f / ONE));
+    }
+    return from.y < to.y ? sum : -sum;
+}
+
+float pk_measure_overlap(const pk_ink *ink, const pk_letter *letter)
+{
+    plane changes = {0};
+    for (int p = 0; p < letter->piece_count; p++)
+        for (int c = 0; c < letter->pieces[p].corner_count; c++) {
+            pk_grid_point a = pk_corner_of(letter, &letter->pieces[p], c + 1);
+            pk_grid_point b = pk_corner_of(letter, &letter->pieces[p], c);
+            add_edge(changes,
+                     (pk_vec2){(float)(a.x + PK_LETTER_REACH), (float)(a.y + PK_LETTER_REACH)},
+                     (pk_vec2){(float)(b.x + PK_LETTER_REACH), (float)(b.y + PK_LETTER_REACH)});
+        }
+    float shared = 0, either = 0;
+    for (int y = 0; y < PK_INK_SIDE; y++) {
+        float sum = 0;
+        for (int x = 0; x < PK_INK_SIDE; x++) {
+            sum += changes[y][x];
+            shared += pk_minf(sum, ink->coverage[y][x]);
+            either += pk_maxf(pk_minf(sum, 1), ink->coverage[y][x]);
+        }
+    }
+    return shared / either;
+}
