@@ -7,8 +7,10 @@
 #include "n64/target.h"
 #include "n64/texture/output.h"
 #include "superfx/format/letter_format.h"
+#include "superfx/target.h"
 
-const pk_target *const pk_targets[] = {&pk_n64_target, &pk_gamecube_target, &pk_wii_target, NULL};
+const pk_target *const pk_targets[] = {&pk_n64_target, &pk_gamecube_target, &pk_wii_target,
+                                       &pk_snes_target, NULL};
 
 static const pk_file_format *const formats[] = {
     &pk_letter_format,           &pk_n64_model_format, &pk_n64_texture_block_format,

@@ -258,6 +258,15 @@ static pk_font_metrics measure(const font_file *own)
     if (own->api.hb_font_get_nominal_glyph(own->font, ' ', &glyph))
         metrics.space_advance =
             (float)own->api.hb_font_get_glyph_h_advance(own->font, glyph) * scale;
+    for (hb_codepoint_t character = '!'; character <= '~'; character++) {
+        if (!own->api.hb_font_get_nominal_glyph(own->font, character, &glyph) ||
+            !own->api.hb_font_get_glyph_extents(own->font, glyph, &extents))
+            continue;
+        metrics.ascii_top = pk_maxf(metrics.ascii_top, (float)extents.y_bearing * scale);
+        metrics.ascii_bottom =
+            pk_minf(metrics.ascii_bottom, (float)(extents.y_bearing + extents.height) * scale);
+        metrics.ascii_width = pk_maxf(metrics.ascii_width, (float)extents.width * scale);
+    }
     return metrics;
 }
 

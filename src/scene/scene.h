@@ -121,6 +121,8 @@ typedef struct pk_font_metrics {
     float ascender, descender; /* from the baseline, so the descender is negative */
     float cap_height, line_height;
     float space_advance; /* a space has no prism */
+    /* The reach of the ink over all printable ASCII, whatever the text, and the widest glyph's. */
+    float ascii_top, ascii_bottom, ascii_width;
 } pk_font_metrics;
 
 static inline float pk_triangle_area(const pk_mesh *mesh, uint32_t triangle)

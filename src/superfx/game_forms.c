@@ -28,8 +28,10 @@ bool pk_build_letter(pk_job *job, const pk_request *request, pk_artifact *artifa
     if (!require_prisms(job, request->scene))
         return false;
     if (count_letters(request->scene) > 1)
-        return pk_fail(job, "a .letter holds one glyph, and the text has %u; give one character, "
-                       "or build .asm, .bin or .s", count_letters(request->scene));
+        return pk_fail(job,
+                       "a .letter holds one glyph, and the text has %u; give one character, "
+                       "or build .asm, .bin or .s",
+                       count_letters(request->scene));
     pk_lettering lettering;
     if (!pk_compile_lettering(job, request, PK_FOR_GAME, artifact->choices, &lettering))
         return false;
@@ -45,15 +47,17 @@ static bool parse_pointers(pk_job *job, const char *text, int *pointers, uint32_
         char *end;
         long number = strtol(next, &end, 10);
         if (end == next || (*end && *end != ',') || number < 0 || number >= PK_GAME_POINTERS)
-            return pk_fail(job, "--pointers takes numbers from 0 to %d with commas between, as in "
-                           "0,1,2, and not '%s'", PK_GAME_POINTERS - 1,
-                           pk_printable(&job->arena, text, strlen(text)));
+            return pk_fail(job,
+                           "--pointers takes numbers from 0 to %d with commas between, as in "
+                           "0,1,2, and not '%s'",
+                           PK_GAME_POINTERS - 1, pk_printable(&job->arena, text, strlen(text)));
         if (count < wanted)
             pointers[count] = (int)number;
         next = *end ? end + 1 : NULL;
     }
     return count == wanted ||
-           pk_fail(job, "--pointers gives %u number%s for %u letter%s; give one for each, spaces aside",
+           pk_fail(job,
+                   "--pointers gives %u number%s for %u letter%s; give one for each, spaces aside",
                    count, count == 1 ? "" : "s", wanted, wanted == 1 ? "" : "s");
 }
 
@@ -63,8 +67,10 @@ static bool find_game_pointers(pk_job *job, const pk_scene *scene, int *pointers
         const pk_prism *prism = &scene->prisms.items[scene->nodes.items[i].prism];
         pointers[i] = pk_game_pointer_of(prism->glyph.character);
         if (pointers[i] < 0)
-            return pk_fail(job, "the game has no '%s' to replace; say where each letter goes with "
-                           "--pointers, as in --pointers 0,1,2", prism->name);
+            return pk_fail(job,
+                           "the game has no '%s' to replace; say where each letter goes with "
+                           "--pointers, as in --pointers 0,1,2",
+                           prism->name);
     }
     return true;
 }
@@ -88,7 +94,8 @@ bool pk_build_patch(pk_job *job, const pk_request *request, pk_artifact *artifac
             &lettering.models.items[lettering.text.placements.items[i].glyph];
         pk_replacement *entry = &replacements[pointers[i]];
         if (entry->letter && entry->letter != &model->letter)
-            return pk_fail(job, "--pointers puts both '%s' and '%s' at %d; give each its own number",
+            return pk_fail(job,
+                           "--pointers puts both '%s' and '%s' at %d; give each its own number",
                            entry->name, model->name, pointers[i]);
         *entry = (pk_replacement){model->name, &model->letter};
     }

@@ -1,5 +1,11 @@
 #include "superfx/target.h"
 
-static const pk_output_form forms[] = {{NULL, NULL}};
+#include "superfx/game_forms.h"
 
-const pk_target pk_snes_target = {"snes", forms};
+static const pk_output_form forms[] = {
+    {".letter", pk_build_letter},
+    {".asm", pk_build_patch},
+    {NULL, NULL},
+};
+
+const pk_target pk_snes_target = {"snes", forms, .accepts_prisms = true};

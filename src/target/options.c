@@ -34,6 +34,8 @@ const pk_field pk_option_fields[] = {
      "N64: the most TMEM loads for each material", 1, PK_MAX_TEXTURE_LOADS},
     {"fog", PK_FIELD_FLAG, OPTION(fog), NULL, "N64: blend in the game's fog"},
     {"segment", PK_FIELD_INTEGER, OPTION(segment), "N", "N64: the block's segment", 1, 15},
+    {"pointers", PK_FIELD_TEXT, OPTION(pointers), "N,N,...",
+     "SNES .asm: which of the game's letters to replace"},
     {"yaw", PK_FIELD_REAL, OPTION(view.yaw_degrees), "DEGREES", "in a picture, turn the model",
      -3600, 3600},
     {"pitch", PK_FIELD_REAL, OPTION(view.pitch_degrees), "DEGREES", "in a picture, look from above",

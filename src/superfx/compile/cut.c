@@ -33,7 +33,7 @@ typedef struct cutter {
 } cutter;
 
 typedef struct cut {
-    int from, to; /* nodes */
+    int from, to;     /* nodes */
     bool splits_edge; /* it ends not at `to`, but at `end` on the edge that leaves it */
     pk_grid_point end;
     int mended;
@@ -71,7 +71,8 @@ static bool opens_towards(const cutter *c, int index, pk_grid_point target)
 {
     pk_grid_point before = place_of(c, c->nodes[index].previous), at = place_of(c, index);
     pk_grid_point after = place_of(c, c->nodes[index].next);
-    bool clears_before = pk_turn(before, at, target) > 0, clears_after = pk_turn(at, after, target) > 0;
+    bool clears_before = pk_turn(before, at, target) > 0,
+         clears_after = pk_turn(at, after, target) > 0;
     return pk_turn(before, at, after) > 0 ? clears_before && clears_after
                                           : clears_before || clears_after;
 }
@@ -125,8 +126,8 @@ static void consider(cutter *c, cut option, int least_mended, cut *best)
     if (option.mended < least_mended)
         return;
     float length = pk_grid_distance(start, option.end);
-    float across = c->grain.x * (float)(option.end.y - start.y) -
-                   c->grain.y * (float)(option.end.x - start.x);
+    float across =
+        c->grain.x * (float)(option.end.y - start.y) - c->grain.y * (float)(option.end.x - start.x);
     option.cost += LENGTH_COST * length - MENDING_GAIN * (float)option.mended +
                    fabsf(across) / length + pk_random_between(c->random, 0, NOISE);
     if (option.cost < best->cost && !is_blocked(c, &option))
@@ -174,7 +175,10 @@ static cut choose_cut(cutter *c, int from, int least_mended)
     pk_grid_point after = place_of(c, c->nodes[from].next);
     const pk_grid_point ways[] = {{at.x - before.x, at.y - before.y},
                                   {at.x - after.x, at.y - after.y},
-                                  {1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+                                  {1, 0},
+                                  {-1, 0},
+                                  {0, 1},
+                                  {0, -1}};
     for (size_t w = 0; w < PK_COUNT(ways); w++)
         consider_ray(c, from, ways[w], &best);
     return best;
@@ -238,7 +242,8 @@ static float drop_straight_corners(cutter *c, int *passed_by)
         node dropped = c->nodes[n];
         if (bend_of(c, n) != STRAIGHT || c->nodes[dropped.next].next == dropped.previous)
             continue;
-        int turn = pk_turn(place_of(c, dropped.previous), place_of(c, n), place_of(c, dropped.next));
+        int turn =
+            pk_turn(place_of(c, dropped.previous), place_of(c, n), place_of(c, dropped.next));
         misfit += fabsf((float)turn) / 4;
         link_nodes(c, dropped.previous, dropped.next);
         c->nodes[dropped.previous].is_seam = false;

@@ -11,9 +11,11 @@
 
 static float cull_risk(const pk_letter *letter, const pk_letter_piece *piece, int first)
 {
-    pk_grid_point a = pk_corner_of(letter, piece, first), b = pk_corner_of(letter, piece, first + 1);
+    pk_grid_point a = pk_corner_of(letter, piece, first),
+                  b = pk_corner_of(letter, piece, first + 1);
     pk_grid_point c = pk_corner_of(letter, piece, first + 2);
-    int squared_base = pk_max(pk_alignment(a, c, c), pk_max(pk_alignment(b, a, a), pk_alignment(b, c, c)));
+    int squared_base =
+        pk_max(pk_alignment(a, c, c), pk_max(pk_alignment(b, a, a), pk_alignment(b, c, c)));
     float turn = (float)pk_turn(a, b, c);
     return 1 / (1 + turn * turn / (DOUBTFUL_HEIGHT * DOUBTFUL_HEIGHT * (float)squared_base));
 }
@@ -64,9 +66,9 @@ static float likeness(wall w, pk_grid_point way)
 static bool meet_at_an_angle(wall a, wall b)
 {
     const float in_line = 0.99f;
-    float gap = pk_minf(
-        pk_minf(pk_squared_gap(a.from, b.from, b.to), pk_squared_gap(a.to, b.from, b.to)),
-        pk_minf(pk_squared_gap(b.from, a.from, a.to), pk_squared_gap(b.to, a.from, a.to)));
+    float gap =
+        pk_minf(pk_minf(pk_squared_gap(a.from, b.from, b.to), pk_squared_gap(a.to, b.from, b.to)),
+                pk_minf(pk_squared_gap(b.from, a.from, a.to), pk_squared_gap(b.to, a.from, a.to)));
     return gap < SQUARED_TOUCHING_GAP &&
            likeness(a, (pk_grid_point){b.to.x - b.from.x, b.to.y - b.from.y}) < in_line;
 }
@@ -103,7 +105,9 @@ void pk_choose_wall_slots(pk_letter *letter)
                           &piece->slots[c]};
             float length = pk_grid_distance(added.from, added.to);
             int place = count++;
-            for (; place > 0 && pk_grid_distance(walls[place - 1].from, walls[place - 1].to) < length; place--)
+            for (;
+                 place > 0 && pk_grid_distance(walls[place - 1].from, walls[place - 1].to) < length;
+                 place--)
                 walls[place] = walls[place - 1];
             walls[place] = added;
         }

@@ -1,5 +1,7 @@
 #include "superfx/compile/frame.h"
 
+#include "passes/outline_pen.h"
+
 /* Around all the prisms, with each glyph centred from left to right. */
 static pk_bounds bounds_of_prisms(const pk_scene *scene)
 {
@@ -30,9 +32,11 @@ bool pk_choose_frame(pk_job *job, const pk_scene *scene, const pk_options *optio
 
     float largest_scale = PK_INK_SIDE / pk_longest_side(used);
     if (scale > largest_scale)
-        return pk_fail(job, "a letter spans at most %d units, and this size needs %.4g; the most "
-                       "is --size %d or --scale %.0f", PK_INK_SIDE, scale * pk_longest_side(used),
-                       PK_INK_SIDE, floorf(largest_scale));
+        return pk_fail(job,
+                       "a letter spans at most %d units, and this size needs %.4g; the most "
+                       "is --size %d or --scale %.0f",
+                       PK_INK_SIDE, scale * pk_longest_side(used), PK_INK_SIDE,
+                       floorf(largest_scale));
     pk_vec3 middle = pk_centre(scale <= font_scale ? whole_font : used);
     /* A baseline on a grid line stays sharp. */
     *frame = (pk_frame){scale, {middle.x, (float)pk_round(middle.y * scale) / scale}};

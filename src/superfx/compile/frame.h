@@ -11,6 +11,7 @@ typedef struct pk_frame {
 
 /* Unless the options say otherwise, the scale is the largest at which all the font's printable
  * ASCII would fit, so that glyphs match even if they are built one at a time. */
-bool pk_choose_frame(pk_job *job, const pk_scene *scene, const pk_options *options, pk_frame *frame);
+bool pk_choose_frame(pk_job *job, const pk_scene *scene, const pk_options *options,
+                     pk_frame *frame);
 
 pk_figure pk_frame_prism(const pk_frame *frame, const pk_prism *prism);

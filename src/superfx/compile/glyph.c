@@ -60,7 +60,8 @@ static float cost_to_beat(const search *s)
 {
     if (s->finalist_count == 0)
         return INFINITY;
-    float worst = s->finalist_count == s->work.finalists ? s->finalists[s->finalist_count - 1].cost : INFINITY;
+    float worst = s->finalist_count == s->work.finalists ? s->finalists[s->finalist_count - 1].cost
+                                                         : INFINITY;
     return pk_minf(worst, s->finalists[0].cost + s->work.margin);
 }
 
@@ -147,8 +148,9 @@ pk_fitted_glyph pk_fit_glyph(pk_job *job, const pk_figure *figure, const pk_view
     const candidate *winner = choose_winner(job, s, views);
     if (winner) {
         float overlap = pk_measure_overlap(ink, &winner->letter);
-        result = (pk_fitted_glyph){overlap < LEAST_OVERLAP ? PK_GLYPH_TOO_INTRICATE : PK_GLYPH_FITTED,
-                                   winner->letter, overlap, winner->lost_loops};
+        result =
+            (pk_fitted_glyph){overlap < LEAST_OVERLAP ? PK_GLYPH_TOO_INTRICATE : PK_GLYPH_FITTED,
+                              winner->letter, overlap, winner->lost_loops};
     }
     pk_release(&scratch);
     return result;

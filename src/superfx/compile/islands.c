@@ -1,6 +1,7 @@
 #include "superfx/compile/islands.h"
 
 #include "base/plane.h"
+#include "passes/outline_pen.h"
 
 enum { MAX_CONTOURS = 256 };
 
@@ -8,7 +9,8 @@ static double area_of(pk_contour contour)
 {
     double area = 0;
     for (uint32_t p = 2; p < contour.count; p++)
-        area += pk_double_area(contour.points[0].at, contour.points[p - 1].at, contour.points[p].at);
+        area +=
+            pk_double_area(contour.points[0].at, contour.points[p - 1].at, contour.points[p].at);
     return area / 2;
 }
 

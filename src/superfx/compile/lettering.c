@@ -39,11 +39,14 @@ static int choose_half_depth(pk_job *job, const compiler *c, float thickness_met
     if (thickness_metres == 0)
         return PK_LETTER_HALF_DEPTH;
     int wanted = to_units(c, thickness_metres / 2);
-    int allowed = c->use == PK_FOR_GAME ? PK_LETTER_HALF_DEPTH : pk_clamp(wanted, 1, PK_LETTER_REACH);
+    int allowed =
+        c->use == PK_FOR_GAME ? PK_LETTER_HALF_DEPTH : pk_clamp(wanted, 1, PK_LETTER_REACH);
     float allowed_metres = 2 * (float)allowed / c->frame.units_per_metre;
     if (c->use == PK_FOR_GAME)
-        pk_note(job, "--thickness is left out: the game draws every letter %d units deep, which is "
-                "%.2g here; .bin, .s and .sfc can hold a depth", 2 * allowed, allowed_metres);
+        pk_note(job,
+                "--thickness is left out: the game draws every letter %d units deep, which is "
+                "%.2g here; .bin, .s and .sfc can hold a depth",
+                2 * allowed, allowed_metres);
     else if (allowed != wanted)
         pk_note(job, "--thickness becomes %.3g, as a letter is from 2 to %d units deep",
                 allowed_metres, 2 * PK_LETTER_REACH);
@@ -64,8 +67,10 @@ static void list_parts(pk_job *job, compiler *c)
     if (is_one_letter)
         c->pending.items[0].figure.outline = whole;
     if (is_one_letter && c->scene->prisms.count > 1)
-        pk_note(job, "the drawing's %u colours become one shape, as the game colours its letters "
-                "itself; .bin, .s and .sfc keep them apart", c->scene->prisms.count);
+        pk_note(job,
+                "the drawing's %u colours become one shape, as the game colours its letters "
+                "itself; .bin, .s and .sfc keep them apart",
+                c->scene->prisms.count);
 }
 
 static void fit_part(pk_job *job, void *context, uint32_t index)
@@ -91,8 +96,10 @@ static bool refuse_part(pk_job *job, const compiler *c, const part *own)
                           : c->use == PK_FOR_GAME ? "simplify it, or build a .bin, which can hold "
                                                     "each separate part as a model of its own"
                                                   : "simplify it";
-    return pk_fail(job, "%s is too intricate for a letter, which has at most %d convex pieces and "
-                   "about 34 corners in all; %s", label_of(job, c, own), PK_LETTER_MAX_PIECES, way_out);
+    return pk_fail(job,
+                   "%s is too intricate for a letter, which has at most %d convex pieces and "
+                   "about 34 corners in all; %s",
+                   label_of(job, c, own), PK_LETTER_MAX_PIECES, way_out);
 }
 
 /* Keeps a part, or leaves it out, or puts its halves in `again`. */
@@ -105,11 +112,13 @@ static bool settle_part(pk_job *job, compiler *c, const part *own, part_list *ag
         return true;
     }
     pk_outline halves[2];
-    bool is_good = fit->outcome == PK_GLYPH_FITTED && !fit->lost_loops && fit->overlap >= GOOD_OVERLAP;
+    bool is_good =
+        fit->outcome == PK_GLYPH_FITTED && !fit->lost_loops && fit->overlap >= GOOD_OVERLAP;
     if (may_split && !is_good && pk_halve_outline(&job->arena, &own->figure.outline, halves)) {
         for (int h = 0; h < 2; h++)
-            PK_PUSH(&job->arena, again,
-                    (part){own->prism, {halves[h], own->figure.origin, own->figure.units_per_metre}});
+            PK_PUSH(
+                &job->arena, again,
+                (part){own->prism, {halves[h], own->figure.origin, own->figure.units_per_metre}});
         return true;
     }
     if (fit->outcome != PK_GLYPH_FITTED)
@@ -135,7 +144,8 @@ static bool fit_parts(pk_job *job, compiler *c)
                 return false;
         c->pending = again;
     }
-    return c->done.count > 0 || pk_fail(job, "the drawing is too small or too thin to draw; enlarge it");
+    return c->done.count > 0 ||
+           pk_fail(job, "the drawing is too small or too thin to draw; enlarge it");
 }
 
 static void add_glyphs(pk_arena *arena, const compiler *c, pk_lettering *lettering)
@@ -155,7 +165,8 @@ static void add_glyphs(pk_arena *arena, const compiler *c, pk_lettering *letteri
     }
     if (c->is_text)
         PK_PUSH(arena, &lettering->text.glyphs,
-                (pk_sfx_glyph){.code_point = ' ', .advance = to_units(c, c->scene->font.space_advance)});
+                (pk_sfx_glyph){.code_point = ' ',
+                               .advance = to_units(c, c->scene->font.space_advance)});
 }
 
 /* A text has a part for each prism, in order. The parts of a drawing all turn about its middle. */
@@ -175,7 +186,8 @@ static void add_placements(pk_arena *arena, const compiler *c, pk_sfx_text *text
 
 static pk_sfx_palette choose_palette(const compiler *c)
 {
-    pk_rgba color = pk_color_to_rgba(c->scene->materials.items[c->scene->prisms.items[0].material].color);
+    pk_rgba color =
+        pk_color_to_rgba(c->scene->materials.items[c->scene->prisms.items[0].material].color);
     bool is_plain_text = c->is_text && pk_pack_rgba(color) == UINT32_MAX;
     return pk_letter_palette(is_plain_text ? PK_LETTER_COLOR : color);
 }
@@ -201,7 +213,8 @@ bool pk_compile_lettering(pk_job *job, const pk_request *request, pk_lettering_u
                           pk_tree *choices, pk_lettering *lettering)
 {
     const pk_scene *scene = request->scene;
-    compiler c = {scene, use, request->options->effort, scene->prisms.items[0].glyph.character != 0};
+    compiler c = {scene, use, request->options->effort,
+                  scene->prisms.items[0].glyph.character != 0};
     if (!pk_choose_frame(job, scene, request->options, &c.frame))
         return false;
     pk_make_views(choose_half_depth(job, &c, request->options->thickness_metres), &c.views);

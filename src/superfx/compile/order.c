@@ -49,8 +49,10 @@ static void measure_pair(planner *plan, const pk_views *views, const pk_letter *
                          int second)
 {
     float first_last[PK_VIEW_COUNT] = {0}, second_last[PK_VIEW_COUNT] = {0}, total = 0;
-    PK_DISPATCH(plan->instruction_set, pk_measure_occlusion)(views, letter, first, second, first_last);
-    PK_DISPATCH(plan->instruction_set, pk_measure_occlusion)(views, letter, second, first, second_last);
+    PK_DISPATCH(plan->instruction_set, pk_measure_occlusion)
+    (views, letter, first, second, first_last);
+    PK_DISPATCH(plan->instruction_set, pk_measure_occlusion)
+    (views, letter, second, first, second_last);
     for (int v = 0; v < PK_VIEW_COUNT; v++) {
         plan->leads[v][plan->pair_count] = first_last[v] - second_last[v];
         total += first_last[v] + second_last[v];
@@ -103,7 +105,8 @@ static float agreement(const planner *plan, const uint8_t *selectors)
 static void choose_selectors(const planner *plan, uint8_t *selectors)
 {
     float best = -1;
-    for (int s = 0, unchanged = 0; unchanged < PK_LETTER_SELECTORS; s = (s + 1) % PK_LETTER_SELECTORS) {
+    for (int s = 0, unchanged = 0; unchanged < PK_LETTER_SELECTORS;
+         s = (s + 1) % PK_LETTER_SELECTORS) {
         uint8_t trial[PK_LETTER_SELECTORS] = {selectors[0], selectors[1], selectors[2]};
         unchanged++;
         for (trial[s] = 0; trial[s] < plan->face_count; trial[s]++) {
@@ -134,7 +137,8 @@ static float choose_order(const planner *plan, const float *leads, int piece_cou
     memset(gains_of_adding[0], 0, sizeof *gains_of_adding);
     for (unsigned set = 1; set <= all; set++) {
         for (int p = 0; p < PK_LETTER_MAX_PIECES; p++)
-            gains_of_adding[set][p] = gains_of_adding[set & (set - 1)][p] + lead_over[__builtin_ctz(set)][p];
+            gains_of_adding[set][p] =
+                gains_of_adding[set & (set - 1)][p] + lead_over[__builtin_ctz(set)][p];
         gains[set] = -INFINITY;
         for (unsigned rest = set; rest; rest &= rest - 1) {
             int piece = __builtin_ctz(rest);

@@ -22,7 +22,8 @@ typedef struct blocker {
 
 static boundary boundary_of(const pk_letter *letter, const pk_letter_piece *piece, int corner)
 {
-    pk_grid_point a = pk_corner_of(letter, piece, corner), b = pk_corner_of(letter, piece, corner + 1);
+    pk_grid_point a = pk_corner_of(letter, piece, corner),
+                  b = pk_corner_of(letter, piece, corner + 1);
     return (boundary){{(float)(a.y - b.y), (float)(b.x - a.x)}, (float)(a.y * b.x - a.x * b.y)};
 }
 
@@ -54,9 +55,11 @@ static void add_wall(const pk_views *views, pk_grid_point from, pk_grid_point to
                      const blocker *piece, float *areas)
 {
     int samples = 1 + (int)(pk_grid_distance(from, to) / SAMPLE_SPACING);
-    pk_vec2 step = {(float)(to.x - from.x) / (float)samples, (float)(to.y - from.y) / (float)samples};
+    pk_vec2 step = {(float)(to.x - from.x) / (float)samples,
+                    (float)(to.y - from.y) / (float)samples};
     for (int v = 0; v < PK_VIEW_COUNT; v += PK_LANES) {
-        pk_floats eye_x = pk_load_floats(&views->eye_x[v]), eye_y = pk_load_floats(&views->eye_y[v]);
+        pk_floats eye_x = pk_load_floats(&views->eye_x[v]),
+                  eye_y = pk_load_floats(&views->eye_y[v]);
         pk_floats width = step.y * (eye_x - (float)from.x) - step.x * (eye_y - (float)from.y);
         if (!pk_any(width > 0))
             continue;
@@ -82,7 +85,8 @@ void PK_KERNEL(pk_measure_occlusion)(const pk_views *views, const pk_letter *let
     for (int w = 0; w < behind->corner_count; w++) {
         if (behind->slots[w] == PK_SLOT_HIDDEN)
             continue;
-        pk_grid_point from = pk_corner_of(letter, behind, w), to = pk_corner_of(letter, behind, w + 1);
+        pk_grid_point from = pk_corner_of(letter, behind, w),
+                      to = pk_corner_of(letter, behind, w + 1);
         bool is_in_front = false;
         for (int e = 0; e < piece.count; e++) {
             is_in_front |= pk_turn(from, to, pk_corner_of(letter, before, e)) < 0;

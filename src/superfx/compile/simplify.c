@@ -11,6 +11,7 @@ enum { CLEARANCE = 3, LONGEST_STEP = 4 };
 
 /* For each cell of an edge that is neither level nor upright; it keeps stems straight. */
 #define SLANT_COST 0.4f
+#define PINCH_COST 30.0f /* for a removal that leaves next to no clearance */
 #define LEAST_GAIN 0.05f
 
 static float edge_cost(const pk_ink *ink, pk_grid_point from, pk_grid_point to)
@@ -41,7 +42,8 @@ static bool is_hole(const pk_polygon *polygon, int first)
 {
     int area = 0;
     for (int p = polygon->next[first]; p != first; p = polygon->next[p])
-        area += pk_turn(polygon->points[first], polygon->points[p], polygon->points[polygon->next[p]]);
+        area +=
+            pk_turn(polygon->points[first], polygon->points[p], polygon->points[polygon->next[p]]);
     return area < 0;
 }
 
@@ -172,15 +174,13 @@ static float remove_point(const pk_ink *ink, pk_polygon *polygon, int point, pk_
     int anchor = polygon->previous[before], nesting = nesting_of(polygon, point);
     float old_cost = run_cost(ink, polygon, anchor, 4);
     unlink_point(polygon, point);
-    pk_grid_point old_after = polygon->points[after];
     polygon->points[after] = start;
     if (run_clearance(polygon, before, 2) == 0 || nesting_of(polygon, before) != nesting)
         return INFINITY;
     settle(ink, polygon, after, 1, LONGEST_STEP);
     settle(ink, polygon, before, 1, LONGEST_STEP);
-    (void)old_after;
     float pinch = 1 - run_clearance(polygon, anchor, 3) / (CLEARANCE * CLEARANCE);
-    return run_cost(ink, polygon, anchor, 3) - old_cost + 30 * pinch * pinch;
+    return run_cost(ink, polygon, anchor, 3) - old_cost + PINCH_COST * pinch * pinch;
 }
 
 static int count_reflex(const pk_polygon *polygon, int first, int count)
@@ -294,7 +294,8 @@ bool pk_simplify_once(pk_simplifier *simplifier)
     int before = simplifier->polygon.previous[point];
     if (is_linked(&result, before)) {
         settle_run(simplifier->ink, &result, result.previous[before], 4);
-        for (int p = result.previous[result.previous[before]], i = 0; i < 5; i++, p = result.next[p])
+        for (int p = result.previous[result.previous[before]], i = 0; i < 5;
+             i++, p = result.next[p])
             simplifier->is_stale[p] = true;
     } else {
         simplifier->lost_loops++;

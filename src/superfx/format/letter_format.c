@@ -1,5 +1,9 @@
 #include "superfx/format/letter_format.h"
 
+#include "superfx/format/ramps.h"
+#include "superfx/render/game.h"
+#include "superfx/render/picture.h"
+
 enum { BYTES_PER_LINE = 16, COMMENT_COLUMN = 40 };
 
 static void describe_bounds(const pk_letter *letter, pk_tree *bounds)
@@ -115,5 +119,27 @@ static bool disassemble(pk_job *job, pk_bytes bytes, pk_writer *out)
     return true;
 }
 
-const pk_file_format pk_letter_format = {
-    .probe = probe, .describe = describe, .disassemble = disassemble};
+/* A zoom of 1 is the game's largest scale, so a larger one enlarges the pixels. */
+static bool draw(pk_job *job, const void *letter, const pk_view *view, pk_pixels picture)
+{
+    (void)job;
+    uint8_t pixels[PK_SFX_PICTURE_WIDTH * PK_SFX_PICTURE_HEIGHT] = {0};
+    pk_sfx_bitmap bitmap = {PK_SFX_PICTURE_WIDTH, PK_SFX_PICTURE_HEIGHT, pixels};
+    pk_sfx_object object = pk_sfx_object_for(view, PK_SFX_MAX_SCALE);
+    pk_draw_as_game(&bitmap, letter, &object);
+    pk_sfx_palette palette = pk_letter_palette(PK_LETTER_COLOR);
+    pk_sfx_show(&bitmap, &palette, pk_maxf(view->zoom, 1), picture);
+    return true;
+}
+
+static bool open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
+{
+    pk_letter *letter = PK_NEW(&job->arena, pk_letter, 1);
+    *renderer = (pk_renderer){PK_SFX_PICTURE_WIDTH, PK_SFX_PICTURE_HEIGHT, letter, draw};
+    return pk_read_letter(job, bytes, letter);
+}
+
+const pk_file_format pk_letter_format = {.probe = probe,
+                                         .describe = describe,
+                                         .disassemble = disassemble,
+                                         .open_renderer = open_renderer};

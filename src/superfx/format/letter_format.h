@@ -1,4 +1,5 @@
-/* `.letter` files for `info`. They have no magic number, so they are known by their ending. */
+/* `.letter` files for `info` and `render`. They have no magic number, so they are known by their
+ * ending. */
 #pragma once
 
 #include "superfx/format/letter.h"

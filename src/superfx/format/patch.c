@@ -17,10 +17,10 @@ static const struct game_letter {
     const char *name;
     int size_bytes;
 } game_letters[PK_GAME_POINTERS] = {
-    {"P", 86},  {"A", 84}, {"U", 80}, {"S", 72},  {"E", 101},    {"D", 106}, {"!!", 117},
-    {"0", 99},  {"1", 30}, {"2", 76}, {"3", 93},  {"4", 101},    {"5", 118}, {"6", 101},
-    {"7", 72},  {"8", 162}, {"9", 97}, {"L", 51}, {"C", 116},    {"T", 55},  {"blank", 26},
-    {"G", 112}, {"M", 97}, {"O", 110}, {"V", 57}, {"R", 105},
+    {"P", 86},  {"A", 84},  {"U", 80},  {"S", 72}, {"E", 101}, {"D", 106}, {"!!", 117},
+    {"0", 99},  {"1", 30},  {"2", 76},  {"3", 93}, {"4", 101}, {"5", 118}, {"6", 101},
+    {"7", 72},  {"8", 162}, {"9", 97},  {"L", 51}, {"C", 116}, {"T", 55},  {"blank", 26},
+    {"G", 112}, {"M", 97},  {"O", 110}, {"V", 57}, {"R", 105},
 };
 
 int pk_game_pointer_of(uint32_t character)
@@ -67,7 +67,8 @@ static int choose_room(const layout *plan, int pointer, bool tight)
     int best = !tight && has_space(plan, pointer, pointer) ? pointer : -1;
     for (int room = 0; tight && room < BANK_TAIL; room++)
         if (has_space(plan, room, pointer) &&
-            (best < 0 || plan->capacities[room] - plan->used[room] < plan->capacities[best] - plan->used[best]))
+            (best < 0 ||
+             plan->capacities[room] - plan->used[room] < plan->capacities[best] - plan->used[best]))
             best = room;
     return best < 0 && has_space(plan, BANK_TAIL, pointer) ? BANK_TAIL : best;
 }
@@ -78,7 +79,8 @@ static int place_letters(layout *plan, bool tight)
     for (;;) {
         int next = -1;
         for (int p = 0; p < PK_GAME_POINTERS; p++)
-            if (plan->sizes[p] && plan->rooms[p] < 0 && (next < 0 || plan->sizes[p] > plan->sizes[next]))
+            if (plan->sizes[p] && plan->rooms[p] < 0 &&
+                (next < 0 || plan->sizes[p] > plan->sizes[next]))
                 next = p;
         if (next < 0 || (plan->rooms[next] = choose_room(plan, next, tight)) < 0)
             return next;
@@ -91,29 +93,33 @@ static bool refuse_layout(pk_job *job, const layout *plan, int homeless)
     int needed = 0;
     for (int p = 0; p < PK_GAME_POINTERS; p++)
         needed += plan->sizes[p];
-    return pk_fail(job, "the letters take %d bytes and do not fit bank $08, which has %d free%s: "
+    return pk_fail(job,
+                   "the letters take %d bytes and do not fit bank $08, which has %d free%s: "
                    "no place is left for '%s' (%d bytes); replace fewer letters, or make them "
-                   "plainer with a smaller --size", needed, plan->capacities[BANK_TAIL],
+                   "plainer with a smaller --size",
+                   needed, plan->capacities[BANK_TAIL],
                    plan->replaces_all ? "" : " and the place of each replaced letter",
                    plan->replacements[homeless].name, plan->sizes[homeless]);
 }
 
 static void write_preamble(pk_writer *out)
 {
-    pk_print(out,
-             "; 3D letters for Yoshi's Island, made by polykiln. Apply with: asar THIS.asm GAME.sfc\n"
-             "asar 1.90\n"
-             "sfxrom\n\n"
-             "!letter_pointers = $%06X\n"
-             "!letter_free_space = $%06X\n"
-             "function letter_at(number) = $%06X|read2(!letter_pointers+(2*number))\n\n",
-             POINTER_TABLE, FREE_SPACE, POINTER_TABLE & 0xFF0000);
+    pk_print(
+        out,
+        "; 3D letters for Yoshi's Island, made by polykiln. Apply with: asar THIS.asm GAME.sfc\n"
+        "asar 1.90\n"
+        "sfxrom\n\n"
+        "!letter_pointers = $%06X\n"
+        "!letter_free_space = $%06X\n"
+        "function letter_at(number) = $%06X|read2(!letter_pointers+(2*number))\n\n",
+        POINTER_TABLE, FREE_SPACE, POINTER_TABLE & 0xFF0000);
 }
 
 /* A replaced letter gives up its bytes wherever it lies, so an earlier patch's do too. */
 static void write_checks(pk_writer *out, const layout *plan)
 {
-    pk_put_text(out,
+    pk_put_text(
+        out,
         "; Checks that a letter which is replaced leaves the bytes that this patch counts on.\n"
         "!letter_reclaimed = 0\n"
         "macro release_letter(number, needed)\n"
@@ -129,7 +135,8 @@ static void write_checks(pk_writer *out, const layout *plan)
         "        !letter_reclaimed #= !letter_reclaimed+!letter_size\n"
         "        !letter_size = 0\n"
         "    endif\n"
-        "    assert !letter_size >= <needed>, \"Letter <number> has been replaced already; start from a ROM with the game's own letters.\"\n"
+        "    assert !letter_size >= <needed>, \"Letter <number> has been replaced already; start "
+        "from a ROM with the game's own letters.\"\n"
         "endmacro\n");
     for (int p = 0; p < PK_GAME_POINTERS; p++)
         if (plan->sizes[p])
@@ -137,13 +144,14 @@ static void write_checks(pk_writer *out, const layout *plan)
     if (plan->used[BANK_TAIL] <= (plan->replaces_all ? FREE_SPACE - FIRST_MODEL : 0))
         return;
     pk_print(out,
-        "\n; Checks that nothing else lies at the end of the bank.\n"
-        "!letter_end #= !letter_free_space+!letter_reclaimed\n"
-        "while !letter_end < $%06X && read1(min(!letter_end, $%06X)) == read1($%06X)\n"
-        "    !letter_end #= !letter_end+1\n"
-        "endwhile\n"
-        "assert !letter_end >= $%06X, \"Another patch uses the end of bank $08; put all new letters in one patch.\"\n",
-        BANK_END, BANK_END - 1, BANK_END - 1, BANK_END);
+             "\n; Checks that nothing else lies at the end of the bank.\n"
+             "!letter_end #= !letter_free_space+!letter_reclaimed\n"
+             "while !letter_end < $%06X && read1(min(!letter_end, $%06X)) == read1($%06X)\n"
+             "    !letter_end #= !letter_end+1\n"
+             "endwhile\n"
+             "assert !letter_end >= $%06X, \"Another patch uses the end of bank $08; put all new "
+             "letters in one patch.\"\n",
+             BANK_END, BANK_END - 1, BANK_END - 1, BANK_END);
 }
 
 /* asar gives a meaning to quotes, and to a backslash or comma that ends a line, so a comment keeps
@@ -171,7 +179,8 @@ static void write_room(pk_writer *out, const layout *plan, int room)
             continue;
         pk_print(out, "polykiln_letter_%d: ; '", p);
         write_name(out, plan->replacements[p].name);
-        pk_print(out, "' in place of the game's %s (%d bytes)\n", game_letters[p].name, plan->sizes[p]);
+        pk_print(out, "' in place of the game's %s (%d bytes)\n", game_letters[p].name,
+                 plan->sizes[p]);
         pk_list_letter(out, plan->replacements[p].letter, "db");
     }
 }

@@ -14,7 +14,8 @@ static pk_rgba lift_from_black(pk_rgba color)
 {
     enum { DARKEST = 72 };
     int lift = pk_max(DARKEST - pk_max(color.r, pk_max(color.g, color.b)), 0);
-    return (pk_rgba){(uint8_t)(color.r + lift), (uint8_t)(color.g + lift), (uint8_t)(color.b + lift), 255};
+    return (pk_rgba){(uint8_t)(color.r + lift), (uint8_t)(color.g + lift),
+                     (uint8_t)(color.b + lift), 255};
 }
 
 pk_sfx_palette pk_letter_palette(pk_rgba color)

@@ -8,8 +8,9 @@ enum { QUARTER_TURN = 64, TURN = 256 };
 static const struct slot_light {
     int x, y, z, first_color;
 } slot_lights[PK_SLOT_COUNT] = {
-    {45, -32, 32, PK_SFX_CAP_RAMP}, {0, 45, 45, PK_SFX_WALL_RAMP},    {45, 32, -32, PK_SFX_WALL_RAMP},
-    {32, -9, -54, PK_SFX_WALL_RAMP}, {-32, -54, -9, PK_SFX_WALL_RAMP},
+    {45, -32, 32, PK_SFX_CAP_RAMP},   {0, 45, 45, PK_SFX_WALL_RAMP},
+    {45, 32, -32, PK_SFX_WALL_RAMP},  {32, -9, -54, PK_SFX_WALL_RAMP},
+    {-32, -54, -9, PK_SFX_WALL_RAMP},
 };
 
 static int cosine(int angle)
@@ -64,8 +65,8 @@ static uint8_t slot_color(const pk_game_pose *pose, int slot)
 
 /* One side of a face, followed downwards. */
 typedef struct side {
-    int direction; /* through the corners: -1 on the left and 1 on the right */
-    int corner;    /* where the present edge ends */
+    int direction;    /* through the corners: -1 on the left and 1 on the right */
+    int corner;       /* where the present edge ends */
     uint16_t x, step; /* 8.8 fixed point */
 } side;
 
