@@ -3,12 +3,12 @@
 #pragma once
 
 /* The chip's time: a vertex is projected twice, a corner makes a wall, and a piece two caps. */
-#define PK_VERTEX_COST 7.0f
-#define PK_CORNER_COST 5.0f
-#define PK_PIECE_COST 16.0f
+#define PK_VERTEX_COST 12.0f
+#define PK_CORNER_COST 8.0f
+#define PK_PIECE_COST 28.0f
 
 /* A cell's worth of the screen that is painted in the wrong order, in the average pose. */
-#define PK_MISORDER_COST 6.0f
+#define PK_MISORDER_COST 12.0f
 
 /* Filling in a hole or leaving out a part, over and above its area. */
 #define PK_LOST_LOOP_COST 3000.0f

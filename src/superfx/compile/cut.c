@@ -13,10 +13,10 @@ enum {
 };
 
 #define STRAIGHT_TOLERANCE 2.0f /* how far a point may lie from a wall that passes it by */
-#define MENDING_GAIN 30.0f
+#define MENDING_GAIN 45.0f
 #define LENGTH_COST 0.15f
 #define SLIVER_COST 12.0f
-#define NOISE 12.0f
+#define NOISE 16.0f
 
 /* A corner of a piece in the making, and the edge that leaves it. */
 typedef struct node {
@@ -302,7 +302,8 @@ static bool collect_pieces(cutter *c, pk_letter *letter, float *misfit)
     int passed_by[MAX_NODES];
     memset(passed_by, -1, sizeof passed_by);
     *misfit = drop_straight_corners(c, passed_by);
-    if (close_slits(c, passed_by) && close_slits(c, passed_by))
+    close_slits(c, passed_by);
+    if (close_slits(c, passed_by)) /* closing one has opened another */
         return false;
     *letter = (pk_letter){0};
     bool is_taken[MAX_NODES] = {0};

@@ -72,8 +72,7 @@ static inline bool pk_segments_cross(pk_grid_point a, pk_grid_point b, pk_grid_p
 static inline bool pk_segments_are_apart(pk_grid_point a, pk_grid_point b, pk_grid_point c,
                                          pk_grid_point d, int margin)
 {
-    return (pk_min(c.x, d.x) > pk_max(a.x, b.x) + margin) |
-           (pk_max(c.x, d.x) < pk_min(a.x, b.x) - margin) |
-           (pk_min(c.y, d.y) > pk_max(a.y, b.y) + margin) |
-           (pk_max(c.y, d.y) < pk_min(a.y, b.y) - margin);
+    int across = pk_max(pk_min(c.x, d.x) - pk_max(a.x, b.x), pk_min(a.x, b.x) - pk_max(c.x, d.x));
+    int down = pk_max(pk_min(c.y, d.y) - pk_max(a.y, b.y), pk_min(a.y, b.y) - pk_max(c.y, d.y));
+    return pk_max(across, down) > margin;
 }
