@@ -4,10 +4,12 @@ list(FILTER kernels INCLUDE REGEX "_kernel\\.c$")
 list(FILTER sources EXCLUDE REGEX "_kernel\\.c$|/src/(cli|viewer|import/assimp)/")
 
 # The host writes FIFO logs through the same GX calls that the console runs.
-file(GLOB gx_calls CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/gx/bare/*.c)
+file(GLOB gx_calls CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/common/*.c
+     ${PROJECT_SOURCE_DIR}/runtime/gx/*.c ${PROJECT_SOURCE_DIR}/runtime/gx/bare/*.c)
 
 add_library(polykiln_core STATIC ${sources} ${gx_calls})
-target_include_directories(polykiln_core PUBLIC . ${PROJECT_SOURCE_DIR})
+target_include_directories(polykiln_core PUBLIC . ${PROJECT_SOURCE_DIR}
+                           ${PROJECT_SOURCE_DIR}/runtime/gx/bare)
 target_compile_definitions(polykiln_core PUBLIC PK_VERSION="${PROJECT_VERSION}")
 pk_add_kernels(polykiln_core ${kernels})
 

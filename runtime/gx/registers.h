@@ -115,6 +115,15 @@ enum pk_xf_field {
     PK_XF_INPUT_COLORS = PK_GX_FIELD(0, 2),
     PK_XF_INPUT_NORMALS = PK_GX_FIELD(2, 2),
     PK_XF_INPUT_UVS = PK_GX_FIELD(4, 4),
+    /* COLOR_CONTROL and ALPHA_CONTROL */
+    PK_XF_MATERIAL_FROM_VERTEX = PK_GX_FIELD(0, 1),
+    PK_XF_IS_LIT = PK_GX_FIELD(1, 1),
+    PK_XF_FIRST_LIGHTS = PK_GX_FIELD(2, 4),
+    PK_XF_AMBIENT_FROM_VERTEX = PK_GX_FIELD(6, 1),
+    PK_XF_DIFFUSE_FUNCTION = PK_GX_FIELD(7, 2),
+    PK_XF_ATTENUATES = PK_GX_FIELD(9, 1),
+    PK_XF_ATTENUATES_AS_SPOT = PK_GX_FIELD(10, 1), /* and not as a highlight */
+    PK_XF_LAST_LIGHTS = PK_GX_FIELD(11, 4),
     /* TEXGEN */
     PK_XF_TEXGEN_PROJECTS = PK_GX_FIELD(1, 1),
     PK_XF_TEXGEN_READS_XYZ = PK_GX_FIELD(2, 1),
@@ -122,6 +131,16 @@ enum pk_xf_field {
     /* POST_TEXGEN */
     PK_XF_POST_ROW = PK_GX_FIELD(0, 6),
     PK_XF_POST_NORMALISES = PK_GX_FIELD(8, 1),
+};
+
+/* A light is some unused words, its colour, and these vectors. */
+enum { PK_XF_LIGHT_WORDS = 16, PK_XF_LIGHT_UNUSED_WORDS = 3 };
+enum pk_xf_light_vector {
+    PK_XF_LIGHT_ANGLE_TERMS,
+    PK_XF_LIGHT_DISTANCE_TERMS,
+    PK_XF_LIGHT_POSITION,
+    PK_XF_LIGHT_DIRECTION,
+    PK_XF_LIGHT_VECTORS,
 };
 
 enum pk_xf_texgen_source { PK_XF_FROM_POSITION, PK_XF_FROM_NORMAL, PK_XF_FROM_UV0 = 5 };
@@ -166,6 +185,8 @@ enum pk_bp_register {
     PK_BP_TEXTURE_TLUT = 0x98,
     PK_BP_TEV_COLOR = 0xC0, /* each plus twice the stage */
     PK_BP_TEV_ALPHA = 0xC1,
+    PK_BP_TEV_RED_ALPHA = 0xE0, /* each plus twice the register or constant */
+    PK_BP_TEV_BLUE_GREEN = 0xE1,
     PK_BP_FOG_RANGE = 0xE8,
     PK_BP_FOG_MODE = 0xF1,
     PK_BP_ALPHA_TEST = 0xF3,
@@ -270,6 +291,10 @@ enum pk_bp_field {
     PK_BP_TEV_CLAMPS = PK_GX_FIELD(19, 1),
     PK_BP_TEV_SCALE = PK_GX_FIELD(20, 2),
     PK_BP_TEV_OUTPUT = PK_GX_FIELD(22, 2),
+    /* TEV_RED_ALPHA and TEV_BLUE_GREEN */
+    PK_BP_TEV_FIRST_VALUE = PK_GX_FIELD(0, 11),
+    PK_BP_TEV_SECOND_VALUE = PK_GX_FIELD(12, 11),
+    PK_BP_TEV_IS_CONSTANT = PK_GX_FIELD(23, 1),
     /* ALPHA_TEST */
     PK_BP_ALPHA_REFERENCE0 = PK_GX_FIELD(0, 8),
     PK_BP_ALPHA_REFERENCE1 = PK_GX_FIELD(8, 8),
@@ -279,6 +304,9 @@ enum pk_bp_field {
     /* TEV_SELECT: a table's first register chooses red and green, its second blue and alpha */
     PK_BP_SWAP_FIRST = PK_GX_FIELD(0, 2),
     PK_BP_SWAP_SECOND = PK_GX_FIELD(2, 2),
+    /* and each serves two stages; the odd one's fields are 10 bits higher */
+    PK_BP_COLOR_CONSTANT = PK_GX_FIELD(4, 5),
+    PK_BP_ALPHA_CONSTANT = PK_GX_FIELD(9, 5),
 };
 
 static inline int pk_bp_order_of(int stage)

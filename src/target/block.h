@@ -18,6 +18,7 @@ enum {
 /* What a block holds. The numbers are part of the format. */
 typedef enum pk_block_kind {
     PK_BLOCK_N64_MODEL = 1,
+    PK_BLOCK_GX_MODEL = 2,
     PK_BLOCK_SUPERFX_MODEL = 3,
     PK_BLOCK_N64_TEXTURES = 4,
     PK_BLOCK_GX_TEXTURES = 5,

@@ -3,14 +3,7 @@
 
 #include "base/color.h"
 #include "base/job.h"
-
-typedef struct pk_view {
-    float yaw_degrees;   /* turns the model about the up axis, its front towards the right */
-    float pitch_degrees; /* then tips its top towards the viewer */
-    float zoom;          /* at 1 the whole model is in view from every side */
-} pk_view;
-
-#define PK_DEFAULT_VIEW ((pk_view){.yaw_degrees = 30, .pitch_degrees = 20, .zoom = 1})
+#include "runtime/common/camera.h"
 
 typedef struct pk_renderer {
     int width, height; /* of the console's picture */

@@ -27,9 +27,27 @@ void pk_gx_write_float(float value)
     pk_gx_write(both.bits, 4);
 }
 
+uint32_t pk_gx_physical_address(const void *memory)
+{
+    return current->sink.physical_address(current->sink.owner, memory);
+}
+
 uint32_t pk_gx_line_address(const void *memory)
 {
-    return current->sink.physical_address(current->sink.owner, memory) / PK_GX_ALIGNMENT;
+    return pk_gx_physical_address(memory) / PK_GX_ALIGNMENT;
+}
+
+void DCFlushRange(void *start, u32 size_bytes)
+{
+#if __STDC_HOSTED__
+    (void)start;
+    (void)size_bytes;
+#else
+    uintptr_t line = (uintptr_t)start / PK_GX_ALIGNMENT * PK_GX_ALIGNMENT;
+    for (; line < (uintptr_t)start + size_bytes; line += PK_GX_ALIGNMENT)
+        __asm__ volatile("dcbf 0, %0" : : "r"(line) : "memory");
+    __asm__ volatile("sync" : : : "memory");
+#endif
 }
 
 void pk_gx_write_bp(int address, uint32_t value)

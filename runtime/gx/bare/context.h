@@ -67,5 +67,7 @@ void pk_gx_override_bp(int address, uint32_t value);
 void pk_gx_write(uint32_t value, int size_bytes);
 void pk_gx_write_float(float value);
 
+uint32_t pk_gx_physical_address(const void *memory);
+
 /* An address as BP registers hold it. */
 uint32_t pk_gx_line_address(const void *memory);

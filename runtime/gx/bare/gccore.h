@@ -9,6 +9,7 @@
 typedef uint8_t u8;
 typedef uint16_t u16;
 typedef uint32_t u32;
+typedef int32_t s32;
 typedef float f32;
 typedef f32 Mtx[3][4];
 typedef f32 Mtx44[4][4];
@@ -21,6 +22,9 @@ enum { GX_FALSE, GX_TRUE };
 enum { GX_DISABLE, GX_ENABLE };
 
 void GX_Flush(void);
+
+/* Writes the CPU's cache back to memory, where GX reads. On the host it does nothing. */
+void DCFlushRange(void *start, u32 size_bytes);
 
 /* Vertices: vertices.c */
 
@@ -38,7 +42,9 @@ void GX_ClearVtxDesc(void);
 /* These two take only the attributes that are named above. */
 void GX_SetVtxDesc(u8 attribute, u8 source);
 void GX_SetVtxAttrFmt(u8 format, u32 attribute, u32 components, u32 type, u32 fraction_bits);
+void GX_SetArray(u32 attribute, void *entries, u8 stride_bytes);
 void GX_InvVtxCache(void);
+void GX_CallDispList(void *list, u32 size_bytes);
 void GX_Begin(u8 primitive, u8 format, u16 vertex_count);
 void GX_Position3f32(f32 x, f32 y, f32 z);
 void GX_TexCoord2f32(f32 s, f32 t);
@@ -50,7 +56,9 @@ static inline void GX_End(void)
 /* Transforms: transform.c */
 
 enum { GX_PERSPECTIVE, GX_ORTHOGRAPHIC };
-enum { GX_PNMTX0 = 0, GX_TEXMTX0 = 30, GX_IDENTITY = 60, GX_DTTMTX0 = 64, GX_DTTIDENTITY = 125 };
+enum { GX_PNMTX0 = 0, GX_TEXMTX0 = 30, GX_TEXMTX8 = 54, GX_TEXMTX9 = 57, GX_IDENTITY = 60 };
+enum { GX_DTTMTX0 = 64, GX_DTTMTX19 = 121, GX_DTTIDENTITY = 125 };
+enum { GX_MTX3x4, GX_MTX2x4 };
 enum { GX_TEXCOORD0, GX_TEXCOORD1, GX_MAXCOORD = 8, GX_TEXCOORDNULL = 0xFF };
 enum { GX_TG_MTX3x4, GX_TG_MTX2x4 };
 enum { GX_TG_POS, GX_TG_NRM, GX_TG_TEX0 = 4, GX_TG_TEX1 };
@@ -58,6 +66,8 @@ enum { GX_CULL_NONE, GX_CULL_FRONT, GX_CULL_BACK, GX_CULL_ALL };
 
 void GX_LoadProjectionMtx(Mtx44 matrix, u8 type);
 void GX_LoadPosMtxImm(Mtx matrix, u32 row);
+void GX_LoadNrmMtxImm(Mtx matrix, u32 row);
+void GX_LoadTexMtxImm(Mtx matrix, u32 row, u8 type);
 void GX_SetCurrentMtx(u32 row);
 void GX_SetViewport(f32 x, f32 y, f32 width, f32 height, f32 near, f32 far);
 void GX_SetScissor(u32 x, u32 y, u32 width, u32 height);
@@ -65,6 +75,32 @@ void GX_SetCullMode(u8 mode);
 void GX_SetNumChans(u8 count);
 void GX_SetNumTexGens(u32 count);
 void GX_SetTexCoordGen(u16 coordinate, u32 type, u32 source, u32 matrix_row);
+void GX_SetTexCoordGen2(u16 coordinate, u32 type, u32 source, u32 matrix_row, u32 normalises,
+                        u32 post_matrix_row);
+
+/* Lights and channels: lights.c */
+
+enum { GX_COLOR0, GX_COLOR1, GX_ALPHA0, GX_ALPHA1, GX_COLOR0A0, GX_COLOR1A1, GX_COLORNULL = 0xFF };
+enum { GX_SRC_REG, GX_SRC_VTX };
+enum { GX_LIGHTNULL, GX_LIGHT0 };
+enum { GX_DF_NONE, GX_DF_SIGNED, GX_DF_CLAMP };
+enum { GX_AF_SPEC, GX_AF_SPOT, GX_AF_NONE };
+
+typedef struct GXLightObj {
+    GXColor color;
+    f32 vectors[4][3];
+} GXLightObj;
+
+void GX_InitLightColor(GXLightObj *light, GXColor color);
+void GX_InitLightAttn(GXLightObj *light, f32 a0, f32 a1, f32 a2, f32 k0, f32 k1, f32 k2);
+void GX_InitLightPos(GXLightObj *light, f32 x, f32 y, f32 z);
+void GX_InitLightDir(GXLightObj *light, f32 x, f32 y, f32 z);
+void GX_LoadLightObj(const GXLightObj *light, u8 light_bit);
+/* These two take only GX_COLOR0A0 and GX_COLOR1A1. */
+void GX_SetChanAmbColor(s32 channel, GXColor color);
+void GX_SetChanMatColor(s32 channel, GXColor color);
+void GX_SetChanCtrl(s32 channel, u8 is_lit, u8 ambient_source, u8 material_source, u8 lights,
+                    u8 diffuse, u8 attenuation);
 
 /* Textures: textures.c */
 
@@ -101,7 +137,8 @@ void GX_InvalidateTexAll(void);
 /* Combining and writing pixels: pixels.c */
 
 enum { GX_TEVSTAGE0, GX_TEVSTAGE1, GX_MAX_TEVSTAGE = 16 };
-enum { GX_COLOR0A0 = 4, GX_COLOR1A1, GX_COLORNULL = 0xFF };
+enum { GX_MODULATE = 0, GX_REPLACE = 3, GX_PASSCLR };
+enum { GX_TEV_KCSEL_K0 = 0x0C, GX_TEV_KASEL_K0_A = 0x1C };
 enum { GX_CC_CPREV, GX_CC_APREV, GX_CC_C0, GX_CC_A0, GX_CC_C1, GX_CC_A1, GX_CC_C2, GX_CC_A2 };
 enum { GX_CC_TEXC = 8, GX_CC_TEXA, GX_CC_RASC, GX_CC_RASA };
 enum { GX_CC_ONE = 12, GX_CC_HALF, GX_CC_KONST, GX_CC_ZERO };
@@ -125,6 +162,11 @@ void GX_SetTevAlphaIn(u8 stage, u8 a, u8 b, u8 c, u8 d);
 /* These two add or subtract, and do not compare. */
 void GX_SetTevColorOp(u8 stage, u8 operation, u8 bias, u8 scale, u8 clamps, u8 output);
 void GX_SetTevAlphaOp(u8 stage, u8 operation, u8 bias, u8 scale, u8 clamps, u8 output);
+/* Takes only the modes that are named above, and only for stage 0. */
+void GX_SetTevOp(u8 stage, u8 mode);
+void GX_SetTevKColor(u8 constant, GXColor color);
+void GX_SetTevKColorSel(u8 stage, u8 selection);
+void GX_SetTevKAlphaSel(u8 stage, u8 selection);
 void GX_SetAlphaCompare(u8 function0, u8 reference0, u8 logic, u8 function1, u8 reference1);
 void GX_SetZMode(u8 tests, u8 function, u8 writes);
 void GX_SetZCompLoc(u8 before_texturing);

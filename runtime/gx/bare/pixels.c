@@ -55,6 +55,51 @@ void GX_SetTevAlphaOp(u8 stage, u8 operation, u8 bias, u8 scale, u8 clamps, u8 o
     set_operation(PK_BP_TEV_ALPHA + 2 * stage, operation, bias, scale, clamps, output);
 }
 
+void GX_SetTevOp(u8 stage, u8 mode)
+{
+    if (mode == GX_MODULATE) {
+        GX_SetTevColorIn(stage, GX_CC_ZERO, GX_CC_TEXC, GX_CC_RASC, GX_CC_ZERO);
+        GX_SetTevAlphaIn(stage, GX_CA_ZERO, GX_CA_TEXA, GX_CA_RASA, GX_CA_ZERO);
+    } else {
+        bool replaces = mode == GX_REPLACE;
+        GX_SetTevColorIn(stage, GX_CC_ZERO, GX_CC_ZERO, GX_CC_ZERO,
+                         replaces ? GX_CC_TEXC : GX_CC_RASC);
+        GX_SetTevAlphaIn(stage, GX_CA_ZERO, GX_CA_ZERO, GX_CA_ZERO,
+                         replaces ? GX_CA_TEXA : GX_CA_RASA);
+    }
+    GX_SetTevColorOp(stage, GX_TEV_ADD, GX_TB_ZERO, GX_CS_SCALE_1, GX_TRUE, GX_TEVPREV);
+    GX_SetTevAlphaOp(stage, GX_TEV_ADD, GX_TB_ZERO, GX_CS_SCALE_1, GX_TRUE, GX_TEVPREV);
+}
+
+/* Constants share their addresses with the TEV's registers, so they have no shadow. */
+static void write_constant(int address, uint32_t first, uint32_t second)
+{
+    pk_gx_write_bp(address, pk_gx_pack(PK_BP_TEV_FIRST_VALUE, first) |
+                                pk_gx_pack(PK_BP_TEV_SECOND_VALUE, second) |
+                                pk_gx_pack(PK_BP_TEV_IS_CONSTANT, 1));
+}
+
+void GX_SetTevKColor(u8 constant, GXColor color)
+{
+    write_constant(PK_BP_TEV_RED_ALPHA + 2 * constant, color.r, color.a);
+    write_constant(PK_BP_TEV_BLUE_GREEN + 2 * constant, color.b, color.g);
+}
+
+static void select_constant(int stage, int field, uint32_t selection)
+{
+    pk_gx_set_bp(PK_BP_TEV_SELECT + stage / 2, pk_gx_shifted(field, stage % 2 * 10), selection);
+}
+
+void GX_SetTevKColorSel(u8 stage, u8 selection)
+{
+    select_constant(stage, PK_BP_COLOR_CONSTANT, selection);
+}
+
+void GX_SetTevKAlphaSel(u8 stage, u8 selection)
+{
+    select_constant(stage, PK_BP_ALPHA_CONSTANT, selection);
+}
+
 void GX_SetAlphaCompare(u8 function0, u8 reference0, u8 logic, u8 function1, u8 reference1)
 {
     pk_gx_set_bp(PK_BP_ALPHA_TEST, PK_BP_ALPHA_FUNCTION0, function0);

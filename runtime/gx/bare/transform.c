@@ -18,6 +18,21 @@ void GX_LoadPosMtxImm(Mtx matrix, u32 row)
     pk_gx_write_xf_rows(PK_XF_MATRIX_ROWS + 4 * (int)row, matrix, 4);
 }
 
+void GX_LoadNrmMtxImm(Mtx matrix, u32 row)
+{
+    pk_gx_write_xf_rows(PK_XF_NORMAL_ROWS + 3 * (int)row, matrix, 3);
+}
+
+void GX_LoadTexMtxImm(Mtx matrix, u32 row, u8 type)
+{
+    int address = row < GX_DTTMTX0 ? PK_XF_MATRIX_ROWS + 4 * (int)row
+                                   : PK_XF_POST_ROWS + 4 * (int)(row - GX_DTTMTX0);
+    int count = type == GX_MTX2x4 ? 8 : 12;
+    pk_gx_begin_xf(address, count);
+    for (int i = 0; i < count; i++)
+        pk_gx_write_float(matrix[i / 4][i % 4]);
+}
+
 /* Matrix 0 is the position's and the rest are the texture coordinates'. Two units keep the list. */
 static void choose_matrix(int matrix, uint32_t row)
 {
@@ -73,6 +88,12 @@ void GX_SetNumTexGens(u32 count)
 
 void GX_SetTexCoordGen(u16 coordinate, u32 type, u32 source, u32 matrix_row)
 {
+    GX_SetTexCoordGen2(coordinate, type, source, matrix_row, GX_FALSE, GX_DTTIDENTITY);
+}
+
+void GX_SetTexCoordGen2(u16 coordinate, u32 type, u32 source, u32 matrix_row, u32 normalises,
+                        u32 post_matrix_row)
+{
     uint32_t from = source == GX_TG_POS   ? PK_XF_FROM_POSITION
                     : source == GX_TG_NRM ? PK_XF_FROM_NORMAL
                                           : PK_XF_FROM_UV0 + source - GX_TG_TEX0;
@@ -80,6 +101,7 @@ void GX_SetTexCoordGen(u16 coordinate, u32 type, u32 source, u32 matrix_row)
                  pk_gx_pack(PK_XF_TEXGEN_PROJECTS, type == GX_TG_MTX3x4) |
                      pk_gx_pack(PK_XF_TEXGEN_READS_XYZ, source < GX_TG_TEX0) |
                      pk_gx_pack(PK_XF_TEXGEN_SOURCE, from));
-    pk_gx_set_xf(PK_XF_POST_TEXGEN + coordinate, PK_XF_POST_ROW, GX_DTTIDENTITY - GX_DTTMTX0);
+    pk_gx_set_xf(PK_XF_POST_TEXGEN + coordinate, PK_XF_POST_ROW, post_matrix_row - GX_DTTMTX0);
+    pk_gx_set_xf(PK_XF_POST_TEXGEN + coordinate, PK_XF_POST_NORMALISES, normalises);
     choose_matrix(1 + coordinate, matrix_row);
 }

@@ -43,6 +43,13 @@ void GX_SetVtxAttrFmt(u8 format, u32 attribute, u32 components, u32 type, u32 fr
     pk_gx_set_cp(PK_CP_FORMAT_B + format, PK_CP_VERTEX_CACHE_ENHANCE, 1);
 }
 
+void GX_SetArray(u32 attribute, void *entries, u8 stride_bytes)
+{
+    int array = (int)attribute - GX_VA_POS;
+    pk_gx_set_cp(PK_CP_ARRAY_ADDRESS + array, PK_GX_WHOLE, pk_gx_physical_address(entries));
+    pk_gx_set_cp(PK_CP_ARRAY_STRIDE + array, PK_GX_WHOLE, stride_bytes);
+}
+
 void GX_InvVtxCache(void)
 {
     pk_gx_write(PK_GX_DROP_VERTEX_CACHE, 1);
@@ -99,6 +106,14 @@ void GX_Begin(u8 primitive, u8 format, u16 vertex_count)
     prepare_to_draw();
     pk_gx_write(primitive | format, 1);
     pk_gx_write(vertex_count, 2);
+}
+
+void GX_CallDispList(void *list, u32 size_bytes)
+{
+    prepare_to_draw();
+    pk_gx_write(PK_GX_CALL_LIST, 1);
+    pk_gx_write(pk_gx_physical_address(list), 4);
+    pk_gx_write(size_bytes, 4);
 }
 
 void GX_Position3f32(f32 x, f32 y, f32 z)

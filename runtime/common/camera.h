@@ -1,0 +1,31 @@
+/* The one camera, background and light with which previews, FIFO logs and demos show a model. */
+#pragma once
+
+typedef struct pk_view {
+    float yaw_degrees;   /* turns the model about the up axis, its front towards the right */
+    float pitch_degrees; /* then tips its top towards the viewer */
+    float zoom;          /* at 1 the whole model is in view from every side */
+} pk_view;
+
+#define PK_DEFAULT_VIEW ((pk_view){.yaw_degrees = 30, .pitch_degrees = 20, .zoom = 1})
+
+/* Initialisers: red, green, blue and alpha in sRGB bytes. */
+/* clang-format off */
+#define PK_BACKGROUND {40, 48, 64, 255}
+#define PK_SUN_COLOR {184, 180, 172, 255}
+#define PK_AMBIENT_COLOR {96, 98, 106, 255}
+/* The way that the sun shines, in view space: from above the viewer's left shoulder. */
+#define PK_SUN_DIRECTION {0.48f, -0.6f, -0.64f}
+/* clang-format on */
+
+/* Matrices are rows, and multiply a column on their right. The viewer looks along -Z. */
+typedef struct pk_camera {
+    float model_view[3][4]; /* a rotation and a translation, so it keeps the bounds' unit */
+    float projection[4][4]; /* as OpenGL's: after the division, depth runs from -1 to 1 */
+    float near, far;        /* the model lies wholly between them */
+} pk_camera;
+
+/* Frames a box in a picture of 4 by 3. The distance does not depend on the yaw, so a turning model
+ * keeps its size, and the zoom narrows the view, so it never cuts into the model. */
+void pk_aim_camera(pk_camera *camera, const float bounds_min[3], const float bounds_max[3],
+                   const pk_view *view);

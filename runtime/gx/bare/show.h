@@ -1,0 +1,8 @@
+/* A model as every preview, FIFO log and demo shows it. */
+#pragma once
+
+#include "../../common/camera.h"
+#include "../polykiln_gx.h"
+
+/* Sets the projection, and draws the model in its own lights through the one camera. */
+void pk_gx_show_model(const pk_gx_model *model, const pk_view *view);
