@@ -33,23 +33,39 @@ static inline uint32_t pk_gfx_opcode(pk_gfx command)
 }
 
 enum {
+    PK_G_RDPNOOP = 0xC0,
+    PK_G_TRI_FILL = 0xC8, /* plus PK_TRI_SHADE and so on */
+    PK_G_TEXRECT = 0xE4,
+    PK_G_TEXRECTFLIP = 0xE5,
     PK_G_RDPLOADSYNC = 0xE6,
     PK_G_RDPPIPESYNC = 0xE7,
     PK_G_RDPTILESYNC = 0xE8,
     PK_G_RDPFULLSYNC = 0xE9,
+    PK_G_SETKEYGB = 0xEA,
+    PK_G_SETKEYR = 0xEB,
+    PK_G_SETCONVERT = 0xEC,
+    PK_G_SETSCISSOR = 0xED,
+    PK_G_SETPRIMDEPTH = 0xEE,
     PK_G_RDPSETOTHERMODE = 0xEF,
     PK_G_LOADTLUT = 0xF0,
     PK_G_SETTILESIZE = 0xF2,
     PK_G_LOADBLOCK = 0xF3,
     PK_G_LOADTILE = 0xF4,
     PK_G_SETTILE = 0xF5,
+    PK_G_FILLRECT = 0xF6,
+    PK_G_SETFILLCOLOR = 0xF7,
     PK_G_SETFOGCOLOR = 0xF8,
     PK_G_SETBLENDCOLOR = 0xF9,
     PK_G_SETPRIMCOLOR = 0xFA,
     PK_G_SETENVCOLOR = 0xFB,
     PK_G_SETCOMBINE = 0xFC,
     PK_G_SETTIMG = 0xFD,
+    PK_G_SETZIMG = 0xFE,
+    PK_G_SETCIMG = 0xFF,
 };
+
+/* A triangle is 4 words of edges, then 8 of shade, 8 of texture and 2 of depth if it has them. */
+enum { PK_TRI_DEPTH = 1, PK_TRI_TEXTURE = 2, PK_TRI_SHADE = 4 };
 
 /* Before a change of other modes, combiner or any colour but the primitive one, after a triangle.
  */
@@ -353,4 +369,36 @@ static inline pk_gfx pk_dp_load_block(uint32_t tile, uint32_t texel_count, uint3
 static inline pk_gfx pk_dp_load_tlut(uint32_t tile, uint32_t color_count)
 {
     return pk_area_command(PK_G_LOADTLUT, tile, pk_whole_area(color_count, 1));
+}
+
+/* A 16-bit image. The depth image has the same width. */
+static inline pk_gfx pk_dp_set_color_image(uint32_t width, uint32_t address)
+{
+    return pk_gfx_command(PK_G_SETCIMG, address) | pk_gfx_bits(PK_G_IM_SIZ_16B, 51, 2) |
+           pk_gfx_bits(width - 1, 32, 10);
+}
+
+static inline pk_gfx pk_dp_set_depth_image(uint32_t address)
+{
+    return pk_gfx_command(PK_G_SETZIMG, address);
+}
+
+/* In whole pixels. The far edges are exclusive. */
+static inline pk_gfx pk_dp_set_scissor(uint32_t left, uint32_t top, uint32_t right, uint32_t bottom)
+{
+    return pk_gfx_command(PK_G_SETSCISSOR, 0) | pk_gfx_bits(left, 46, 10) |
+           pk_gfx_bits(top, 34, 10) | pk_gfx_bits(right, 14, 10) | pk_gfx_bits(bottom, 2, 10);
+}
+
+static inline pk_gfx pk_dp_set_fill_color(uint32_t two_pixels)
+{
+    return pk_gfx_command(PK_G_SETFILLCOLOR, two_pixels);
+}
+
+/* In whole pixels. The far edges are inclusive in fill mode, and exclusive in the others. */
+static inline pk_gfx pk_dp_fill_rectangle(uint32_t left, uint32_t top, uint32_t right,
+                                          uint32_t bottom)
+{
+    return pk_gfx_command(PK_G_FILLRECT, 0) | pk_gfx_bits(right, 46, 10) |
+           pk_gfx_bits(bottom, 34, 10) | pk_gfx_bits(left, 14, 10) | pk_gfx_bits(top, 2, 10);
 }
