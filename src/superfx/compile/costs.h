@@ -8,7 +8,7 @@
 #define PK_PIECE_COST 28.0f
 
 /* A cell's worth of the screen that is painted in the wrong order, in the average pose. */
-#define PK_MISORDER_COST 12.0f
+#define PK_MISORDER_COST 14.0f
 
 /* Filling in a hole or leaving out a part, over and above its area. */
-#define PK_LOST_LOOP_COST 3000.0f
+#define PK_LOST_LOOP_COST 2000.0f

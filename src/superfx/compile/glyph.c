@@ -14,20 +14,27 @@ enum { MAX_FINALISTS = 96 };
 #define LEAST_OVERLAP 0.3f
 enum { MOST_LOST_LOOPS = 2 };
 
+/* A shape is hard if the limits make it cost this much more than it would without them. Its strokes
+ * can then only be followed roughly, and a rough stroke must count for more than none. */
+#define HARDSHIP 500.0f
+#define HARD_BOLDNESS 1.8f
+
 static const struct work {
     int cuts_per_level, finalists;
-    float margin; /* how much dearer than the best a cut may be, and yet win by its order */
+    int hard_runs; /* of the simplifier, on a hard shape */
+    float margin;  /* how much dearer than the best a cut may be, and yet win by its order */
 } work_by_effort[] = {
-    [PK_EFFORT_FAST] = {6, 4, 20},
-    [PK_EFFORT_NORMAL] = {24, 16, 60},
-    [PK_EFFORT_BEST] = {200, MAX_FINALISTS, 150},
+    [PK_EFFORT_FAST] = {4, 4, 3, 40},
+    [PK_EFFORT_NORMAL] = {28, 32, 10, 160},
+    [PK_EFFORT_BEST] = {200, MAX_FINALISTS, 60, 260},
 };
 
 typedef struct level {
     pk_polygon polygon;
-    int lost_loops;
+    int lost_loops, reflex_count;
     float misfit;
     float least_cost; /* that any cut of it is likely to have */
+    float best_cost;  /* of its cuts so far */
 } level;
 
 typedef struct candidate {
@@ -38,8 +45,9 @@ typedef struct candidate {
 
 typedef struct search {
     struct work work;
+    pk_random random;
     int level_count, finalist_count;
-    level levels[PK_CUT_MAX_POINTS];
+    level levels[PK_CUT_MAX_POINTS];        /* the most promising first */
     candidate finalists[MAX_FINALISTS + 1]; /* the cheapest first */
 } search;
 
@@ -51,9 +59,9 @@ static level make_level(const pk_simplifier *simplifier)
         reflex += pk_turn(polygon->points[polygon->previous[p]], polygon->points[p],
                           polygon->points[polygon->next[p]]) < 0;
     float misfit = pk_measure_misfit(simplifier);
-    return (level){*polygon, simplifier->lost_loops, misfit,
-                   misfit + (PK_VERTEX_COST + PK_CORNER_COST) * (float)polygon->count +
-                       PK_PIECE_COST * (float)reflex / 2};
+    float least_cost = misfit + (PK_VERTEX_COST + PK_CORNER_COST) * (float)polygon->count +
+                       PK_PIECE_COST * (float)reflex / 2;
+    return (level){*polygon, simplifier->lost_loops, reflex, misfit, least_cost, INFINITY};
 }
 
 static float cost_to_beat(const search *s)
@@ -63,6 +71,32 @@ static float cost_to_beat(const search *s)
     float worst = s->finalist_count == s->work.finalists ? s->finalists[s->finalist_count - 1].cost
                                                          : INFINITY;
     return pk_minf(worst, s->finalists[0].cost + s->work.margin);
+}
+
+/* What a level costs with a cut of its own for each reflex corner, if that fits. */
+static float plain_cost(const level *detail)
+{
+    int cuts = detail->reflex_count, corners = detail->polygon.count + 2 * cuts;
+    if (pk_face_buffer_bytes(cuts + 2, corners) > PK_LETTER_FACE_BUFFER_BYTES)
+        return INFINITY;
+    return detail->least_cost + (PK_PIECE_COST + 2 * PK_CORNER_COST) * (float)cuts;
+}
+
+/* Simplifies until a level is sure to be beaten by a finer one. */
+static void list_levels(search *s, pk_simplifier simplifier)
+{
+    float bound = cost_to_beat(s);
+    s->level_count = 0;
+    do {
+        level detail = make_level(&simplifier);
+        if (detail.misfit > bound + s->work.margin / 2)
+            break;
+        bound = pk_minf(bound, plain_cost(&detail));
+        int place = s->level_count++;
+        for (; place > 0 && s->levels[place - 1].least_cost > detail.least_cost; place--)
+            s->levels[place] = s->levels[place - 1];
+        s->levels[place] = detail;
+    } while (pk_simplify_once(&simplifier) && simplifier.lost_loops <= MOST_LOST_LOOPS);
 }
 
 /* The same pieces come up again and again, listed in other ways but at the same cost. */
@@ -78,42 +112,76 @@ static void enter_finalist(search *s, const candidate *entry)
     s->finalist_count = pk_min(s->finalist_count + 1, s->work.finalists);
 }
 
-static void cut_level(search *s, const level *detail, int attempts, pk_random *random)
+static void cut_level(search *s, level *detail, int attempts)
 {
     for (int attempt = 0; attempt < attempts && detail->least_cost < cost_to_beat(s); attempt++) {
         candidate entry = {.lost_loops = detail->lost_loops};
-        if (!pk_cut_polygon(&detail->polygon, random, &entry.letter, &entry.cost))
+        if (!pk_cut_polygon(&detail->polygon, &s->random, &entry.letter, &entry.cost))
             continue;
         entry.cost += detail->misfit + pk_choose_first_corners(&entry.letter) +
                       PK_VERTEX_COST * (float)entry.letter.vertex_count +
                       PK_CORNER_COST * (float)pk_count_letter_corners(&entry.letter) +
                       PK_PIECE_COST * (float)entry.letter.piece_count;
+        detail->best_cost = pk_minf(detail->best_cost, entry.cost);
         if (entry.cost < cost_to_beat(s))
             enter_finalist(s, &entry);
     }
 }
 
-/* A first cut or two at each level shows when simplifying has gone too far, and which levels are
- * worth the rest of the work. */
-static void find_finalists(search *s, const pk_ink *ink, const pk_polygon *traced)
+/* A few cuts at each level show which are worth the rest of the work: those that came close, and
+ * the coarsest that have not fitted yet. */
+static void cut_levels(search *s)
 {
-    pk_random random = {0};
-    pk_simplifier simplifier;
-    pk_begin_simplifying(&simplifier, ink, traced);
-    do {
-        if (simplifier.polygon.count > PK_CUT_MAX_POINTS)
-            continue;
-        level *detail = &s->levels[s->level_count++];
-        *detail = make_level(&simplifier);
-        cut_level(s, detail, 2, &random);
-        if (s->finalist_count > 0 && detail->least_cost > s->finalists[0].cost + 2 * s->work.margin)
-            break;
-    } while (pk_simplify_once(&simplifier) && simplifier.lost_loops <= MOST_LOST_LOOPS);
-    for (int l = s->level_count - 1; l >= 0; l--)
-        cut_level(s, &s->levels[l], s->work.cuts_per_level, &random);
+    enum { FIRST_CUTS = 3, HOPEFUL_POINTS = 3 };
+    int finest_fit = 0;
+    for (level *detail = s->levels; detail < s->levels + s->level_count; detail++) {
+        int fewest_corners = detail->polygon.count + detail->reflex_count / 4;
+        if (fewest_corners <= PK_CUT_MAX_POINTS)
+            cut_level(s, detail, FIRST_CUTS);
+        if (detail->best_cost < INFINITY)
+            finest_fit = pk_max(finest_fit, detail->polygon.count);
+    }
+    for (level *detail = s->levels; detail < s->levels + s->level_count; detail++)
+        if (detail->best_cost < INFINITY ? detail->best_cost < cost_to_beat(s) + s->work.margin / 2
+                                         : detail->polygon.count <= finest_fit + HOPEFUL_POINTS)
+            cut_level(s, detail, s->work.cuts_per_level);
 }
 
-static const candidate *choose_winner(const pk_job *job, search *s, const pk_views *views)
+/* Simplifies down to the finest polygon that could be cut. */
+static bool start_run(pk_simplifier *simplifier, const pk_ink *ink, const pk_polygon *polygon)
+{
+    pk_begin_simplifying(simplifier, ink, polygon);
+    while (simplifier->polygon.count > PK_CUT_MAX_POINTS)
+        if (!pk_simplify_once(simplifier) || simplifier->lost_loops > MOST_LOST_LOOPS)
+            return false;
+    return true;
+}
+
+static void find_finalists(search *s, pk_ink *ink, const pk_polygon *traced)
+{
+    pk_simplifier start;
+    pk_weigh_ink(ink, 1);
+    if (!start_run(&start, ink, traced))
+        return;
+    list_levels(s, start);
+    cut_levels(s);
+    if (s->finalist_count > 0 &&
+        s->finalists[0].cost < s->levels[0].least_cost + HARDSHIP * ink->emphasis)
+        return;
+
+    pk_weigh_ink(ink, HARD_BOLDNESS);
+    if (!start_run(&start, ink, traced))
+        return;
+    s->finalist_count = 0;
+    for (int run = 0; run < s->work.hard_runs; run++) {
+        list_levels(s, start);
+        cut_levels(s);
+        start.random = &s->random;
+    }
+}
+
+static const candidate *choose_winner(const pk_job *job, search *s, const pk_views *views,
+                                      float emphasis)
 {
     const candidate *winner = NULL;
     for (int f = 0; f < s->finalist_count; f++) {
@@ -121,7 +189,7 @@ static const candidate *choose_winner(const pk_job *job, search *s, const pk_vie
         if (winner && entry->cost >= winner->cost)
             break;
         pk_choose_wall_slots(&entry->letter);
-        entry->cost += PK_MISORDER_COST * pk_choose_orders(job, views, &entry->letter);
+        entry->cost += emphasis * PK_MISORDER_COST * pk_choose_orders(job, views, &entry->letter);
         if (!winner || entry->cost < winner->cost)
             winner = entry;
     }
@@ -145,7 +213,7 @@ pk_fitted_glyph pk_fit_glyph(pk_job *job, const pk_figure *figure, const pk_view
         else
             find_finalists(s, ink, &traced);
     }
-    const candidate *winner = choose_winner(job, s, views);
+    const candidate *winner = choose_winner(job, s, views, ink->emphasis);
     if (winner) {
         float overlap = pk_measure_overlap(ink, &winner->letter);
         result =

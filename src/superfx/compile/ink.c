@@ -4,6 +4,8 @@
 
 enum { SAMPLES_PER_ROW = 4, BLUR_RADIUS = 5 };
 
+#define USUAL_AREA 1500.0f /* of a small letter, in cells */
+#define MOST_EMPHASIS 4.0f
 #define DEPTH_WEIGHT 1.0f  /* added far from any edge */
 #define DETAIL_WEIGHT 5.0f /* added in the thinnest stroke or gap */
 
@@ -64,12 +66,12 @@ static void blur_and_transpose(plane from, plane to)
     }
 }
 
-static float cost_of_filling(float coverage, float surroundings)
+static float cost_of_filling(float coverage, float surroundings, float boldness)
 {
     float inky = pk_maxf(2 * surroundings - 1, 0), blank = pk_maxf(1 - 2 * surroundings, 0);
     float ink_weight = 1 + DEPTH_WEIGHT * inky + DETAIL_WEIGHT * blank;
     float blank_weight = 1 + DEPTH_WEIGHT * blank + DETAIL_WEIGHT * inky;
-    return blank_weight * (1 - coverage) - ink_weight * coverage;
+    return blank_weight * (1 - coverage) - boldness * ink_weight * coverage;
 }
 
 void pk_draw_ink(const pk_figure *figure, pk_ink *ink)
@@ -78,9 +80,20 @@ void pk_draw_ink(const pk_figure *figure, pk_ink *ink)
     plane half_blurred;
     blur_and_transpose(ink->coverage, half_blurred);
     blur_and_transpose(half_blurred, ink->surroundings);
+    float area = 1;
+    for (int y = 0; y < PK_INK_SIDE; y++)
+        for (int x = 0; x < PK_INK_SIDE; x++)
+            area += ink->coverage[y][x];
+    ink->emphasis = pk_clampf(USUAL_AREA / area, 1, MOST_EMPHASIS);
+}
+
+void pk_weigh_ink(pk_ink *ink, float boldness)
+{
+    ink->least_cost = 0;
     for (int y = 0; y < PK_INK_SIDE; y++)
         for (int x = 0; x < PK_INK_SIDE; x++) {
-            float cost = cost_of_filling(ink->coverage[y][x], ink->surroundings[y][x]);
+            float cost = ink->emphasis *
+                         cost_of_filling(ink->coverage[y][x], ink->surroundings[y][x], boldness);
             ink->row_costs[y][x + 1] = ink->row_costs[y][x] + cost;
             ink->least_cost += pk_minf(cost, 0);
         }

@@ -19,11 +19,16 @@ typedef struct pk_ink {
     float surroundings[PK_INK_SIDE][PK_INK_SIDE]; /* the coverage, blurred over about a pixel */
     /* The cost of filling each row from the left up to a grid line. Filling ink is a gain. */
     float row_costs[PK_INK_SIDE][PK_INK_SIDE + 2];
+    float emphasis; /* a factor in all those costs: above 1 for a small shape, or it would be a blob
+                     */
     float least_cost; /* of filling just the cells that gain */
 } pk_ink;
 
 /* `ink` must be all zeros. */
 void pk_draw_ink(const pk_figure *figure, pk_ink *ink);
+
+/* Sets the costs. Leaving ink out costs `boldness` times as much as adding some. */
+void pk_weigh_ink(pk_ink *ink, float boldness);
 
 /* By Green's theorem, the cost of filling a polygon is the sum of this over its edges. */
 float pk_edge_cost(const pk_ink *ink, pk_grid_point from, pk_grid_point to);

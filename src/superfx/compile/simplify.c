@@ -12,13 +12,14 @@ enum { CLEARANCE = 3, LONGEST_STEP = 4 };
 /* For each cell of an edge that is neither level nor upright; it keeps stems straight. */
 #define SLANT_COST 0.4f
 #define PINCH_COST 30.0f /* for a removal that leaves next to no clearance */
+#define REFLEX_COST (0.7f * (PK_PIECE_COST + 2 * PK_CORNER_COST)) /* its share of a cut */
 #define LEAST_GAIN 0.05f
 
 static float edge_cost(const pk_ink *ink, pk_grid_point from, pk_grid_point to)
 {
     int width = abs(to.x - from.x), height = abs(to.y - from.y);
     float slant = width && height ? SLANT_COST * (float)pk_max(width, height) : 0;
-    return pk_edge_cost(ink, from, to) + slant;
+    return pk_edge_cost(ink, from, to) + ink->emphasis * slant;
 }
 
 /* The cost of `count` edges, from point `first` on. */
@@ -212,8 +213,8 @@ static float try_removal(const pk_simplifier *simplifier, int point, pk_polygon 
         pk_polygon trial = *polygon;
         float cost = remove_point(simplifier->ink, &trial, point, starts[s]);
         int fewer_reflex = count_reflex(polygon, before, 3) - count_reflex(&trial, before, 2);
-        float saving = PK_VERTEX_COST + PK_CORNER_COST +
-                       (float)pk_max(fewer_reflex, 0) * (PK_PIECE_COST + 2 * PK_CORNER_COST) * 0.7f;
+        float saving =
+            PK_VERTEX_COST + PK_CORNER_COST + (float)pk_max(fewer_reflex, 0) * REFLEX_COST;
         if (cost / saving < best) {
             best = cost / saving;
             *result = trial;
@@ -236,8 +237,7 @@ static void compact(pk_simplifier *simplifier, const pk_polygon *sparse)
         polygon->points[places[p]] = sparse->points[p];
         polygon->next[places[p]] = places[sparse->next[p]];
         polygon->previous[places[p]] = places[sparse->previous[p]];
-        simplifier->removal_costs[places[p]] = simplifier->removal_costs[p];
-        simplifier->is_stale[places[p]] = simplifier->is_stale[p];
+        simplifier->removals[places[p]] = simplifier->removals[p];
     }
 }
 
@@ -256,7 +256,7 @@ void pk_begin_simplifying(pk_simplifier *simplifier, const pk_ink *ink, const pk
     *simplifier = (pk_simplifier){.ink = ink, .polygon = *polygon};
     for (int p = 0; p < polygon->count; p++) {
         settle_run(ink, &simplifier->polygon, p, 1);
-        simplifier->is_stale[p] = true;
+        simplifier->removals[p].is_stale = true;
     }
 }
 
@@ -264,23 +264,24 @@ void pk_begin_simplifying(pk_simplifier *simplifier, const pk_ink *ink, const pk
  * out of date because of a change on the far side of a stroke, so the winner is tried again. */
 static int choose_removal(pk_simplifier *simplifier, pk_polygon *result)
 {
-    float *costs = simplifier->removal_costs;
+    struct pk_removal *removals = simplifier->removals;
     int count = simplifier->polygon.count;
     for (int p = 0; p < count; p++)
-        if (simplifier->is_stale[p] || costs[p] == INFINITY) {
-            costs[p] = try_removal(simplifier, p, result);
-            simplifier->is_stale[p] = false;
+        if (removals[p].is_stale || removals[p].cost == INFINITY) {
+            float root = simplifier->random ? pk_random_between(simplifier->random, 0.4f, 1.6f) : 1;
+            removals[p] = (struct pk_removal){try_removal(simplifier, p, result) * (root * root),
+                                              root * root};
         }
     for (;;) {
         int best = 0;
         for (int p = 1; p < count; p++)
-            if (costs[p] < costs[best])
+            if (removals[p].cost < removals[best].cost)
                 best = p;
-        float stored = costs[best];
+        float stored = removals[best].cost;
         if (stored == INFINITY)
             return -1;
-        costs[best] = try_removal(simplifier, best, result);
-        if (costs[best] <= stored)
+        removals[best].cost = try_removal(simplifier, best, result) * removals[best].jitter;
+        if (removals[best].cost <= stored)
             return best;
     }
 }
@@ -296,7 +297,7 @@ bool pk_simplify_once(pk_simplifier *simplifier)
         settle_run(simplifier->ink, &result, result.previous[before], 4);
         for (int p = result.previous[result.previous[before]], i = 0; i < 5;
              i++, p = result.next[p])
-            simplifier->is_stale[p] = true;
+            simplifier->removals[p].is_stale = true;
     } else {
         simplifier->lost_loops++;
     }
