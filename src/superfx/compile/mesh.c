@@ -1,0 +1,200 @@
+#include "superfx/compile/mesh.h"
+
+#include "base/parallel.h"
+#include "superfx/compile/mesh_colors.h"
+#include "superfx/compile/mesh_grid.h"
+
+enum { MAX_TRIANGLES = 4096, MAX_POLYGONS = 1024, MAX_TRIALS = 64 };
+
+/* Rounding moves a corner by less than a unit. */
+static const float usable_radius = PK_SFX_MAX_MESH_RADIUS - 1;
+
+/* The most of a mesh's pixels that may be at risk of showing a hidden face, to save vertices. */
+static const double tolerated_share = 0.03;
+
+typedef struct placement {
+    pk_vec3 origin;
+    float units_per_metre;
+} placement;
+
+static float radius_about(const pk_mesh *mesh, pk_vec3 origin)
+{
+    float radius = 0;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        radius = pk_maxf(radius, pk_length(pk_subtract(mesh->positions[i], origin)));
+    return radius;
+}
+
+static bool place(pk_job *job, const pk_mesh *mesh, const pk_options *options, placement *at)
+{
+    pk_bounds bounds = pk_bounds_of(mesh->positions, mesh->vertex_count);
+    float longest = pk_longest_side(bounds);
+    if (!(longest > 1e-15f && longest < 1e15f))
+        return pk_fail(job, "the model is %g m long, which cannot be drawn; check its scale",
+                       longest);
+    at->origin = options->origin == PK_ORIGIN_CENTRE ? pk_centre(bounds) : (pk_vec3){0};
+    float largest = usable_radius / radius_about(mesh, at->origin);
+    float fixed = options->size_units > 0 ? options->size_units / longest : options->units_per_metre;
+    if (fixed > largest)
+        return pk_fail(job,
+                       "at %g units per metre the model reaches more than %g units from its "
+                       "origin; the most that fits is --size %g",
+                       fixed, usable_radius, floorf(largest * longest));
+    at->units_per_metre = fixed > 0 ? fixed : largest;
+    float gain = usable_radius / radius_about(mesh, pk_centre(bounds)) / largest;
+    if (fixed == 0 && gain > 4)
+        return pk_fail(job, "the model lies so far from its origin that 8-bit positions would ruin "
+                            "its shape; use --origin centre or --origin base");
+    if (fixed == 0 && gain > 1.25f && options->origin == PK_ORIGIN_KEEP)
+        pk_note(job, "the model turns about its origin; --origin centre makes it %.1f times as large",
+                gain);
+    return true;
+}
+
+static void add_triangle(pk_arena *arena, pk_polygons *triangles, pk_vec3 a, pk_vec3 b, pk_vec3 c,
+                         uint32_t color)
+{
+    pk_vec3 corners[] = {a, b, c}, cross = pk_cross(pk_subtract(b, a), pk_subtract(c, a));
+    if (pk_length(cross) < 0.01f)
+        return;
+    pk_vec3 normal = pk_normalize(cross);
+    PK_PUSH(arena, triangles,
+            (pk_polygon){PK_COPY(arena, corners, 3), 3, {normal, pk_dot(normal, a)}, color});
+}
+
+static pk_polygons collect_triangles(pk_arena *arena, const pk_scene *scene, placement at,
+                                     const uint8_t *colors)
+{
+    const pk_mesh *mesh = &scene->meshes.items[0];
+    pk_polygons triangles = {0};
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        if (!colors[i])
+            continue;
+        pk_vec3 corners[3];
+        for (int j = 0; j < 3; j++) {
+            pk_vec3 point = pk_subtract(mesh->positions[mesh->indices[3 * i + j]], at.origin);
+            corners[j] = pk_scale((pk_vec3){point.x, -point.y, -point.z}, at.units_per_metre);
+        }
+        add_triangle(arena, &triangles, corners[0], corners[1], corners[2], colors[i]);
+        if (scene->materials.items[mesh->materials[i]].two_sided)
+            add_triangle(arena, &triangles, corners[0], corners[2], corners[1], colors[i]);
+    }
+    return triangles;
+}
+
+typedef struct trial {
+    pk_bsp tree;
+    uint32_t cost; /* UINT32_MAX if the tree passes a limit */
+} trial;
+
+typedef struct search {
+    pk_polygons polygons;
+    pk_bsp_rules rules;
+    trial trials[MAX_TRIALS];
+} search;
+
+static void run_trial(pk_job *job, void *context, uint32_t index)
+{
+    search *state = context;
+    trial *own = &state->trials[index];
+    pk_bsp_rules rules = state->rules;
+    rules.seed = index;
+    own->cost = UINT32_MAX;
+    if (!pk_build_bsp(&job->arena, state->polygons, &rules, &own->tree) ||
+        own->tree.depth > PK_SFX_MAX_TREE_DEPTH)
+        return;
+    uint32_t vertex_count = pk_count_grid_points(&job->arena, own->tree.polygons);
+    /* A face takes about twice as long as a vertex or a node. */
+    if (vertex_count <= PK_SFX_MAX_MESH_VERTICES)
+        own->cost = vertex_count + 2 * own->tree.polygons.count + own->tree.nodes.count;
+}
+
+static bool find_best_tree(pk_job *job, search *state, pk_effort effort, pk_bsp *tree)
+{
+    uint32_t count = effort == PK_EFFORT_FAST ? 2 : effort == PK_EFFORT_BEST ? MAX_TRIALS : 8;
+    pk_parallel_for(job, count, run_trial, state);
+    const trial *best = state->trials;
+    for (uint32_t i = 1; i < count; i++)
+        if (state->trials[i].cost < best->cost)
+            best = &state->trials[i];
+    *tree = best->tree;
+    return best->cost != UINT32_MAX;
+}
+
+static double share_at_risk(const pk_overlaps *overlaps, uint32_t least_pixels)
+{
+    double pixels = 0;
+    for (uint32_t a = 0; a < overlaps->count; a++)
+        for (uint32_t b = 0; b < overlaps->count; b++)
+            if (a != b && overlaps->pixels[a * overlaps->count + b] < least_pixels)
+                pixels += overlaps->pixels[a * overlaps->count + b];
+    return pixels / pk_maxf(overlaps->covered_pixels, 1);
+}
+
+/* The exact order if its cuts fit; or else one that gives up the smallest overlaps first. */
+static bool order_polygons(pk_job *job, pk_polygons polygons, uint32_t vertex_count,
+                           pk_effort effort, pk_bsp *tree)
+{
+    /* Cuts share their new vertices, but seldom more than two to one. */
+    uint32_t max_cuts = 2 * (PK_SFX_MAX_MESH_VERTICES - vertex_count) + 16;
+    search state = {polygons, {.max_cuts = max_cuts}};
+    if (find_best_tree(job, &state, effort, tree))
+        return true;
+    pk_overlaps overlaps = pk_measure_overlaps(&job->arena, polygons);
+    state.rules.overlaps = &overlaps;
+    for (uint32_t least = 1; least <= overlaps.covered_pixels; least += (least + 1) / 2) {
+        double share = share_at_risk(&overlaps, least);
+        if (share > tolerated_share)
+            break;
+        state.rules.least_pixels = least;
+        if (find_best_tree(job, &state, effort, tree)) {
+            pk_note(job,
+                    "an exact order of the faces needs more than %d vertices, so up to %.1f%% of "
+                    "the pixels may show a face that is hidden",
+                    PK_SFX_MAX_MESH_VERTICES, ceil(share * 1000 + 0.01) / 10);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool fail_over_limits(pk_job *job, const char *counts)
+{
+    return pk_fail(job,
+                   "the mesh has %s; the Super FX takes %d vertices and %d faces, made from at most "
+                   "%d triangles; use a simpler model",
+                   counts, PK_SFX_MAX_MESH_VERTICES, MAX_POLYGONS, MAX_TRIANGLES);
+}
+
+bool pk_compile_sfx_mesh(pk_job *job, const pk_scene *scene, const pk_options *options,
+                         pk_sfx_mesh *mesh, pk_sfx_palette *palette)
+{
+    pk_arena *arena = &job->arena;
+    const pk_mesh *source = &scene->meshes.items[0];
+    if (source->triangle_count > MAX_TRIANGLES)
+        return fail_over_limits(job, pk_format(arena, "%u triangles", source->triangle_count));
+    placement at = {0};
+    if (!place(job, source, options, &at))
+        return false;
+    pk_face_colors colors = pk_choose_face_colors(job, scene, options->effort);
+    pk_polygons polygons =
+        pk_merge_polygons(arena, collect_triangles(arena, scene, at, colors.colors));
+
+    uint32_t vertex_count = pk_count_grid_points(arena, polygons);
+    const char *counts = pk_format(arena, "%u vertices and %u faces, made from %u triangles",
+                                   vertex_count, polygons.count, source->triangle_count);
+    if (vertex_count > PK_SFX_MAX_MESH_VERTICES || polygons.count > MAX_POLYGONS)
+        return fail_over_limits(job, counts);
+    pk_bsp tree;
+    if (!order_polygons(job, polygons, vertex_count, options->effort, &tree))
+        return fail_over_limits(
+            job, pk_format(arena, "%s, and too many more once they are cut into order", counts));
+
+    *mesh = (pk_sfx_mesh){.ramp_length = colors.ramp_length, .units_per_metre = at.units_per_metre};
+    *palette = colors.palette;
+    pk_round_to_grid(arena, &tree, mesh);
+    if (mesh->faces.count == 0)
+        return pk_fail(job, "no face is both opaque and large enough to see at %g units per metre",
+                       at.units_per_metre);
+    return true;
+}
