@@ -29,8 +29,9 @@ static void put_stage(pk_writer *out, const pk_sfx_stage *stage, const pk_sfx_pa
 {
     for (int i = 0; i < PK_SFX_COLORS; i++)
         pk_put16_le(out, palette->colors[i]);
-    int head[] = {stage->kind,    (int)stage->actors.count, stage->scale, stage->angle_x,
-                  stage->angle_y, stage->spin_x,            stage->spin_y};
+    int head[] = {stage->kind,    (int)stage->actors.count, stage->scale,
+                  stage->angle_x, stage->angle_y,           stage->spin_x,
+                  stage->spin_y};
     put_words(out, head, PK_COUNT(head));
     for (int scale = 0; scale <= PK_SFX_MAX_SCALE; scale++) {
         pk_sfx_tiles tiles = pk_sfx_tiles_in_use(stage, scale);

@@ -6,7 +6,7 @@ enum {
     ROUNDING_PIXELS = 2,
     BUFFER_COUNT = 2,
     TILES_IN_ONE_BLANK = 264, /* what runtime/superfx/demo/display.s copies, with some to spare */
-    MESH_TILT = 14,
+    MESH_TILT = -14,          /* its top towards the viewer */
 };
 
 /* In pixels from the middle of the bitmap. `right` and `bottom` lie outside. */

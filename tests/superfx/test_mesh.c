@@ -45,8 +45,8 @@ static void add_drum(pk_scene *scene, uint32_t material, int sides, pk_transform
             ends[end] = pk_transform_point(&matrix, (pk_vec3){0, 0, 2.0f * end - 1});
             for (int j = 0; j < 2; j++) {
                 float angle = pk_radians(360.0f * ((i + j) % sides) / sides);
-                rim[end][j] =
-                    pk_transform_point(&matrix, (pk_vec3){cosf(angle), sinf(angle), 2.0f * end - 1});
+                rim[end][j] = pk_transform_point(
+                    &matrix, (pk_vec3){cosf(angle), sinf(angle), 2.0f * end - 1});
             }
         }
         add_face(scene, material, ends[1], rim[1][0], rim[1][1]);
@@ -233,7 +233,6 @@ static void check_model(pk_job *job, const char *path, double most_misordered)
     assert_true(pk_load_scene(job, read_file(job, path), &options, &scene));
     compiled result;
     if (!pk_compile_sfx_mesh(job, &scene, &options, &result.mesh, &result.palette)) {
-        print_message("%s\n", job->error);
         assert_true(scene.meshes.items[0].triangle_count > 500);
         assert_failed_with(job, "the Super FX takes 255 vertices");
         return;
@@ -248,7 +247,7 @@ static void check_model(pk_job *job, const char *path, double most_misordered)
 
 static void the_logo_fits_with_few_pixels_out_of_order(void **state)
 {
-    check_model(*state, source_path(*state, "examples/logo.glb"), 0.01);
+    check_model(*state, source_path(*state, "examples/logo.glb"), 0.02);
 }
 
 static void each_corpus_model_is_in_order_or_too_large(void **state)

@@ -92,8 +92,8 @@ done:
     bne restart_spin
     step_if PAD_LEFT, dec, angle_y
     step_if PAD_RIGHT, inc, angle_y
-    step_if PAD_UP, dec, angle_x
-    step_if PAD_DOWN, inc, angle_x
+    step_if PAD_UP, inc, angle_x
+    step_if PAD_DOWN, dec, angle_x
     lda is_spinning
     beq done
     lda angle_x

@@ -19,25 +19,28 @@ typedef struct step {
     bool is_cycle;
 } step;
 
+typedef PK_LIST(step) step_list;
+
 static int order(builder *build, pk_polygons polygons, int depth);
 
-static bool may_hide(const pk_bsp_rules *rules, const pk_polygon *near, const pk_polygon *far)
+static bool may_hide(const pk_overlaps *overlaps, uint32_t least_pixels, const pk_polygon *near,
+                     const pk_polygon *far)
 {
-    const pk_overlaps *overlaps = rules->overlaps;
-    if (overlaps &&
-        overlaps->pixels[near->source * overlaps->count + far->source] < rules->least_pixels)
+    if (overlaps && overlaps->pixels[near->source * overlaps->count + far->source] < least_pixels)
         return false;
     return near->source != far->source && (pk_side_of(far->plane, near) & PK_IN_FRONT) &&
            (pk_side_of(near->plane, far) & PK_BEHIND);
 }
 
-static bool *find_hiding(pk_arena *arena, const pk_bsp_rules *rules, pk_polygons polygons)
+static bool *find_hiding(pk_arena *arena, const pk_overlaps *overlaps, uint32_t least_pixels,
+                         pk_polygons polygons)
 {
     uint32_t count = polygons.count;
-    bool *hides = PK_NEW(arena, bool, (size_t)count * count);
+    bool *hides = PK_NEW(arena, bool, (size_t)count *count);
     for (uint32_t a = 0; a < count; a++)
         for (uint32_t b = 0; b < count; b++)
-            hides[a * count + b] = may_hide(rules, &polygons.items[a], &polygons.items[b]);
+            hides[a * count + b] =
+                may_hide(overlaps, least_pixels, &polygons.items[a], &polygons.items[b]);
     return hides;
 }
 
@@ -117,8 +120,9 @@ static int divide(builder *build, pk_polygons polygons, int depth)
 {
     pk_arena *arena = build->arena, scratch = pk_scratch(arena);
     uint8_t *sides = PK_NEW(&scratch, uint8_t, polygons.count);
-    pk_plane plane =
-        choose_plane(build, polygons, find_hiding(&scratch, build->rules, polygons), sides);
+    const pk_bsp_rules *rules = build->rules;
+    bool *hides = find_hiding(&scratch, rules->overlaps, rules->least_pixels, polygons);
+    pk_plane plane = choose_plane(build, polygons, hides, sides);
     pk_polygons parts[PK_ACROSS] = {0};
     for (uint32_t i = 0; i < polygons.count; i++) {
         const pk_polygon *polygon = &polygons.items[i];
@@ -136,7 +140,8 @@ static int divide(builder *build, pk_polygons polygons, int depth)
     return adopt(build, node, back, order(build, parts[PK_IN_FRONT], depth + 1));
 }
 
-/* Beside the cycle that is nearest the middle, or else at the middle. There are two steps at least. */
+/* Beside the cycle that is nearest the middle, or else at the middle. There are two steps at least.
+ */
 static uint32_t find_division(const step *steps, uint32_t count)
 {
     uint32_t middle = count / 2;
@@ -172,32 +177,43 @@ static int paint_in_turn(builder *build, const step *steps, uint32_t count, int 
     return adopt(build, node, back, paint_in_turn(build, steps + first, count - first, depth + 1));
 }
 
-static bool can_share_node(const step *last, const pk_polygon *polygon)
+static void add_polygon(pk_arena *arena, step_list *steps, const pk_polygon *polygon)
 {
-    return !last->is_cycle && last->polygons.count < MAX_NODE_POLYGONS &&
-           pk_are_coplanar(&last->polygons.items[0], polygon);
+    const step *last = steps->count ? &steps->items[steps->count - 1] : NULL;
+    if (!last || last->is_cycle || last->polygons.count == MAX_NODE_POLYGONS ||
+        !pk_are_coplanar(&last->polygons.items[0], polygon))
+        PK_PUSH(arena, steps, (step){0});
+    PK_PUSH(arena, &steps->items[steps->count - 1].polygons, *polygon);
+}
+
+/* A small overlap is given up only inside a cycle, and the smallest go first. */
+static void add_steps(builder *build, pk_polygons polygons, uint32_t least_pixels, step_list *steps)
+{
+    const pk_bsp_rules *rules = build->rules;
+    pk_arena scratch = pk_scratch(build->arena);
+    pk_groups groups;
+    bool *hides = find_hiding(&scratch, rules->overlaps, least_pixels, polygons);
+    uint32_t group_count = pk_group_cycles(&scratch, hides, polygons.count, &groups);
+    for (uint32_t group = 0; group < group_count; group++) {
+        pk_polygons members = {0};
+        for (uint32_t i = groups.first[group]; i < groups.first[group + 1]; i++)
+            PK_PUSH(build->arena, &members, polygons.items[groups.members[i]]);
+        if (members.count == 1)
+            add_polygon(build->arena, steps, members.items);
+        else if (least_pixels < rules->least_pixels)
+            add_steps(build, members, pk_next_threshold(least_pixels), steps);
+        else
+            PK_PUSH(build->arena, steps, (step){members, .is_cycle = true});
+    }
+    pk_release(&scratch);
 }
 
 static int order(builder *build, pk_polygons polygons, int depth)
 {
-    if (build->tree->cut_count > build->rules->max_cuts)
-        return PK_SFX_NO_NODE;
-    pk_arena scratch = pk_scratch(build->arena);
-    pk_groups groups;
-    uint32_t group_count = pk_group_cycles(&scratch, find_hiding(&scratch, build->rules, polygons),
-                                           polygons.count, &groups);
-    step *steps = PK_NEW(build->arena, step, group_count);
-    uint32_t count = 0;
-    for (uint32_t group = 0; group < group_count; group++) {
-        uint32_t first = groups.first[group], end = groups.first[group + 1];
-        if (end - first > 1 || count == 0 ||
-            !can_share_node(&steps[count - 1], &polygons.items[groups.members[first]]))
-            steps[count++].is_cycle = end - first > 1;
-        for (uint32_t i = first; i < end; i++)
-            PK_PUSH(build->arena, &steps[count - 1].polygons, polygons.items[groups.members[i]]);
-    }
-    pk_release(&scratch);
-    return paint_in_turn(build, steps, count, depth);
+    step_list steps = {0};
+    if (build->tree->cut_count <= build->rules->max_cuts)
+        add_steps(build, polygons, 1, &steps);
+    return paint_in_turn(build, steps.items, steps.count, depth);
 }
 
 bool pk_build_bsp(pk_arena *arena, pk_polygons polygons, const pk_bsp_rules *rules, pk_bsp *tree)

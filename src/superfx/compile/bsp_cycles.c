@@ -4,8 +4,8 @@
 typedef struct search {
     const bool *hides;
     uint32_t count;
-    uint32_t *place;  /* on the stack, from 1; 0 before the visit */
-    uint32_t *group;  /* PK_NONE while on the stack */
+    uint32_t *place; /* on the stack, from 1; 0 before the visit */
+    uint32_t *group; /* PK_NONE while on the stack */
     uint32_t *stack, height, group_count;
 } search;
 

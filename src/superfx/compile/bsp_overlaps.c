@@ -1,7 +1,5 @@
 #include "superfx/compile/bsp_overlaps.h"
 
-#include "superfx/format/model.h"
-
 #include <string.h>
 
 enum { VIEW_COUNT = 256, SIDE = 128, FOCAL_PIXELS = 256 };
@@ -15,6 +13,7 @@ typedef struct camera {
 
 typedef struct canvas {
     float nearness[SIDE][SIDE]; /* the reciprocal of depth, or 0 where nothing is */
+    float painted[SIDE][SIDE];  /* the same, for the last polygon to cover the pixel */
     uint32_t shown[SIDE][SIDE];
 } canvas;
 
@@ -64,16 +63,21 @@ static void trace(const camera *eye, const pk_polygon *polygon, spans *out)
     }
 }
 
-static void draw(canvas *picture, const camera *eye, const pk_polygon *polygon, const spans *rows)
+static void draw(canvas *picture, const camera *eye, const pk_polygon *polygon, spans *rows)
 {
     pk_vec3 normal = polygon->plane.normal;
     float height = pk_height_above(polygon->plane, pk_scale(eye->back, eye_distance));
+    rows->top = rows->bottom = 0;
+    if (height <= 0)
+        return;
+    trace(eye, polygon, rows);
     float middle = pk_dot(normal, eye->back) / height;
     float along_x = -pk_dot(normal, eye->right) / (height * FOCAL_PIXELS);
     float along_y = -pk_dot(normal, eye->up) / (height * FOCAL_PIXELS);
     for (int y = rows->top; y < rows->bottom; y++) {
         for (int x = first_pixel_from(rows->left[y]); x < first_pixel_from(rows->right[y]); x++) {
             float nearness = middle + along_x * (x - SIDE / 2.0f) + along_y * (y - SIDE / 2.0f);
+            picture->painted[y][x] = nearness;
             if (nearness > picture->nearness[y][x]) {
                 picture->nearness[y][x] = nearness;
                 picture->shown[y][x] = polygon->source;
@@ -99,18 +103,45 @@ pk_overlaps pk_measure_overlaps(pk_arena *arena, pk_polygons polygons)
     for (int view = 0; view < VIEW_COUNT; view++) {
         camera eye = place_camera(view);
         memset(picture, 0, sizeof *picture);
-        for (uint32_t i = 0; i < count; i++) {
-            rows[i].bottom = 0;
-            if (pk_height_above(polygons.items[i].plane, pk_scale(eye.back, eye_distance)) > 0) {
-                trace(&eye, &polygons.items[i], &rows[i]);
-                draw(picture, &eye, &polygons.items[i], &rows[i]);
-            }
-        }
+        for (uint32_t i = 0; i < count; i++)
+            draw(picture, &eye, &polygons.items[i], &rows[i]);
         for (uint32_t i = 0; i < count; i++)
             count_pixels(picture, i, &rows[i], &overlaps);
     }
-    for (uint32_t i = 0; i < count; i++)
-        overlaps.covered_pixels += overlaps.pixels[i * count + i];
     pk_release(&scratch);
     return overlaps;
+}
+
+static void paint(canvas *picture, const camera *eye, const pk_bsp *tree, int index, spans *rows)
+{
+    if (index == PK_SFX_NO_NODE)
+        return;
+    const pk_sfx_node *node = &tree->nodes.items[index];
+    bool is_in_front = pk_dot(node->normal, eye->back) * eye_distance > node->distance;
+    paint(picture, eye, tree, is_in_front ? node->back : node->front, rows);
+    for (uint32_t i = 0; i < node->face_count; i++)
+        draw(picture, eye, &tree->polygons.items[node->first_face + i], rows);
+    paint(picture, eye, tree, is_in_front ? node->front : node->back, rows);
+}
+
+double pk_measure_disorder(const pk_arena *parent, const pk_bsp *tree)
+{
+    const float one_unit = 1 / (eye_distance * eye_distance);
+    pk_arena scratch = pk_scratch(parent);
+    canvas *picture = PK_NEW(&scratch, canvas, 1);
+    int covered = 0, wrong = 0;
+    for (int view = 0; view < VIEW_COUNT; view++) {
+        camera eye = place_camera(view);
+        spans rows;
+        memset(picture, 0, sizeof *picture);
+        paint(picture, &eye, tree, 0, &rows);
+        for (int y = 0; y < SIDE; y++) {
+            for (int x = 0; x < SIDE; x++) {
+                covered += picture->nearness[y][x] > 0;
+                wrong += picture->nearness[y][x] - picture->painted[y][x] > one_unit;
+            }
+        }
+    }
+    pk_release(&scratch);
+    return (double)wrong / pk_max(covered, 1);
 }

@@ -1,16 +1,22 @@
 #include "superfx/compile/mesh.h"
 
 #include "base/parallel.h"
+#include "superfx/compile/bsp_overlaps.h"
 #include "superfx/compile/mesh_colors.h"
 #include "superfx/compile/mesh_grid.h"
 
-enum { MAX_TRIANGLES = 4096, MAX_POLYGONS = 1024, MAX_TRIALS = 64 };
+enum {
+    MAX_TRIANGLES = 4096,
+    MAX_POLYGONS = 1024,
+    MAX_TRIALS = 64,
+    LARGEST_OVERLAP_GIVEN_UP = 1000
+};
 
 /* Rounding moves a corner by less than a unit. */
 static const float usable_radius = PK_SFX_MAX_MESH_RADIUS - 1;
 
-/* The most of a mesh's pixels that may be at risk of showing a hidden face, to save vertices. */
-static const double tolerated_share = 0.03;
+/* The most of a mesh's pixels that may show a hidden face, to save vertices. */
+static const double tolerated_share = 0.02;
 
 typedef struct placement {
     pk_vec3 origin;
@@ -34,7 +40,8 @@ static bool place(pk_job *job, const pk_mesh *mesh, const pk_options *options, p
                        longest);
     at->origin = options->origin == PK_ORIGIN_CENTRE ? pk_centre(bounds) : (pk_vec3){0};
     float largest = usable_radius / radius_about(mesh, at->origin);
-    float fixed = options->size_units > 0 ? options->size_units / longest : options->units_per_metre;
+    float fixed =
+        options->size_units > 0 ? options->size_units / longest : options->units_per_metre;
     if (fixed > largest)
         return pk_fail(job,
                        "at %g units per metre the model reaches more than %g units from its "
@@ -46,7 +53,8 @@ static bool place(pk_job *job, const pk_mesh *mesh, const pk_options *options, p
         return pk_fail(job, "the model lies so far from its origin that 8-bit positions would ruin "
                             "its shape; use --origin centre or --origin base");
     if (fixed == 0 && gain > 1.25f && options->origin == PK_ORIGIN_KEEP)
-        pk_note(job, "the model turns about its origin; --origin centre makes it %.1f times as large",
+        pk_note(job,
+                "the model turns about its origin; --origin centre makes it %.1f times as large",
                 gain);
     return true;
 }
@@ -121,16 +129,6 @@ static bool find_best_tree(pk_job *job, search *state, pk_effort effort, pk_bsp 
     return best->cost != UINT32_MAX;
 }
 
-static double share_at_risk(const pk_overlaps *overlaps, uint32_t least_pixels)
-{
-    double pixels = 0;
-    for (uint32_t a = 0; a < overlaps->count; a++)
-        for (uint32_t b = 0; b < overlaps->count; b++)
-            if (a != b && overlaps->pixels[a * overlaps->count + b] < least_pixels)
-                pixels += overlaps->pixels[a * overlaps->count + b];
-    return pixels / pk_maxf(overlaps->covered_pixels, 1);
-}
-
 /* The exact order if its cuts fit; or else one that gives up the smallest overlaps first. */
 static bool order_polygons(pk_job *job, pk_polygons polygons, uint32_t vertex_count,
                            pk_effort effort, pk_bsp *tree)
@@ -142,28 +140,30 @@ static bool order_polygons(pk_job *job, pk_polygons polygons, uint32_t vertex_co
         return true;
     pk_overlaps overlaps = pk_measure_overlaps(&job->arena, polygons);
     state.rules.overlaps = &overlaps;
-    for (uint32_t least = 1; least <= overlaps.covered_pixels; least += (least + 1) / 2) {
-        double share = share_at_risk(&overlaps, least);
-        if (share > tolerated_share)
-            break;
-        state.rules.least_pixels = least;
-        if (find_best_tree(job, &state, effort, tree)) {
-            pk_note(job,
-                    "an exact order of the faces needs more than %d vertices, so up to %.1f%% of "
-                    "the pixels may show a face that is hidden",
-                    PK_SFX_MAX_MESH_VERTICES, ceil(share * 1000 + 0.01) / 10);
-            return true;
-        }
+    state.rules.least_pixels = 1;
+    while (!find_best_tree(job, &state, PK_EFFORT_FAST, tree)) {
+        state.rules.least_pixels = pk_next_threshold(state.rules.least_pixels);
+        if (state.rules.least_pixels > LARGEST_OVERLAP_GIVEN_UP)
+            return false;
     }
-    return false;
+    find_best_tree(job, &state, effort, tree);
+    double share = pk_measure_disorder(&job->arena, tree);
+    if (share > tolerated_share)
+        return false;
+    pk_note(job,
+            "an exact order of the faces needs more than %d vertices, so %.2f%% of the pixels show "
+            "a face that should be hidden",
+            PK_SFX_MAX_MESH_VERTICES, 100 * share);
+    return true;
 }
 
 static bool fail_over_limits(pk_job *job, const char *counts)
 {
-    return pk_fail(job,
-                   "the mesh has %s; the Super FX takes %d vertices and %d faces, made from at most "
-                   "%d triangles; use a simpler model",
-                   counts, PK_SFX_MAX_MESH_VERTICES, MAX_POLYGONS, MAX_TRIANGLES);
+    return pk_fail(
+        job,
+        "the mesh has %s; the Super FX takes %d vertices and %d faces, made from at most "
+        "%d triangles; use a simpler model",
+        counts, PK_SFX_MAX_MESH_VERTICES, MAX_POLYGONS, MAX_TRIANGLES);
 }
 
 bool pk_compile_sfx_mesh(pk_job *job, const pk_scene *scene, const pk_options *options,

@@ -57,7 +57,7 @@ uint32_t pk_count_grid_points(const pk_arena *parent, pk_polygons polygons)
 
 static void add_corner(pk_arena *arena, outline *corners, uint32_t vertex)
 {
-    if (corners->count == 0 || !memchr(corners->items, (int)vertex, corners->count))
+    if (corners->count == 0 || corners->items[corners->count - 1] != vertex)
         PK_PUSH(arena, corners, (uint8_t)vertex);
 }
 
@@ -82,6 +82,7 @@ static void follow_edge(pk_arena *arena, const corner_set *set, uint32_t from, u
 /* More corners than a face may have make a fan of several. */
 static void add_faces(pk_arena *arena, outline corners, pk_sfx_face face, pk_sfx_mesh *mesh)
 {
+    corners.count -= corners.items[0] == corners.items[corners.count - 1];
     for (uint32_t next = 1; next + 1 < corners.count;) {
         uint32_t taken = pk_min((int)(corners.count - next), PK_SFX_MAX_CORNERS - 1);
         face.corner_count = taken + 1;
