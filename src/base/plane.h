@@ -3,6 +3,14 @@
 
 #include "base/maths.h"
 
+typedef struct pk_segment {
+    pk_vec2 from, to;
+} pk_segment;
+
+typedef struct pk_box2 {
+    pk_vec2 min, max;
+} pk_box2;
+
 static inline pk_vec2 pk_add2(pk_vec2 a, pk_vec2 b)
 {
     return (pk_vec2){a.x + b.x, a.y + b.y};
@@ -32,6 +40,12 @@ static inline float pk_distance2(pk_vec2 a, pk_vec2 b)
 static inline bool pk_coincide(pk_vec2 a, pk_vec2 b)
 {
     return a.x == b.x && a.y == b.y;
+}
+
+static inline pk_box2 pk_join_boxes(pk_box2 a, pk_box2 b)
+{
+    return (pk_box2){{pk_minf(a.min.x, b.min.x), pk_minf(a.min.y, b.min.y)},
+                     {pk_maxf(a.max.x, b.max.x), pk_maxf(a.max.y, b.max.y)}};
 }
 
 /* From left to right, and upwards where that ties. */

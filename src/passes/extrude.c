@@ -113,20 +113,17 @@ static void add_face(pk_mesh *mesh, const pk_cap *cap, float z)
         add_vertex(mesh, (ring){cap->points, z}, i, (pk_vec3){0, 0, z < 0 ? -1 : 1});
 }
 
-/* A wall, or a bevel from the wall to a face. `tilt` is the tangent of its normals' elevation. */
-static void add_band(pk_mesh *mesh, const pk_cap *cap, const edge_normals *normals, ring from,
+/* One edge's part of a wall or a bevel. `tilt` is the tangent of its normals' elevation. */
+static void add_quad(pk_mesh *mesh, const uint32_t ends[2], edge_normals normals, ring from,
                      ring to, float tilt)
 {
-    for (uint32_t i = 0; i < cap->point_count; i++) {
-        add_triangle(mesh, mesh->vertex_count, (uint32_t[]){0, 1, 2}, to.z < from.z);
-        add_triangle(mesh, mesh->vertex_count, (uint32_t[]){0, 2, 3}, to.z < from.z);
-        pk_vec3 start = normals[i].start, end = normals[i].end;
-        start.z = end.z = tilt;
-        add_vertex(mesh, from, i, start);
-        add_vertex(mesh, from, cap->next[i], end);
-        add_vertex(mesh, to, cap->next[i], end);
-        add_vertex(mesh, to, i, start);
-    }
+    add_triangle(mesh, mesh->vertex_count, (uint32_t[]){0, 1, 2}, to.z < from.z);
+    add_triangle(mesh, mesh->vertex_count, (uint32_t[]){0, 2, 3}, to.z < from.z);
+    normals.start.z = normals.end.z = tilt;
+    add_vertex(mesh, from, ends[0], normals.start);
+    add_vertex(mesh, from, ends[1], normals.end);
+    add_vertex(mesh, to, ends[1], normals.end);
+    add_vertex(mesh, to, ends[0], normals.start);
 }
 
 static pk_mesh allocate_mesh(pk_arena *arena, const pk_prism *prism, const pk_cap *cap,
@@ -144,28 +141,63 @@ static pk_mesh allocate_mesh(pk_arena *arena, const pk_prism *prism, const pk_ca
     return mesh;
 }
 
-static pk_mesh extrude(pk_arena *arena, const pk_prism *prism, float bevel, float grid)
+/* `is_buried` is NULL, or says for each edge that its wall is to be left out. */
+static pk_mesh extrude(pk_arena *arena, const pk_prism *prism, const bool *is_buried, float bevel,
+                       float grid)
 {
     pk_arena scratch = pk_scratch(arena);
     pk_cap cap = pk_make_cap(&scratch, &prism->outline);
     const edge_normals *normals = find_normals(&scratch, &prism->outline, &cap);
     const pk_vec2 *outer = PK_COPY(&scratch, cap.points, cap.point_count);
-    pk_mesh mesh = allocate_mesh(arena, prism, &cap, bevel > 0 ? 3 : 1);
-
-    float face_z = prism->depth / 2, rise = pk_minf(bevel, prism->depth / 3),
-          wall_z = face_z - rise;
-    add_band(&mesh, &cap, normals, (ring){outer, -wall_z}, (ring){outer, wall_z}, 0);
-    if (bevel > 0) {
+    if (bevel > 0)
         pk_inset_cap(&scratch, &cap, bevel, grid);
-        add_band(&mesh, &cap, normals, (ring){outer, wall_z}, (ring){cap.points, face_z},
-                 bevel / rise);
-        add_band(&mesh, &cap, normals, (ring){outer, -wall_z}, (ring){cap.points, -face_z},
-                 -bevel / rise);
+
+    pk_mesh mesh = allocate_mesh(arena, prism, &cap, bevel > 0 ? 3 : 1);
+    float face_z = prism->depth / 2, rise = pk_minf(bevel, prism->depth / 3);
+    ring front = {outer, face_z - rise}, back = {outer, rise - face_z};
+    for (uint32_t i = 0; i < cap.point_count; i++) {
+        const uint32_t ends[] = {i, cap.next[i]};
+        if (!is_buried || !is_buried[i])
+            add_quad(&mesh, ends, normals[i], back, front, 0);
+        if (bevel > 0) {
+            add_quad(&mesh, ends, normals[i], front, (ring){cap.points, face_z}, bevel / rise);
+            add_quad(&mesh, ends, normals[i], back, (ring){cap.points, -face_z}, -bevel / rise);
+        }
     }
     add_face(&mesh, &cap, face_z);
     add_face(&mesh, &cap, -face_z);
     pk_release(&scratch);
     return mesh;
+}
+
+/* Finds the walls between two opaque colours of a drawing, which nobody can see. Each prism gets
+ * a flag for each edge, or NULL. */
+static void find_buried_walls(pk_arena *arena, const pk_scene *scene, const bool **is_buried)
+{
+    PK_LIST(pk_segment) edges = {0};
+    uint32_t *first_edge = PK_NEW(arena, uint32_t, scene->prisms.count + 1);
+    for (uint32_t i = 0; i < scene->prisms.count; i++) {
+        const pk_prism *prism = &scene->prisms.items[i];
+        bool is_opaque = scene->materials.items[prism->material].alpha_mode == PK_ALPHA_OPAQUE;
+        for (uint32_t k = 0; is_opaque && k < prism->outline.count; k++) {
+            pk_contour contour = prism->outline.items[k];
+            for (uint32_t n = 0; n < contour.count; n++) {
+                pk_vec2 a = contour.points[n].at, b = contour.points[(n + 1) % contour.count].at;
+                PK_PUSH(arena, &edges, pk_precedes(a, b) ? (pk_segment){a, b} : (pk_segment){b, a});
+            }
+        }
+        first_edge[i + 1] = edges.count;
+    }
+    uint32_t *numbers = PK_NEW(arena, uint32_t, edges.count),
+             *uses = PK_NEW(arena, uint32_t, edges.count);
+    pk_number_distinct(arena, edges.items, edges.count, sizeof *edges.items, numbers);
+    for (uint32_t i = 0; i < edges.count; i++)
+        uses[numbers[i]]++;
+    bool *is_shared = PK_NEW(arena, bool, edges.count);
+    for (uint32_t i = 0; i < edges.count; i++)
+        is_shared[i] = uses[numbers[i]] > 1;
+    for (uint32_t i = 0; i < scene->prisms.count; i++)
+        is_buried[i] = first_edge[i] < first_edge[i + 1] ? is_shared + first_edge[i] : NULL;
 }
 
 static void show_mesh(pk_node *node, uint32_t mesh, float grid)
@@ -187,14 +219,19 @@ bool pk_extrude_prisms(pk_job *job, float bevel_metres, pk_scene *scene)
         if (!coarsen(job, prisms + i, together, wanted))
             return false;
 
+    const bool **is_buried = PK_NEW(&job->arena, const bool *, count);
+    if (!is_text)
+        find_buried_walls(&job->arena, scene, is_buried);
+
     uint32_t *mesh_of = PK_NEW(&job->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         mesh_of[i] = prisms[i].outline.count ? scene->meshes.count : PK_NONE;
         if (mesh_of[i] == PK_NONE)
-            pk_note(job, "'%s' is left out, being too small to see", prisms[i].name);
+            pk_note(job, "%s: its part in %s is too small to see, and is left out", prisms[i].name,
+                    scene->materials.items[prisms[i].material].name);
         else
             PK_PUSH(&job->arena, &scene->meshes,
-                    extrude(&job->arena, &prisms[i], bevel_metres, wanted.grid));
+                    extrude(&job->arena, &prisms[i], is_buried[i], bevel_metres, wanted.grid));
     }
     for (uint32_t i = 0; i < scene->nodes.count; i++)
         show_mesh(&scene->nodes.items[i], mesh_of[scene->nodes.items[i].prism], wanted.grid);

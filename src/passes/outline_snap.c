@@ -7,29 +7,19 @@
 
 enum { MAX_STEPS = 200000000, MAX_HITS = 4 * PK_MAX_OUTLINE_POINTS };
 
-typedef struct box {
-    pk_vec2 min, max;
-} box;
-
 typedef struct snapper {
     pk_arena *arena;
     const pk_segment *segments;
     uint32_t count;
     /* A binary heap whose leaf `count + i` is segment i. Neighbours in a loop lie near each other,
      * so the boxes are tight with no sorting. */
-    box *boxes;
+    pk_box2 *boxes;
     PK_LIST(pk_vec2) hot;
     PK_LIST(uint32_t) hit_segments, hit_vertices;
     uint32_t steps;
 } snapper;
 
-static box join(box a, box b)
-{
-    return (box){{pk_minf(a.min.x, b.min.x), pk_minf(a.min.y, b.min.y)},
-                 {pk_maxf(a.max.x, b.max.x), pk_maxf(a.max.y, b.max.y)}};
-}
-
-static bool overlap(box a, box b)
+static bool overlap(pk_box2 a, pk_box2 b)
 {
     return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) &
            (b.min.y <= a.max.y);
@@ -93,7 +83,7 @@ static void find_hits(snapper *work, uint32_t vertex, pk_vec2 centre)
         if (node < work->count) {
             for (uint32_t child = 2 * node; child < 2 * node + 2; child++) {
                 stack[depth] = child;
-                depth += overlap(work->boxes[child], (box){centre, centre});
+                depth += overlap(work->boxes[child], (pk_box2){centre, centre});
             }
         } else if (meets_pixel(work->segments[node - work->count], centre)) {
             PK_PUSH(work->arena, &work->hit_segments, node - work->count);
@@ -147,14 +137,14 @@ static void make_edges(const snapper *work, pk_snapped *snapped)
 bool pk_snap_segments(pk_arena *arena, const pk_segment *segments, uint32_t count,
                       pk_snapped *snapped)
 {
-    snapper work = {arena, segments, count, .boxes = PK_NEW(arena, box, 2 * (size_t)count)};
+    snapper work = {arena, segments, count, .boxes = PK_NEW(arena, pk_box2, 2 * (size_t)count)};
     for (uint32_t i = 0; i < count; i++) {
         pk_vec2 from = segments[i].from, to = segments[i].to;
-        work.boxes[count + i] = join((box){from, from}, (box){to, to});
+        work.boxes[count + i] = pk_join_boxes((pk_box2){from, from}, (pk_box2){to, to});
         PK_PUSH(arena, &work.hot, from);
     }
     for (uint32_t node = count; node-- > 1;) {
-        work.boxes[node] = join(work.boxes[2 * node], work.boxes[2 * node + 1]);
+        work.boxes[node] = pk_join_boxes(work.boxes[2 * node], work.boxes[2 * node + 1]);
         find_crossings(&work, 2 * node, 2 * node + 1);
     }
     if (is_spent(&work))

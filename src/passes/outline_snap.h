@@ -6,11 +6,6 @@
 /* With coordinates up to this, every product fits 64 bits. */
 enum { PK_SNAP_RANGE = 1 << 19 };
 
-/* Its coordinates are whole numbers. */
-typedef struct pk_segment {
-    pk_vec2 from, to;
-} pk_segment;
-
 /* A segment's use of an edge. */
 typedef struct pk_fragment {
     uint32_t segment;
@@ -24,7 +19,7 @@ typedef struct pk_snapped {
     pk_groups fragments_by_edge;
 } pk_snapped;
 
-/* The segments must form closed loops. No point moves by more than half a unit along either axis.
- * False if they are too tangled to finish in about a second. */
+/* The segments must form closed loops on whole numbers. No point moves by more than half a unit
+ * along either axis. False if they are too tangled to finish in about a second. */
 bool pk_snap_segments(pk_arena *arena, const pk_segment *segments, uint32_t count,
                       pk_snapped *snapped);

@@ -3,14 +3,11 @@
 #include "passes/triangulate.h"
 
 #include "base/index.h"
+#include "base/plane.h"
 
 #include <string.h>
 
-typedef struct box {
-    pk_vec2 min, max;
-} box;
-
-#define EMPTY_BOX ((box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
+#define EMPTY_BOX ((pk_box2){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
 
 typedef struct corner {
     uint32_t previous, next;
@@ -28,25 +25,14 @@ typedef struct ring {
     double winding; /* 1 if anticlockwise, else -1 */
     /* A binary heap whose leaf `count + i` holds corner i while that is not convex. Neighbours on
      * the outline are near each other, so the boxes are tight with no sorting. */
-    box *obstacles;
+    pk_box2 *obstacles;
     PK_LIST(uint32_t) queue;
 } ring;
-
-static bool coincide(pk_vec2 a, pk_vec2 b)
-{
-    return a.x == b.x && a.y == b.y;
-}
-
-/* Twice the signed area. Doubles hold these products of floats without rounding them to zero. */
-static double area(pk_vec2 a, pk_vec2 b, pk_vec2 c)
-{
-    return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
-}
 
 /* Positive if `point` is on the inner side of an edge that runs with the outline. */
 static double side(const ring *outline, pk_vec2 from, pk_vec2 to, pk_vec2 point)
 {
-    return outline->winding * area(from, to, point);
+    return outline->winding * pk_double_area(from, to, point);
 }
 
 typedef struct ear {
@@ -69,34 +55,28 @@ static bool encloses_nothing(ear at)
 {
     double onward = ((double)at.tip.x - at.before.x) * ((double)at.after.x - at.tip.x) +
                     ((double)at.tip.y - at.before.y) * ((double)at.after.y - at.tip.y);
-    return area(at.before, at.tip, at.after) == 0 && onward <= 0;
+    return pk_double_area(at.before, at.tip, at.after) == 0 && onward <= 0;
 }
 
-static box join(box a, box b)
+static pk_box2 box_of(pk_vec2 point)
 {
-    return (box){{pk_minf(a.min.x, b.min.x), pk_minf(a.min.y, b.min.y)},
-                 {pk_maxf(a.max.x, b.max.x), pk_maxf(a.max.y, b.max.y)}};
-}
-
-static box box_of(pk_vec2 point)
-{
-    return (box){point, point};
+    return (pk_box2){point, point};
 }
 
 static void update_obstacle(ring *outline, uint32_t index)
 {
     bool is_obstacle =
         outline->corners[index].place != PK_NONE && !is_convex(outline, ear_at(outline, index));
-    box *heap = outline->obstacles;
+    pk_box2 *heap = outline->obstacles;
     uint32_t node = outline->count + index;
     if (is_obstacle == (heap[node].min.x <= heap[node].max.x))
         return;
     heap[node] = is_obstacle ? box_of(outline->points[index]) : EMPTY_BOX;
     for (node /= 2; node; node /= 2)
-        heap[node] = join(heap[2 * node], heap[2 * node + 1]);
+        heap[node] = pk_join_boxes(heap[2 * node], heap[2 * node + 1]);
 }
 
-static bool is_outside_edge(const ring *outline, pk_vec2 from, pk_vec2 to, box bounds)
+static bool is_outside_edge(const ring *outline, pk_vec2 from, pk_vec2 to, pk_box2 bounds)
 {
     bool forward = outline->winding > 0;
     pk_vec2 innermost = {(to.y < from.y) == forward ? bounds.max.x : bounds.min.x,
@@ -112,9 +92,9 @@ static bool is_within_angle(const ring *outline, ear at, pk_vec2 point)
 
 /* Whether an obstacle under `node` is in the ear or on its edge. A keyhole passes through some
  * points twice; such a twin matters only at the tip, and only if its edges run into the ear. */
-static bool is_obstructed(const ring *outline, ear at, box reach, uint32_t node)
+static bool is_obstructed(const ring *outline, ear at, pk_box2 reach, uint32_t node)
 {
-    box bounds = outline->obstacles[node];
+    pk_box2 bounds = outline->obstacles[node];
     if (bounds.min.x > reach.max.x || bounds.max.x < reach.min.x || bounds.min.y > reach.max.y ||
         bounds.max.y < reach.min.y || is_outside_edge(outline, at.after, at.before, bounds) ||
         is_outside_edge(outline, at.before, at.tip, bounds) ||
@@ -124,10 +104,10 @@ static bool is_obstructed(const ring *outline, ear at, box reach, uint32_t node)
         return is_obstructed(outline, at, reach, 2 * node) ||
                is_obstructed(outline, at, reach, 2 * node + 1);
     ear other = ear_at(outline, node - outline->count);
-    if (coincide(other.tip, at.tip))
+    if (pk_coincide(other.tip, at.tip))
         return is_within_angle(outline, at, other.before) &&
                is_within_angle(outline, at, other.after);
-    return !coincide(other.tip, at.before) && !coincide(other.tip, at.after);
+    return !pk_coincide(other.tip, at.before) && !pk_coincide(other.tip, at.after);
 }
 
 static bool is_ear(const ring *outline, uint32_t tip, ear_standard standard)
@@ -135,7 +115,8 @@ static bool is_ear(const ring *outline, uint32_t tip, ear_standard standard)
     ear at = ear_at(outline, tip);
     if (!is_convex(outline, at))
         return standard == ANY_CORNER;
-    box reach = join(box_of(at.tip), join(box_of(at.before), box_of(at.after)));
+    pk_box2 reach =
+        pk_join_boxes(box_of(at.tip), pk_join_boxes(box_of(at.before), box_of(at.after)));
     return standard != TRUE_EAR || !is_obstructed(outline, at, reach, 1);
 }
 
@@ -181,12 +162,12 @@ static ring make_ring(pk_arena *arena, const pk_vec2 *points, uint32_t count)
 {
     ring outline = {.arena = arena, .points = points, .count = count, .remaining = count};
     outline.corners = PK_NEW(arena, corner, count);
-    outline.obstacles = PK_NEW(arena, box, 2 * (size_t)count);
+    outline.obstacles = PK_NEW(arena, pk_box2, 2 * (size_t)count);
     double total = 0;
     for (uint32_t i = 0; i < count; i++) {
         outline.corners[i] = (corner){(i + count - 1) % count, (i + 1) % count, 0};
         outline.obstacles[i] = outline.obstacles[count + i] = EMPTY_BOX;
-        total += area(points[0], points[i], points[(i + 1) % count]);
+        total += pk_double_area(points[0], points[i], points[(i + 1) % count]);
     }
     outline.winding = total < 0 ? -1 : 1;
     for (uint32_t i = 0; i < count; i++)
