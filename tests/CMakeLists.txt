@@ -25,3 +25,6 @@ foreach(source IN LISTS programs)
         set_tests_properties(${name} PROPERTIES LABELS emulator)
     endif()
 endforeach()
+
+pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
+target_link_libraries(test_text PRIVATE PkgConfig::freetype)

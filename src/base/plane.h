@@ -37,6 +37,14 @@ static inline float pk_distance2(pk_vec2 a, pk_vec2 b)
     return sqrtf(pk_dot2(step, step));
 }
 
+static inline float pk_distance_to_segment(pk_segment segment, pk_vec2 point)
+{
+    pk_vec2 span = pk_subtract2(segment.to, segment.from);
+    float along =
+        pk_dot2(pk_subtract2(point, segment.from), span) / pk_maxf(pk_dot2(span, span), 1e-20f);
+    return pk_distance2(point, pk_add2(segment.from, pk_scale2(span, pk_clampf(along, 0, 1))));
+}
+
 static inline bool pk_coincide(pk_vec2 a, pk_vec2 b)
 {
     return a.x == b.x && a.y == b.y;

@@ -10,6 +10,7 @@ enum {
     ASCENDER = 15,
     DESCENDER = -4,
     LINE_HEIGHT = 20,
+    WIDEST = 16,
     MARGIN = 1,
     SPACE = 5
 };
@@ -179,7 +180,8 @@ const pk_font pk_builtin_font = {
                 .line_height = (float)LINE_HEIGHT / EM,
                 .space_advance = (float)SPACE / EM,
                 .ascii_top = (float)ASCENDER / EM,
-                .ascii_bottom = (float)DESCENDER / EM},
+                .ascii_bottom = (float)DESCENDER / EM,
+                .ascii_width = (float)WIDEST / EM},
     .advice = "the built-in font has printable ASCII only, so give another with --font",
     .shape = shape,
     .draw = draw,

@@ -37,6 +37,17 @@ static double height(const pk_vec2 *points, const uint32_t *corners)
     return longest > 0 ? pk_double_area(a, b, c) / longest : 0;
 }
 
+/* Whether an edge's strip of bevel folds, or has an inner edge over 45 degrees from its outer. */
+static bool is_twisted(const inset *work, uint32_t from, uint32_t to)
+{
+    const pk_vec2 *outer = work->outer, *inner = work->proposed;
+    return pk_double_area(outer[from], outer[to], inner[to]) < 0 ||
+           pk_double_area(outer[from], inner[to], inner[from]) < 0 ||
+           pk_coincide(inner[from], inner[to]) ||
+           pk_cosine2(pk_subtract2(outer[to], outer[from]), pk_subtract2(inner[to], inner[from])) <
+               0.7f;
+}
+
 static bool hold(const inset *work, const uint32_t *points, int count)
 {
     bool any_moved = false;
@@ -59,12 +70,9 @@ static bool hold_offenders(const inset *work)
         if (proposed < work->least_height && proposed < 0.9 * height(cap->points, corners))
             held |= hold(work, corners, 3);
     }
-    for (uint32_t i = 0; i < cap->point_count; i++) {
-        uint32_t next = cap->next[i];
-        if (pk_double_area(work->outer[i], work->outer[next], work->proposed[next]) < 0 ||
-            pk_double_area(work->outer[i], work->proposed[next], work->proposed[i]) < 0)
-            held |= hold(work, (uint32_t[]){i, next}, 2);
-    }
+    for (uint32_t i = 0; i < cap->point_count; i++)
+        if (is_twisted(work, i, cap->next[i]))
+            held |= hold(work, (uint32_t[]){i, cap->next[i]}, 2);
     return held;
 }
 

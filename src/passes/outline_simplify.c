@@ -15,21 +15,14 @@ typedef struct run {
     float tolerance;
 } run;
 
-static float distance_to_chord(pk_vec2 from, pk_vec2 to, pk_vec2 point)
-{
-    pk_vec2 chord = pk_subtract2(to, from);
-    float along =
-        pk_dot2(pk_subtract2(point, from), chord) / pk_maxf(pk_dot2(chord, chord), 1e-20f);
-    return pk_distance2(point, pk_add2(from, pk_scale2(chord, pk_clampf(along, 0, 1))));
-}
-
 /* Douglas and Peucker's splitting, for where the curvature is too uneven for the estimate. */
 static void keep_strays(const run *curve, uint32_t first, uint32_t last)
 {
     float worst = 1.5f * curve->tolerance;
     uint32_t stray = first;
     for (uint32_t i = first + 1; i < last; i++) {
-        float distance = distance_to_chord(curve->at[first], curve->at[last], curve->at[i]);
+        float distance =
+            pk_distance_to_segment((pk_segment){curve->at[first], curve->at[last]}, curve->at[i]);
         if (distance > worst) {
             worst = distance;
             stray = i;
