@@ -3,6 +3,7 @@
  * cancel. The keys come from the game's own arithmetic, rounding and all. */
 #include "superfx/compile/order.h"
 
+#include "base/random.h"
 #include "superfx/compile/order_kernel.h"
 
 #define EYE_DISTANCE (PK_GAME_FOCAL_PIXELS * 256.0f / PK_GAME_SCALE)
@@ -102,7 +103,7 @@ static float agreement(const planner *plan, const uint8_t *selectors)
 }
 
 /* Replaces one selector at a time by the best wall, until none can be bettered. */
-static void choose_selectors(const planner *plan, uint8_t *selectors)
+static float improve_selectors(const planner *plan, uint8_t *selectors)
 {
     float best = -1;
     for (int s = 0, unchanged = 0; unchanged < PK_LETTER_SELECTORS;
@@ -114,8 +115,24 @@ static void choose_selectors(const planner *plan, uint8_t *selectors)
             if (gain > best) {
                 best = gain;
                 selectors[s] = trial[s];
-                unchanged = 1;
-            }
+                unchanged = 1; }
+ }
+ }
+ return best;
+}
+
+static void choose_selectors(const planner *plan, uint8_t *selectors)
+{
+    pk_random random = {0};
+    float best = improve_selectors(plan, selectors);
+    for (int start = 0; start < 3; start++) {
+        uint8_t trial[PK_LETTER_SELECTORS];
+        for (int s = 0; s < PK_LETTER_SELECTORS; s++)
+            trial[s] = (uint8_t)pk_random_below(&random, (uint32_t)plan->face_count);
+        float gain = improve_selectors(plan, trial);
+        if (gain > best) {
+            best = gain;
+            memcpy(selectors, trial, sizeof trial);
         }
     }
 }

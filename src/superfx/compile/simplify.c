@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 /* No change brings two edges closer than this, so strokes and gaps stay open. */
-enum { CLEARANCE = 3, LONGEST_STEP = 4 };
+enum { CLEARANCE = 3 };
+enum { SMALLEST_LOOP = 14, LONGEST_STEP = 4 };
 
 /* For each cell of an edge that is neither level nor upright; it keeps stems straight. */
 #define SLANT_COST 0.4f
@@ -39,13 +40,21 @@ static int loop_length(const pk_polygon *polygon, int first)
     return count;
 }
 
-static bool is_hole(const pk_polygon *polygon, int first)
+/* Negative for a hole. */
+static int twice_loop_area(const pk_polygon *polygon, int first)
 {
     int area = 0;
     for (int p = polygon->next[first]; p != first; p = polygon->next[p])
         area +=
             pk_turn(polygon->points[first], polygon->points[p], polygon->points[polygon->next[p]]);
-    return area < 0;
+    return area;
+}
+
+/* Whether the loop still runs the same way, and has not shrunk out of sight. */
+static bool keeps_its_area(const pk_polygon *polygon, int first, int old_twice_area)
+{
+    int area = twice_loop_area(polygon, first);
+    return (old_twice_area < 0 ? -area : area) >= pk_min(abs(old_twice_area), 2 * SMALLEST_LOOP);
 }
 
 /* A point that has been unlinked keeps its place in the arrays until the polygon is compacted. */
@@ -96,7 +105,7 @@ static void settle(const pk_ink *ink, pk_polygon *polygon, int first, int count,
                                          {1, 1}, {-1, -1}, {1, -1}, {-1, 1}};
     int way_count = count == 1 ? 8 : 4;
     int before = polygon->previous[first], last = count == 1 ? first : polygon->next[first];
-    bool was_hole = is_hole(polygon, first);
+    int twice_area = twice_loop_area(polygon, first);
     float cost = run_cost(ink, polygon, before, count + 1), clearance = -1;
     for (int step = longest_step; step > 0; step /= 2)
         for (int way = 0, failures = 0; failures < way_count;) {
@@ -107,7 +116,7 @@ static void settle(const pk_ink *ink, pk_polygon *polygon, int first, int count,
             float new_cost = is_inside ? run_cost(ink, polygon, before, count + 1) : INFINITY;
             float new_clearance =
                 new_cost < cost - LEAST_GAIN ? run_clearance(polygon, before, count + 1) : 0;
-            bool is_better = new_clearance > 0 && is_hole(polygon, first) == was_hole;
+            bool is_better = new_clearance > 0 && keeps_its_area(polygon, first, twice_area);
             shift_points(polygon, first, count, -dx, -dy);
             if (is_better && new_clearance < CLEARANCE * CLEARANCE && clearance < 0)
                 clearance = run_clearance(polygon, before, count + 1);
@@ -143,7 +152,7 @@ static int nesting_of(const pk_polygon *polygon, int first)
     int last = first;
     while (polygon->next[last] > last)
         last = polygon->next[last];
-    int nesting = is_hole(polygon, first);
+    int nesting = twice_loop_area(polygon, first) < 0;
     for (int p = 0; p < polygon->count; p++)
         if (polygon->next[p] < p && p != last && is_linked(polygon, p))
             nesting += 2 * (p + 1) * winding(polygon, first, polygon->points[p]);
