@@ -15,7 +15,8 @@ static pk_bytes bytes_for_pointer(pk_job *job, const char *patch, int pointer)
     const char *label = strstr(patch, pk_format(&job->arena, "\npolykiln_letter_%d:", pointer));
     assert_non_null(label);
     pk_writer out = {.arena = &job->arena};
-    for (char *at = strchr(label + 1, '\n'); strncmp(at, "\n    db ", 8) == 0; at = strchr(at, '\n'))
+    for (char *at = strchr(label + 1, '\n'); strncmp(at, "\n    db ", 8) == 0;
+         at = strchr(at, '\n'))
         for (at += 7; at[1] == '$';)
             pk_put8(&out, (uint32_t)strtol(at + 2, &at, 16));
     return pk_written(&out);
@@ -32,11 +33,13 @@ static void a_patch_holds_the_same_bytes_as_the_letters_at_the_chosen_pointers(v
     assert_contains(patch, "\nsfxrom\n");
     for (int pointer = 3; pointer <= 25; pointer += 22) {
         pk_bytes listed = bytes_for_pointer(job, patch, pointer);
-        pk_file file = read_file(job, scratch_path(job, pk_format(&job->arena, "%d.letter", pointer)));
+        pk_file file =
+            read_file(job, scratch_path(job, pk_format(&job->arena, "%d.letter", pointer)));
         assert_int_equal(listed.size, file.bytes.size);
         assert_memory_equal(listed.data, file.bytes.data, listed.size);
-        assert_contains(patch, pk_format(&job->arena, "org !letter_pointers+%d : dw polykiln_letter_%d\n",
-                                         2 * pointer, pointer));
+        assert_contains(patch,
+                        pk_format(&job->arena, "org !letter_pointers+%d : dw polykiln_letter_%d\n",
+                                  2 * pointer, pointer));
     }
 }
 
@@ -59,7 +62,8 @@ static void what_a_form_cannot_hold_is_refused(void **state)
         {"--text AB --pointers 1,1 -o x.asm", "both 'A' and 'B' at 1"},
         {"--text AB --pointers 1,26 -o x.asm", "from 0 to 25"},
         {"--text AB --pointers 1,2, -o x.asm", "from 0 to 25"},
-        {"--text '&8@%$' --font " SERIF_FONT " --pointers 0,1,2,3,4 -o x.asm", "do not fit bank $08"},
+        {"--text '&8@%$' --font " SERIF_FONT " --pointers 0,1,2,3,4 -o x.asm",
+         "do not fit bank $08"},
     };
     for (size_t i = 0; i < PK_COUNT(cases); i++) {
         command_result result = run_command(job, "polykiln build %s", cases[i][0]);
@@ -86,8 +90,11 @@ static void the_end_of_the_bank_takes_522_bytes_and_no_more(void **state)
 {
     pk_job *job = *state;
     pk_letter large = letter_of_size(116), last = letter_of_size(58);
-    pk_replacement replacements[PK_GAME_POINTERS] = {
-        [8] = {"a", &large}, [17] = {"b", &large}, [19] = {"c", &large}, [20] = {"d", &large}, [24] = {"e", &last}};
+    pk_replacement replacements[PK_GAME_POINTERS] = {[8] = {"a", &large},
+                                                     [17] = {"b", &large},
+                                                     [19] = {"c", &large},
+                                                     [20] = {"d", &large},
+                                                     [24] = {"e", &last}};
     assert_contains(write_patch(job, replacements), "org $08FDF6\n");
     last = letter_of_size(60);
     assert_null(write_patch(job, replacements));

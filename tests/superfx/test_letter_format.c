@@ -3,9 +3,9 @@
 #include "support/support.h"
 
 /* A square from -32 to 32: the pieces' list, three selectors and one row of orders. */
-static const uint8_t square[] = {4,    0xE0, 0xE0, 0x20, 0xE0, 0x20, 0x20, 0xE0, 0x20, 1,
-                                 4,    0,    2,    4,    6,    0x21, 0x22, 0x21, 0x22, 2,
-                                 3,    4,    0,    0,    0,    0,    0,    0,    0,    0};
+static const uint8_t square[] = {4, 0xE0, 0xE0, 0x20, 0xE0, 0x20, 0x20, 0xE0, 0x20, 1,
+                                 4, 0,    2,    4,    6,    0x21, 0x22, 0x21, 0x22, 2,
+                                 3, 4,    0,    0,    0,    0,    0,    0,    0,    0};
 
 static pk_letter read_square(pk_job *job)
 {
@@ -14,7 +14,8 @@ static pk_letter read_square(pk_job *job)
     return letter;
 }
 
-/* The example is from "3D Letter Render Code" in the wiki of brunovalads/yoshisisland-disassembly. */
+/* The example is from "3D Letter Render Code" in the wiki of brunovalads/yoshisisland-disassembly.
+ */
 static void the_wiki_example_unpacks_to_the_table_that_it_prints(void **state)
 {
     pk_job *job = *state;
@@ -73,8 +74,8 @@ static void an_inconsistent_letter_is_refused_with_the_cause(void **state)
     static const struct {
         int offset, value;
         const char *cause;
-    } faults[] = {{0, 51, "51 vertices"}, {9, 11, "11 pieces"},   {9, 0, "0 pieces"},
-                  {10, 17, "17 corners"}, {10, 2, "2 corners"},   {12, 3, "point $03"},
+    } faults[] = {{0, 51, "51 vertices"}, {9, 11, "11 pieces"},     {9, 0, "0 pieces"},
+                  {10, 17, "17 corners"}, {10, 2, "2 corners"},     {12, 3, "point $03"},
                   {12, 8, "point $08"},   {15, 0x25, "colour $25"}, {20, 6, "face 6"},
                   {29, 1, "piece 1"}};
     for (size_t f = 0; f < PK_COUNT(faults); f++) {
@@ -97,8 +98,8 @@ static void the_face_buffer_takes_300_bytes_and_no_more(void **state)
     assert_failed_with(job, "308 bytes");
 }
 
-/* At scale 64 the front cap is at Z = -4 pixels, so q = 65536 / 252 = 260. X is 8192 or -8192, which
- * gives 32 or -33, and then 8 or -9 pixels. The cap's step is (32 * 64) >> 10, which is 2. */
+/* At scale 64 the front cap is at Z = -4 pixels, so q = 65536 / 252 = 260. X is 8192 or -8192,
+ * which gives 32 or -33, and then 8 or -9 pixels. The cap's step is (32 * 64) >> 10, which is 2. */
 static void a_square_is_drawn_where_the_arithmetic_puts_it(void **state)
 {
     pk_letter letter = read_square(*state);
@@ -126,8 +127,11 @@ static void whatever_the_reader_takes_is_drawn_within_the_bitmap(void **state)
             continue;
         uint64_t bits = pk_random_bits(&random);
         pk_draw_as_game(&(pk_sfx_bitmap){40, 40, pixels[0]}, &letter,
-                        &(pk_sfx_object){.centre_x = 20, .centre_y = 30, .angle_x = (uint8_t)bits,
-                                         .angle_y = (uint8_t)(bits >> 8), .scale = (int)(bits >> 57)});
+                        &(pk_sfx_object){.centre_x = 20,
+                                         .centre_y = 30,
+                                         .angle_x = (uint8_t)bits,
+                                         .angle_y = (uint8_t)(bits >> 8),
+                                         .scale = (int)(bits >> 57)});
         assert_memory_equal(pixels[40], (uint8_t[40]){0}, 40);
         drawn++;
     }

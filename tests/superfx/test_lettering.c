@@ -36,9 +36,11 @@ static compiled compile_text(pk_job *job, const char *font, const char *text)
     return result;
 }
 
-static bool compile_drawing(pk_job *job, const char *elements, pk_lettering_use use, compiled *result)
+static bool compile_drawing(pk_job *job, const char *elements, pk_lettering_use use,
+                            compiled *result)
 {
-    const char *svg = pk_format(&job->arena, "<svg xmlns='http://www.w3.org/2000/svg'>%s</svg>", elements);
+    const char *svg =
+        pk_format(&job->arena, "<svg xmlns='http://www.w3.org/2000/svg'>%s</svg>", elements);
     return compile(job, read_file(job, write_scratch_text(job, "drawing.svg", svg)),
                    pk_default_options(), use, result);
 }
@@ -47,9 +49,9 @@ static front_match match_glyph(const compiled *text, uint32_t index)
 {
     pk_sfx_glyph glyph = text->lettering.text.glyphs.items[index];
     double scale = text->units_per_metre;
-    return match_front(&text->lettering.models.items[index].letter,
-                       &text->scene.prisms.items[index].outline,
-                       (pk_vec2){(float)(glyph.origin_x / scale), (float)(-glyph.origin_y / scale)}, scale);
+    return match_front(
+        &text->lettering.models.items[index].letter, &text->scene.prisms.items[index].outline,
+        (pk_vec2){(float)(glyph.origin_x / scale), (float)(-glyph.origin_y / scale)}, scale);
 }
 
 /* The game's limits, which the reader checks, and what its routine takes for granted. */
@@ -92,7 +94,8 @@ static void unlike_fonts_keep_their_look_and_are_painted_in_order(void **state)
             assert_drawable(job, text.lettering.text.glyphs.items[g].letter);
             front_match match = match_glyph(&text, g);
             if (match.holes != match.outline_holes)
-                fail_msg("%s: %s has %d holes", fonts[f], text.lettering.models.items[g].name, match.holes);
+                fail_msg("%s: %s has %d holes", fonts[f], text.lettering.models.items[g].name,
+                         match.holes);
             overlap += match.overlap / 94;
             order_error error = measure_order_error(&text.lettering.models.items[g].letter);
             font = (order_error){font.covered + error.covered, font.wrong + error.wrong};

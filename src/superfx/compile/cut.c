@@ -315,7 +315,8 @@ static bool collect_pieces(cutter *c, pk_letter *letter, float *misfit)
            PK_LETTER_FACE_BUFFER_BYTES;
 }
 
-bool pk_cut_polygon(const pk_polygon *polygon, pk_random *random, pk_letter *letter, float *misfit)
+bool pk_cut_into_pieces(const pk_polygon *polygon, pk_random *random, pk_letter *letter,
+                        float *misfit)
 {
     static const pk_vec2 grains[] = {{0, 0}, {NOISE, 0}, {0, NOISE}};
     cutter c = {random, grains[pk_random_below(random, PK_COUNT(grains))], polygon->count,

@@ -116,7 +116,7 @@ static void cut_level(search *s, level *detail, int attempts)
 {
     for (int attempt = 0; attempt < attempts && detail->least_cost < cost_to_beat(s); attempt++) {
         candidate entry = {.lost_loops = detail->lost_loops};
-        if (!pk_cut_polygon(&detail->polygon, &s->random, &entry.letter, &entry.cost))
+        if (!pk_cut_into_pieces(&detail->polygon, &s->random, &entry.letter, &entry.cost))
             continue;
         entry.cost += detail->misfit + pk_choose_first_corners(&entry.letter) +
                       PK_VERTEX_COST * (float)entry.letter.vertex_count +

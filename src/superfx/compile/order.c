@@ -115,10 +115,11 @@ static float improve_selectors(const planner *plan, uint8_t *selectors)
             if (gain > best) {
                 best = gain;
                 selectors[s] = trial[s];
-                unchanged = 1; }
- }
- }
- return best;
+                unchanged = 1;
+            }
+        }
+    }
+    return best;
 }
 
 static void choose_selectors(const planner *plan, uint8_t *selectors)
