@@ -15,16 +15,16 @@ typedef struct builder {
 
 /* Polygons that are painted together: a cycle, or else neighbours in one plane. */
 typedef struct step {
-    pk_polygons polygons;
+    pk_facets polygons;
     bool is_cycle;
 } step;
 
 typedef PK_LIST(step) step_list;
 
-static int order(builder *build, pk_polygons polygons, int depth);
+static int order(builder *build, pk_facets polygons, int depth);
 
-static bool may_hide(const pk_overlaps *overlaps, uint32_t least_pixels, const pk_polygon *near,
-                     const pk_polygon *far)
+static bool may_hide(const pk_overlaps *overlaps, uint32_t least_pixels, const pk_facet *near,
+                     const pk_facet *far)
 {
     if (overlaps && overlaps->pixels[near->source * overlaps->count + far->source] < least_pixels)
         return false;
@@ -33,7 +33,7 @@ static bool may_hide(const pk_overlaps *overlaps, uint32_t least_pixels, const p
 }
 
 static bool *find_hiding(pk_arena *arena, const pk_overlaps *overlaps, uint32_t least_pixels,
-                         pk_polygons polygons)
+                         pk_facets polygons)
 {
     uint32_t count = polygons.count;
     bool *hides = PK_NEW(arena, bool, (size_t)count *count);
@@ -44,7 +44,7 @@ static bool *find_hiding(pk_arena *arena, const pk_overlaps *overlaps, uint32_t 
     return hides;
 }
 
-static int add_node(builder *build, pk_plane plane, pk_polygons polygons, int depth)
+static int add_node(builder *build, pk_plane plane, pk_facets polygons, int depth)
 {
     pk_bsp *tree = build->tree;
     pk_sfx_node node = {plane.normal,   plane.distance, tree->polygons.count,
@@ -65,7 +65,7 @@ static int adopt(builder *build, int node, int back, int front)
 
 /* Gives each polygon its side. One that lies across the plane joins a side whole if all that it
  * hides or is hidden by is there. */
-static void take_sides(pk_polygons polygons, const bool *hides, pk_plane plane, uint8_t *sides)
+static void take_sides(pk_facets polygons, const bool *hides, pk_plane plane, uint8_t *sides)
 {
     uint32_t count = polygons.count;
     for (uint32_t i = 0; i < count; i++)
@@ -82,11 +82,11 @@ static void take_sides(pk_polygons polygons, const bool *hides, pk_plane plane, 
 }
 
 /* The polygons' own planes, and now and then one along the axes through a corner. */
-static pk_plane propose_plane(builder *build, pk_polygons polygons, uint32_t attempt)
+static pk_plane propose_plane(builder *build, pk_facets polygons, uint32_t attempt)
 {
     static const pk_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     pk_random *random = &build->random;
-    const pk_polygon *polygon = &polygons.items[pk_random_below(random, polygons.count)];
+    const pk_facet *polygon = &polygons.items[pk_random_below(random, polygons.count)];
     if (attempt % 4 < 3)
         return polygon->plane;
     pk_vec3 axis = axes[pk_random_below(random, PK_COUNT(axes))];
@@ -94,8 +94,7 @@ static pk_plane propose_plane(builder *build, pk_polygons polygons, uint32_t att
                       pk_dot(axis, polygon->corners[pk_random_below(random, polygon->count)])};
 }
 
-static pk_plane choose_plane(builder *build, pk_polygons polygons, const bool *hides,
-                             uint8_t *sides)
+static pk_plane choose_plane(builder *build, pk_facets polygons, const bool *hides, uint8_t *sides)
 {
     pk_plane best = polygons.items[0].plane;
     float least_cost = INFINITY;
@@ -116,23 +115,23 @@ static pk_plane choose_plane(builder *build, pk_polygons polygons, const bool *h
     return best;
 }
 
-static int divide(builder *build, pk_polygons polygons, int depth)
+static int divide(builder *build, pk_facets polygons, int depth)
 {
     pk_arena *arena = build->arena, scratch = pk_scratch(arena);
     uint8_t *sides = PK_NEW(&scratch, uint8_t, polygons.count);
     const pk_bsp_rules *rules = build->rules;
     bool *hides = find_hiding(&scratch, rules->overlaps, rules->least_pixels, polygons);
     pk_plane plane = choose_plane(build, polygons, hides, sides);
-    pk_polygons parts[PK_ACROSS] = {0};
+    pk_facets parts[PK_ACROSS] = {0};
     for (uint32_t i = 0; i < polygons.count; i++) {
-        const pk_polygon *polygon = &polygons.items[i];
+        const pk_facet *polygon = &polygons.items[i];
         if (sides[i] != PK_ACROSS) {
             PK_PUSH(arena, &parts[sides[i]], *polygon);
             continue;
         }
         build->tree->cut_count++;
         for (pk_side side = PK_IN_FRONT; side <= PK_BEHIND; side++)
-            PK_PUSH(arena, &parts[side], pk_cut_polygon(arena, polygon, plane, side));
+            PK_PUSH(arena, &parts[side], pk_cut_facet(arena, polygon, plane, side));
     }
     pk_release(&scratch);
     int node = add_node(build, plane, parts[PK_IN_PLANE], depth);
@@ -172,12 +171,12 @@ static int paint_in_turn(builder *build, const step *steps, uint32_t count, int 
                      paint_in_turn(build, steps + 1, count - 1, depth + 1));
     }
     uint32_t first = find_division(steps, count);
-    int node = add_node(build, behind_every_eye, (pk_polygons){0}, depth);
+    int node = add_node(build, behind_every_eye, (pk_facets){0}, depth);
     int back = paint_in_turn(build, steps, first, depth + 1);
     return adopt(build, node, back, paint_in_turn(build, steps + first, count - first, depth + 1));
 }
 
-static void add_polygon(pk_arena *arena, step_list *steps, const pk_polygon *polygon)
+static void add_polygon(pk_arena *arena, step_list *steps, const pk_facet *polygon)
 {
     const step *last = steps->count ? &steps->items[steps->count - 1] : NULL;
     if (!last || last->is_cycle || last->polygons.count == MAX_NODE_POLYGONS ||
@@ -187,7 +186,7 @@ static void add_polygon(pk_arena *arena, step_list *steps, const pk_polygon *pol
 }
 
 /* A small overlap is given up only inside a cycle, and the smallest go first. */
-static void add_steps(builder *build, pk_polygons polygons, uint32_t least_pixels, step_list *steps)
+static void add_steps(builder *build, pk_facets polygons, uint32_t least_pixels, step_list *steps)
 {
     const pk_bsp_rules *rules = build->rules;
     pk_arena scratch = pk_scratch(build->arena);
@@ -195,7 +194,7 @@ static void add_steps(builder *build, pk_polygons polygons, uint32_t least_pixel
     bool *hides = find_hiding(&scratch, rules->overlaps, least_pixels, polygons);
     uint32_t group_count = pk_group_cycles(&scratch, hides, polygons.count, &groups);
     for (uint32_t group = 0; group < group_count; group++) {
-        pk_polygons members = {0};
+        pk_facets members = {0};
         for (uint32_t i = groups.first[group]; i < groups.first[group + 1]; i++)
             PK_PUSH(build->arena, &members, polygons.items[groups.members[i]]);
         if (members.count == 1)
@@ -208,7 +207,7 @@ static void add_steps(builder *build, pk_polygons polygons, uint32_t least_pixel
     pk_release(&scratch);
 }
 
-static int order(builder *build, pk_polygons polygons, int depth)
+static int order(builder *build, pk_facets polygons, int depth)
 {
     step_list steps = {0};
     if (build->tree->cut_count <= build->rules->max_cuts)
@@ -216,7 +215,7 @@ static int order(builder *build, pk_polygons polygons, int depth)
     return paint_in_turn(build, steps.items, steps.count, depth);
 }
 
-bool pk_build_bsp(pk_arena *arena, pk_polygons polygons, const pk_bsp_rules *rules, pk_bsp *tree)
+bool pk_build_bsp(pk_arena *arena, pk_facets polygons, const pk_bsp_rules *rules, pk_bsp *tree)
 {
     *tree = (pk_bsp){0};
     builder build = {arena, rules, {rules->seed}, .tree = tree};

@@ -9,7 +9,7 @@
 #include "superfx/format/model.h"
 
 typedef struct pk_bsp {
-    pk_polygons polygons;       /* which the nodes count in place of faces */
+    pk_facets polygons;         /* which the nodes count in place of faces */
     PK_LIST(pk_sfx_node) nodes; /* the root first */
     int depth;
     uint32_t cut_count;
@@ -36,4 +36,4 @@ static inline uint32_t pk_next_threshold(uint32_t least_pixels)
 }
 
 /* False if it needs more than `max_cuts`. */
-bool pk_build_bsp(pk_arena *arena, pk_polygons polygons, const pk_bsp_rules *rules, pk_bsp *tree);
+bool pk_build_bsp(pk_arena *arena, pk_facets polygons, const pk_bsp_rules *rules, pk_bsp *tree);

@@ -45,7 +45,7 @@ static int first_pixel_from(float position)
     return pk_clamp((int)ceilf(position), 0, SIDE);
 }
 
-static void trace(const camera *eye, const pk_polygon *polygon, spans *out)
+static void trace(const camera *eye, const pk_facet *polygon, spans *out)
 {
     *out = (spans){.top = SIDE};
     pk_vec2 from = project(eye, polygon->corners[polygon->count - 1]);
@@ -63,7 +63,7 @@ static void trace(const camera *eye, const pk_polygon *polygon, spans *out)
     }
 }
 
-static void draw(canvas *picture, const camera *eye, const pk_polygon *polygon, spans *rows)
+static void draw(canvas *picture, const camera *eye, const pk_facet *polygon, spans *rows)
 {
     pk_vec3 normal = polygon->plane.normal;
     float height = pk_height_above(polygon->plane, pk_scale(eye->back, eye_distance));
@@ -93,7 +93,7 @@ static void count_pixels(const canvas *picture, uint32_t own, const spans *rows,
             out->pixels[picture->shown[y][x] * out->count + own]++;
 }
 
-pk_overlaps pk_measure_overlaps(pk_arena *arena, pk_polygons polygons)
+pk_overlaps pk_measure_overlaps(pk_arena *arena, pk_facets polygons)
 {
     uint32_t count = polygons.count;
     pk_overlaps overlaps = {count, PK_NEW(arena, uint32_t, (size_t)count * count)};

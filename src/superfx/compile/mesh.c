@@ -59,7 +59,7 @@ static bool place(pk_job *job, const pk_mesh *mesh, const pk_options *options, p
     return true;
 }
 
-static void add_triangle(pk_arena *arena, pk_polygons *triangles, pk_vec3 a, pk_vec3 b, pk_vec3 c,
+static void add_triangle(pk_arena *arena, pk_facets *triangles, pk_vec3 a, pk_vec3 b, pk_vec3 c,
                          uint32_t color)
 {
     pk_vec3 corners[] = {a, b, c}, cross = pk_cross(pk_subtract(b, a), pk_subtract(c, a));
@@ -67,14 +67,14 @@ static void add_triangle(pk_arena *arena, pk_polygons *triangles, pk_vec3 a, pk_
         return;
     pk_vec3 normal = pk_normalize(cross);
     PK_PUSH(arena, triangles,
-            (pk_polygon){PK_COPY(arena, corners, 3), 3, {normal, pk_dot(normal, a)}, color});
+            (pk_facet){PK_COPY(arena, corners, 3), 3, {normal, pk_dot(normal, a)}, color});
 }
 
-static pk_polygons collect_triangles(pk_arena *arena, const pk_scene *scene, placement at,
-                                     const uint8_t *colors)
+static pk_facets collect_triangles(pk_arena *arena, const pk_scene *scene, placement at,
+                                   const uint8_t *colors)
 {
     const pk_mesh *mesh = &scene->meshes.items[0];
-    pk_polygons triangles = {0};
+    pk_facets triangles = {0};
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         if (!colors[i])
             continue;
@@ -96,7 +96,7 @@ typedef struct trial {
 } trial;
 
 typedef struct search {
-    pk_polygons polygons;
+    pk_facets polygons;
     pk_bsp_rules rules;
     trial trials[MAX_TRIALS];
 } search;
@@ -130,8 +130,8 @@ static bool find_best_tree(pk_job *job, search *state, pk_effort effort, pk_bsp 
 }
 
 /* The exact order if its cuts fit; or else one that gives up the smallest overlaps first. */
-static bool order_polygons(pk_job *job, pk_polygons polygons, uint32_t vertex_count,
-                           pk_effort effort, pk_bsp *tree)
+static bool order_polygons(pk_job *job, pk_facets polygons, uint32_t vertex_count, pk_effort effort,
+                           pk_bsp *tree)
 {
     /* Cuts share their new vertices, but seldom more than two to one. */
     uint32_t max_cuts = 2 * (PK_SFX_MAX_MESH_VERTICES - vertex_count) + 16;
@@ -177,8 +177,7 @@ bool pk_compile_sfx_mesh(pk_job *job, const pk_scene *scene, const pk_options *o
     if (!place(job, source, options, &at))
         return false;
     pk_face_colors colors = pk_choose_face_colors(job, scene, options->effort);
-    pk_polygons polygons =
-        pk_merge_polygons(arena, collect_triangles(arena, scene, at, colors.colors));
+    pk_facets polygons = pk_merge_facets(arena, collect_triangles(arena, scene, at, colors.colors));
 
     uint32_t vertex_count = pk_count_grid_points(arena, polygons);
     const char *counts = pk_format(arena, "%u vertices and %u faces, made from %u triangles",

@@ -16,10 +16,10 @@ typedef PK_LIST(uint8_t) outline;
 static bool is_near(pk_vec3 a, pk_vec3 b)
 {
     pk_vec3 gap = pk_subtract(a, b);
-    return pk_dot(gap, gap) <= PK_POLYGON_TOLERANCE * PK_POLYGON_TOLERANCE;
+    return pk_dot(gap, gap) <= PK_FACET_TOLERANCE * PK_FACET_TOLERANCE;
 }
 
-static corner_set gather_corners(pk_arena *arena, pk_polygons polygons)
+static corner_set gather_corners(pk_arena *arena, pk_facets polygons)
 {
     corner_set set = {0};
     PK_LIST(uint32_t) numbers = {0};
@@ -47,7 +47,7 @@ static corner_set gather_corners(pk_arena *arena, pk_polygons polygons)
     return set;
 }
 
-uint32_t pk_count_grid_points(const pk_arena *parent, pk_polygons polygons)
+uint32_t pk_count_grid_points(const pk_arena *parent, pk_facets polygons)
 {
     pk_arena scratch = pk_scratch(parent);
     uint32_t count = gather_corners(&scratch, polygons).vertex_count;
@@ -105,7 +105,7 @@ void pk_round_to_grid(pk_arena *arena, const pk_bsp *tree, pk_sfx_mesh *mesh)
         pk_sfx_node node = tree->nodes.items[i];
         uint32_t first_face = mesh->faces.count;
         for (uint32_t j = 0; j < node.face_count; j++) {
-            const pk_polygon *polygon = &tree->polygons.items[node.first_face + j];
+            const pk_facet *polygon = &tree->polygons.items[node.first_face + j];
             outline clockwise = {0};
             for (uint32_t k = polygon->count; k > 0; k--)
                 follow_edge(arena, &set, numbers[k % polygon->count], numbers[k - 1], &clockwise);

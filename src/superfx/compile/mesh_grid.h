@@ -4,7 +4,7 @@
 #include "superfx/compile/bsp.h"
 
 /* How many points of the grid the polygons' corners round to. */
-uint32_t pk_count_grid_points(const pk_arena *parent, pk_polygons polygons);
+uint32_t pk_count_grid_points(const pk_arena *parent, pk_facets polygons);
 
 /* Sets the mesh's vertices, faces and nodes; the vertices must be within the limit. A corner that
  * lies on another polygon's edge becomes a corner of that too, so that rounding opens no crack. */
