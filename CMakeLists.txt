@@ -11,12 +11,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Fused multiply-adds would make the output depend on the instruction set.
 add_compile_options(-ffp-contract=off -fno-math-errno)
-add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
-                    -Wformat=2 -Wno-missing-field-initializers $<$<BOOL:${POLYKILN_WERROR}>:-Werror>)
+set(PK_WARNINGS -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+                -Wno-missing-field-initializers $<$<BOOL:${POLYKILN_WERROR}>:-Werror>)
+add_compile_options(${PK_WARNINGS})
 
 include(cmake/Libraries.cmake)
 include(cmake/Kernels.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Consoles.cmake)
 
 add_subdirectory(src)
 add_subdirectory(bench EXCLUDE_FROM_ALL)

@@ -28,6 +28,13 @@ pk_defer_library(polykiln_core harfbuzz harfbuzz)
 pk_defer_library(polykiln_core expat expat)
 target_link_libraries(polykiln_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 
+file(GLOB gx_demo CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/gx/console/*.[cS]
+     ${PROJECT_SOURCE_DIR}/runtime/gx/demo/*.c)
+set(dol SCRIPT ${PROJECT_SOURCE_DIR}/runtime/gx/console/dol.ld SOURCES ${gx_demo} ${gx_calls}
+        FLAGS --target=powerpc-none-eabi -mcpu=750 -I${PROJECT_SOURCE_DIR}/runtime/gx/bare)
+pk_embed_console_program(polykiln_core pk_gamecube_demo ${dol} -DHW_DOL)
+pk_embed_console_program(polykiln_core pk_wii_demo ${dol} -DHW_RVL)
+
 add_subdirectory(import/assimp)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)

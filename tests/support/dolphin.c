@@ -4,6 +4,7 @@
 #include "support/pictures.h"
 
 #include <glob.h>
+#include <unistd.h>
 
 /* No analytics, update check, chat presence or network adapter. A failed assertion goes to the log
  * and not to a dialogue. */
@@ -43,16 +44,84 @@ static const char *make_user_folder(pk_job *job)
     return made.output;
 }
 
-dolphin_run run_dolphin(pk_job *job, const char *path, const char *settings)
+static dolphin_run run_program(pk_job *job, const char *program, const char *path,
+                               const char *settings)
 {
     const char *folder = scratch_path(job, make_user_folder(job));
     assert_command_succeeded(run_command(
         job,
         "HOME=\"$PWD\" xvfb-run -a -s '-screen 0 640x480x24 -nolisten tcp' timeout -k 2 60 "
-        "dolphin-emu-nogui -u '%s' -p x11 -v 'Software Renderer' %s -e '%s'",
-        folder, settings, path));
+        "%s -u '%s' -v 'Software Renderer' %s -e '%s'",
+        program, folder, settings, path));
     pk_file log = read_file(job, pk_format(&job->arena, "%s/Logs/dolphin.log", folder));
     return (dolphin_run){folder, (const char *)log.bytes.data};
+}
+
+dolphin_run run_dolphin(pk_job *job, const char *path, const char *settings)
+{
+    return run_program(job, "dolphin-emu-nogui -p x11", path, settings);
+}
+
+/* A .dtm: a header of 256 bytes, then 8 for each time that the pad is polled. Numbers are
+ * little-endian. Dolphin's identifier for a .dol is "ID-" and its name. */
+static pk_bytes write_movie(pk_job *job, const char *name, bool wii, const pad_step *steps)
+{
+    enum { POLLS_PER_FIELD = 2, CONNECTED = 0x4000, CENTRE = 128, FIRST_PORT = 1 };
+    enum { TICKS_OFFSET = 237, HEADER_BYTES = 256 };
+    uint32_t fields = 0;
+    for (const pad_step *step = steps; step->fields; step++)
+        fields += step->fields;
+
+    pk_writer out = {.arena = &job->arena};
+    pk_print(&out, "DTM\032ID-%.3s", name);
+    pk_put8(&out, wii);
+    pk_put8(&out, FIRST_PORT);
+    pk_put8(&out, 0);
+    pk_put32_le(&out, fields);
+    pk_put32_le(&out, 0);
+    pk_put32_le(&out, fields * POLLS_PER_FIELD);
+    pk_put_zeros(&out, TICKS_OFFSET - out.size);
+    pk_put32_le(&out, UINT32_MAX); /* the movie's length in ticks, which must not end it */
+    pk_put32_le(&out, UINT16_MAX);
+    pk_put_zeros(&out, HEADER_BYTES - out.size);
+    for (const pad_step *step = steps; step->fields; step++) {
+        for (int i = 0; i < step->fields * POLLS_PER_FIELD; i++) {
+            pk_put16_le(&out, step->buttons | CONNECTED);
+            pk_put_zeros(&out, 2); /* the triggers */
+            pk_put8(&out, CENTRE + step->stick_x);
+            pk_put8(&out, CENTRE + step->stick_y);
+            pk_put8(&out, CENTRE + step->c_stick_x);
+            pk_put8(&out, CENTRE + step->c_stick_y);
+        }
+    }
+    return pk_written(&out);
+}
+
+static const char *frame_path(pk_job *job, const dolphin_run *run, int number)
+{
+    return pk_format(&job->arena, "%s/Dump/Frames/framedump_%d.png", run->folder, number);
+}
+
+/* Only Dolphin's windowed program plays a movie; the other takes the option and ignores it. */
+dolphin_frames play_dolphin(pk_job *job, const char *name, bool wii, const pad_step *steps,
+                            const char *settings)
+{
+    const char *movie = write_scratch(job, "pad.dtm", write_movie(job, name, wii, steps));
+    dolphin_run run = run_program(
+        job, "dolphin-emu -b", scratch_path(job, name),
+        pk_format(&job->arena,
+                  "-C Dolphin.Interface.ConfirmStop=False -C Dolphin.Movie.DumpFrames=True "
+                  "-C Graphics.Settings.DumpTextures=False "
+                  "-C Graphics.Settings.PNGCompressionLevel=1 -m '%s' %s",
+                  movie, settings));
+
+    /* The last file can be left empty when Dolphin exits, so a frame counts once it has a next. */
+    dolphin_frames frames = {0};
+    for (int number = 1; access(frame_path(job, &run, number + 1), F_OK) == 0; number++)
+        PK_PUSH(&job->arena, &frames, read_picture(job, frame_path(job, &run, number)));
+    if (!frames.count)
+        fail_msg("Dolphin showed no frame; its log:\n%s", run.log);
+    return frames;
 }
 
 /* A dump is named tex1_WxH[_m]_HASH[_PALETTEHASH]_FORMAT[_mipLEVEL].png. */

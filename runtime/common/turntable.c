@@ -1,0 +1,33 @@
+#include "turntable.h"
+
+enum { TURN_DEGREES_PER_SECOND = 45, ORBIT_DEGREES_PER_SECOND = 180, ZOOM_PER_SECOND = 2 };
+
+static float clamp(float value, float least, float most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+pk_turntable pk_start_turntable(void)
+{
+    return (pk_turntable){.view = PK_DEFAULT_VIEW};
+}
+
+void pk_step_turntable(pk_turntable *turntable, pk_turntable_input input, float seconds)
+{
+    turntable->switches ^= input.held & ~turntable->held;
+    turntable->held = input.held;
+
+    pk_view *view = &turntable->view;
+    float orbit = ORBIT_DEGREES_PER_SECOND * seconds;
+    float yaw = view->yaw_degrees + clamp(input.right, -1, 1) * orbit;
+    if (!(turntable->switches & PK_TURNTABLE_PAUSED) && input.right == 0 && input.up == 0)
+        yaw += TURN_DEGREES_PER_SECOND * seconds;
+    /* An angle that grew for hours would lose its precision. */
+    view->yaw_degrees = yaw - 360 * (float)(int)(yaw / 360);
+    view->pitch_degrees =
+        clamp(view->pitch_degrees - clamp(input.up, -1, 1) * orbit, -90, 90);
+
+    float closer = clamp(input.closer, -1, 1) * ZOOM_PER_SECOND * seconds;
+    float factor = closer >= 0 ? 1 + closer : 1 / (1 - closer);
+    view->zoom = clamp(view->zoom * factor, 0.25f, 8);
+}

@@ -1,0 +1,32 @@
+/* What the demos do with a pad, on any console: the model turns by itself, and the pad orbits it,
+ * zooms, and flips switches. */
+#pragma once
+
+#include "camera.h"
+
+#include <stdint.h>
+
+enum pk_turntable_switch {
+    PK_TURNTABLE_PAUSED = 1 << 0,
+    PK_TURNTABLE_NO_LIGHTING = 1 << 1,
+    PK_TURNTABLE_NO_SPECULAR = 1 << 2,
+    PK_TURNTABLE_NO_TEXTURES = 1 << 3,
+};
+
+typedef struct pk_turntable_input {
+    /* From -1 to 1, and clamped to that. The model's near side follows right and up. */
+    float right, up, closer;
+    uint32_t held; /* the switches whose buttons are down */
+} pk_turntable_input;
+
+typedef struct pk_turntable {
+    pk_view view;
+    uint32_t switches; /* those that are on */
+    uint32_t held;
+} pk_turntable;
+
+/* The view of `polykiln render`, with every switch off. */
+pk_turntable pk_start_turntable(void);
+
+/* A switch flips when its button goes down. The model stops turning while it is being orbited. */
+void pk_step_turntable(pk_turntable *turntable, pk_turntable_input input, float seconds);

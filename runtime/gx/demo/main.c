@@ -1,0 +1,60 @@
+/* The program in every .dol that polykiln writes. It shows the block that follows it in memory. */
+#include "../../common/turntable.h"
+#include "../bare/show.h"
+#include "../console/console.h"
+
+static float buttons_as_axis(pk_pad pad, uint32_t less, uint32_t more)
+{
+    return (float)((pad.buttons & more) != 0) - (float)((pad.buttons & less) != 0);
+}
+
+static pk_turntable_input input_from(pk_pad pad)
+{
+    return (pk_turntable_input){
+        .right = pad.stick_x + buttons_as_axis(pad, PK_PAD_LEFT, PK_PAD_RIGHT),
+        .up = pad.stick_y + buttons_as_axis(pad, PK_PAD_DOWN, PK_PAD_UP),
+        .closer = pad.c_stick_y + buttons_as_axis(pad, PK_PAD_L, PK_PAD_R),
+        .held = (pad.buttons & PK_PAD_A ? PK_TURNTABLE_PAUSED : 0) |
+                (pad.buttons & PK_PAD_B ? PK_TURNTABLE_NO_LIGHTING : 0) |
+                (pad.buttons & PK_PAD_X ? PK_TURNTABLE_NO_SPECULAR : 0) |
+                (pad.buttons & PK_PAD_Y ? PK_TURNTABLE_NO_TEXTURES : 0),
+    };
+}
+
+static unsigned features_from(uint32_t switches)
+{
+    return (switches & PK_TURNTABLE_NO_LIGHTING ? 0 : PK_GX_LIGHTING) |
+           (switches & PK_TURNTABLE_NO_SPECULAR ? 0 : PK_GX_SPECULAR) |
+           (switches & PK_TURNTABLE_NO_TEXTURES ? 0 : PK_GX_TEXTURING);
+}
+
+/* The camera frames a picture of 4 by 3, and on PAL the console's is wider. */
+static void use_four_by_three(const pk_console *console)
+{
+    float width = PK_GX_EFB_WIDTH * (4.0f / 3) / console->aspect;
+    GX_SetViewport((PK_GX_EFB_WIDTH - width) / 2, 0, width, PK_GX_EFB_HEIGHT, 0, 1);
+}
+
+int main(void)
+{
+    pk_console console;
+    pk_console_open(&console);
+    pk_console_set_background(&console, (GXColor)PK_BACKGROUND);
+    use_four_by_three(&console);
+
+    const pk_gx_header_record *block = (const pk_gx_header_record *)pk_console_program_end;
+    pk_gx_model model;
+    if (pk_gx_open_model(&model, block, pk_read32(block->size_bytes)) != PK_GX_OK)
+        return 1;
+
+    pk_turntable turntable = pk_start_turntable();
+    for (;;) {
+        model.features = features_from(turntable.switches);
+        pk_gx_show_model(&model, &turntable.view);
+        float seconds = pk_console_show_frame(&console);
+        pk_pad pad = pk_console_read_pad();
+        if (pad.buttons & (PK_PAD_START | PK_PAD_RESET) && pk_console_has_loader())
+            return 0;
+        pk_step_turntable(&turntable, input_from(pad), seconds);
+    }
+}
