@@ -24,8 +24,7 @@ void pk_step_turntable(pk_turntable *turntable, pk_turntable_input input, float 
         yaw += TURN_DEGREES_PER_SECOND * seconds;
     /* An angle that grew for hours would lose its precision. */
     view->yaw_degrees = yaw - 360 * (float)(int)(yaw / 360);
-    view->pitch_degrees =
-        clamp(view->pitch_degrees - clamp(input.up, -1, 1) * orbit, -90, 90);
+    view->pitch_degrees = clamp(view->pitch_degrees - clamp(input.up, -1, 1) * orbit, -90, 90);
 
     float closer = clamp(input.closer, -1, 1) * ZOOM_PER_SECOND * seconds;
     float factor = closer >= 0 ? 1 + closer : 1 / (1 - closer);

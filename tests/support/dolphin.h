@@ -49,6 +49,7 @@ typedef PK_LIST(pk_pixels) dolphin_frames;
 
 /* Boots a .dol in the test's folder, with the same input on the same fields in every run, and fails
  * the test unless it returns to the loader. The frames are what the television showed, so colours
- * are off by a few levels and bleed sideways. `name` has three letters or more before its ending. */
+ * are off by a few levels and bleed sideways. `name` has three letters or more before its ending.
+ */
 dolphin_frames play_dolphin(pk_job *job, const char *name, bool wii, const pad_step *steps,
                             const char *settings);

@@ -70,7 +70,8 @@ pk_pad pk_console_read_pad(void);
 /* Whether the loader left a way back. A disc's boot code leaves none. */
 bool pk_console_has_loader(void);
 
-/* Stops the hardware and returns to the loader, or with none halts. Returning from main does too. */
+/* Stops the hardware and returns to the loader, or with none halts. Returning from main does too.
+ */
 _Noreturn void pk_console_exit(void);
 
 /* The 32-byte boundary after the program's own memory, where a tool may add a section to the .dol.

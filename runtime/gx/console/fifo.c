@@ -86,9 +86,9 @@ void pk_fifo_open(pk_console *console)
     *pk_register16(PK_COMMAND_PROCESSOR, CONTROL) = CONTROL_READS | CONTROL_FOLLOWS_PROCESSOR;
 
     console->unchecked_fifo_bytes = 0;
-    pk_gx_open(&console->gx, (pk_gx_sink){.write = write_to_pipe,
-                                          .physical_address = address_for_gx,
-                                          .owner = console});
+    pk_gx_open(
+        &console->gx,
+        (pk_gx_sink){.write = write_to_pipe, .physical_address = address_for_gx, .owner = console});
     set_clock_dividers();
 }
 

@@ -80,7 +80,8 @@ static uint32_t standard_number(void)
     return pk_gx_unpack(STANDARD, *register16(CONFIGURATION)) % 3;
 }
 
-/* Centres `rows` in each field. The lines around them are blanked, so no rows make a black screen. */
+/* Centres `rows` in each field. The lines around them are blanked, so no rows make a black screen.
+ */
 static void set_field_rows(const standard *tv, int rows)
 {
     int margin = tv->visible_lines / 2 - rows;
