@@ -9,12 +9,14 @@ PK_GSU_INCLUDED = 1
 .global pk_gsu_init     ; Once, before any drawing: fills the work area with tables.
 .global pk_gsu_draw     ; R1: where a PkBitmap lies in RAM. Commands follow it, up to PK_END.
 
-; The routine owns this part of the RAM bank that holds the list and the bitmap. To move it, define
-; PK_GSU_WORK when assembling: an even address, at most $0180.
+; In the RAM bank of the list and the bitmap, a call overwrites the first PK_GSU_SCRATCH_BYTES, and
+; the work area must be left alone after pk_gsu_init. To move the work area, define PK_GSU_WORK as
+; an even address when assembling.
+PK_GSU_SCRATCH_BYTES = $70
 .ifndef PK_GSU_WORK
-PK_GSU_WORK = $0000
+PK_GSU_WORK = PK_GSU_SCRATCH_BYTES
 .endif
-PK_GSU_WORK_BYTES = $0C00
+PK_GSU_WORK_BYTES = $0BD0
 
 ; A 4 bpp bitmap. It must be the one that SCBR and SCMR describe. Nothing is drawn outside it.
 .struct PkBitmap

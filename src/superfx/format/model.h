@@ -15,7 +15,7 @@ enum {
     PK_SFX_MAX_CORNERS = 16,
     PK_SFX_MAX_MESH_VERTICES = 255,
     PK_SFX_MAX_MESH_RADIUS = 120, /* so that no edge spans 128 pixels */
-    PK_SFX_MAX_TREE_DEPTH = 64,
+    PK_SFX_MAX_TREE_DEPTH = 64,   /* a node counts unless its subtree is always drawn last */
     PK_SFX_NO_NODE = -1,
 };
 
@@ -29,9 +29,10 @@ typedef struct pk_sfx_glyph {
     uint32_t code_point; /* 0 for a shape or a ligature */
     int advance;         /* in units, as are the next two */
     int origin_x,
-        origin_y;    /* from the pen on the baseline to the point that the glyph turns about */
-    pk_bytes letter; /* for the writer: its shape as .letter data; empty for a space */
-    uint32_t offset; /* from the reader: where a PK_GLYPH's model starts in the block */
+        origin_y; /* from the pen on the baseline to the point that the glyph turns about */
+    uint8_t wall_ramp, cap_ramp; /* the first of four colours, 1 to 12; 0 for the usual ramp */
+    pk_bytes letter;             /* for the writer: its shape as .letter data; empty for a space */
+    uint32_t offset; /* from the reader: where a PK_GLYPH's model starts; 0 for a space */
 } pk_sfx_glyph;
 
 /* Where a glyph's origin goes, in units from the middle of the text. */
@@ -59,8 +60,8 @@ typedef struct pk_sfx_face {
     uint8_t corners[PK_SFX_MAX_CORNERS];
 } pk_sfx_face;
 
-/* A node of the BSP tree: the plane `dot(normal, p) == distance`, and at most 255 faces each way
- * that lie in it. The faces that look at the eye are drawn, in order, between the two subtrees. */
+/* A node of the BSP tree: the plane `dot(normal, p) == distance`, and the faces that
+ * lie in it. The faces that look at the eye are drawn, in order, between the two subtrees. */
 typedef struct pk_sfx_node {
     pk_vec3 normal; /* of length 1, towards the front */
     float distance;
