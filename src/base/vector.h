@@ -177,3 +177,66 @@ PK_INLINE pk_ints pk_dot_pairs(pk_pairs a, pk_pairs b)
     return pk_low_halves(a) * pk_low_halves(b) + pk_high_halves(a) * pk_high_halves(b);
 #endif
 }
+
+PK_INLINE pk_ints pk_clamp_ints(pk_ints vector, int32_t low, int32_t high)
+{
+    return pk_min_ints(pk_max_ints(vector, pk_splat_int(low)), pk_splat_int(high));
+}
+
+/* The place of the highest bit, for values from 1 to 2^24. */
+PK_INLINE pk_ints pk_log2_ints(pk_ints vector)
+{
+    return ((pk_ints)pk_to_floats(vector) >> 23) - 127;
+}
+
+/* 0, 1, 2 and so on. */
+PK_INLINE pk_ints pk_lane_numbers(void)
+{
+    static const int32_t numbers[PK_MAX_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                  8, 9, 10, 11, 12, 13, 14, 15};
+    return pk_load_ints(numbers);
+}
+
+/* In each lane, the four bytes at that lane's offset from `base`. */
+PK_INLINE pk_ints pk_gather_ints(const void *base, pk_ints byte_offsets)
+{
+#if defined PK_X86 && PK_SIMD_BYTES == 64
+    return (pk_ints)_mm512_i32gather_epi32((__m512i)byte_offsets, base, 1);
+#elif defined PK_X86 && PK_SIMD_BYTES == 32
+    return (pk_ints)_mm256_i32gather_epi32(base, (__m256i)byte_offsets, 1);
+#else
+    int32_t lanes[PK_LANES];
+    for (int lane = 0; lane < PK_LANES; lane++)
+        memcpy(&lanes[lane], (const char *)base + byte_offsets[lane], sizeof *lanes);
+    return (pk_ints){lanes[0], lanes[1], lanes[2], lanes[3]};
+#endif
+}
+
+/* Each lane takes the lane of `vector` that `order` names, modulo PK_LANES. */
+PK_INLINE pk_ints pk_permute_ints(pk_ints vector, pk_ints order)
+{
+#if defined PK_X86 && PK_SIMD_BYTES == 64
+    return (pk_ints)_mm512_permutexvar_epi32((__m512i)order, (__m512i)vector);
+#elif defined PK_X86 && PK_SIMD_BYTES == 32
+    return (pk_ints)_mm256_permutevar8x32_epi32((__m256i)vector, (__m256i)order);
+#else
+    order &= PK_LANES - 1;
+    return (pk_ints){vector[order[0]], vector[order[1]], vector[order[2]], vector[order[3]]};
+#endif
+}
+
+/* The order for pk_permute_ints that brings the lanes of pk_mask_bits to the front. */
+PK_INLINE pk_ints pk_packing_order(uint32_t mask_bits)
+{
+#if defined PK_X86 && PK_SIMD_BYTES == 64
+    return (pk_ints)_mm512_maskz_compress_epi32((__mmask16)mask_bits, (__m512i)pk_lane_numbers());
+#elif defined PK_X86 && PK_SIMD_BYTES == 32
+    uint32_t nibbles = _pext_u32(0x76543210, _pdep_u32(mask_bits, 0x11111111) * 15);
+    return pk_splat_int((int32_t)nibbles) >> pk_lane_numbers() * 4 & 15;
+#else
+    pk_ints order = {0};
+    for (int lane = 0; mask_bits; mask_bits &= mask_bits - 1)
+        order[lane++] = __builtin_ctz(mask_bits);
+    return order;
+#endif
+}

@@ -1,6 +1,7 @@
 #include "emulator/mupen64plus.h"
 
 #include "import/image.h"
+#include "support/n64_program.h"
 #include "target/block.h"
 
 #include <stdlib.h>
@@ -74,23 +75,10 @@ static n64_shot make_shot(const shot_camera *camera, uint32_t entry_offset)
     return shot;
 }
 
-static pk_bytes build_program(pk_job *job)
-{
-    assert_command_succeeded(run_command(
-        job,
-        "from='%s' && "
-        "clang --target=mips-unknown-elf -march=mips2 -mabi=32 -msoft-float -mno-abicalls -fno-pic "
-        "-G0 -ffreestanding -O2 -c \"$from/n64_boot.s\" \"$from/n64_shot.c\" && "
-        "ld.lld -T \"$from/n64.ld\" n64_boot.o n64_shot.o -o program.elf && "
-        "llvm-objcopy -O binary program.elf program.bin",
-        source_path(job, "tests/emulator/console")));
-    return read_file(job, scratch_path(job, "program.bin")).bytes;
-}
-
 pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset,
                               const shot_camera *camera)
 {
-    pk_bytes program = build_program(job);
+    pk_bytes program = build_n64_program(job, "n64_shot.c");
     assert_in_range(program.size, 1, SHOT_ROM_OFFSET);
     n64_shot shot = make_shot(camera, entry_offset);
     pk_writer rom = {.arena = &job->arena};

@@ -3,16 +3,7 @@
 #pragma once
 
 #include "n64/format/decode.h"
-
-/* What a word of TMEM holds. The RDP swaps the halves of the words in odd rows when it loads them,
- * and again when it reads them, so the two must agree on which rows those are. */
-typedef enum pk_tmem_content {
-    PK_TMEM_NOTHING,
-    PK_TMEM_EVEN_ROW,
-    PK_TMEM_ODD_ROW,
-    PK_TMEM_ANY_ROW, /* a LoadBlock with a dxt of 0 takes texels that are swapped already */
-    PK_TMEM_PALETTE,
-} pk_tmem_content;
+#include "n64/format/tmem_load.h"
 
 typedef struct pk_n64_machine {
     pk_job *job;

@@ -1,10 +1,9 @@
-/* TMEM as the hardware fills it. Each word remembers how it was loaded, so a wrong or inexact dxt
+/* The checks on TMEM. Each word remembers how it was loaded, so a wrong or inexact dxt
  * shows as a row that was loaded as odd and is read as even. */
 #include "n64/format/machine.h"
 
 enum {
     HALF_BYTES = PK_TMEM_BYTES / 2,
-    ODD_ROW_SWAP = 4, /* odd rows flip this bit of a byte's address */
     PALETTE_BANK_COLORS = 16,
     /* 256 MB of loads, which would take a console seconds. */
     MAX_TMEM_WORK = 1 << 25,
@@ -17,32 +16,11 @@ static bool count_work(pk_n64_machine *machine, uint32_t work)
            pk_n64_refuse(machine, "the list loads textures for longer than a console could wait");
 }
 
-static void mark_word(pk_n64_machine *machine, uint32_t word, pk_tmem_content content)
+static void mark_word(void *context, uint32_t word, pk_tmem_content content)
 {
+    pk_n64_machine *machine = context;
     machine->tmem_contents[word] = content;
     machine->tmem_load_offsets[word] = machine->offset;
-}
-
-/* Stores the `index`th 8 bytes of a run of texels that starts at `first_word`. RGBA32 puts red and
- * green in the lower half of TMEM, and blue and alpha in the upper one. */
-static void store_texels(pk_n64_machine *machine, uint32_t first_word, uint32_t index,
-                         const uint8_t *texels, pk_tmem_content content)
-{
-    uint8_t *tmem = machine->state.tmem;
-    uint32_t swap = content == PK_TMEM_ODD_ROW ? ODD_ROW_SWAP : 0;
-    if (machine->state.image.size != PK_G_IM_SIZ_32B) {
-        uint32_t at = (first_word + index) * PK_TMEM_WORD_BYTES;
-        memcpy(tmem + (at ^ swap), texels, 4);
-        memcpy(tmem + ((at + 4) ^ swap), texels + 4, 4);
-        mark_word(machine, first_word + index, content);
-        return;
-    }
-    uint32_t at = (first_word * PK_TMEM_WORD_BYTES + index * 4) ^ swap;
-    for (uint32_t half = 0; half < 2; half++) {
-        memcpy(tmem + half * HALF_BYTES + at, texels + half * 2, 2);
-        memcpy(tmem + half * HALF_BYTES + at + 2, texels + half * 2 + 4, 2);
-        mark_word(machine, half * PK_TMEM_HALF_WORDS + at / PK_TMEM_WORD_BYTES, content);
-    }
 }
 
 /* The texels of the image, if it has `end` of them. A load reads whole words, so it may take up
@@ -70,82 +48,73 @@ static bool check_room(pk_n64_machine *machine, const pk_tile *tile, uint32_t wo
     return count_work(machine, words);
 }
 
-static bool load_block(pk_n64_machine *machine, const pk_tile *tile, pk_texel_area area)
+/* These three check a load, and give the number of texels from the image's start to its end. */
+static bool check_block(pk_n64_machine *machine, const pk_tile *tile, pk_texel_area area,
+                        uint32_t *end)
 {
-    uint32_t count = area.right + 1u, dxt = area.bottom;
+    *end = area.right + 1u;
     if (area.left != 0 || area.top != 0 || tile->line_words != 0)
         return pk_n64_refuse(machine,
                              "LoadBlock must start at texel 0, with a tile whose line is 0");
-    if (count > PK_LOAD_BLOCK_MAX_TEXELS)
-        return pk_n64_refuse(machine, "LoadBlock is given %u texels, and moves at most %d", count,
+    if (*end > PK_LOAD_BLOCK_MAX_TEXELS)
+        return pk_n64_refuse(machine, "LoadBlock is given %u texels, and moves at most %d", *end,
                              PK_LOAD_BLOCK_MAX_TEXELS);
-    const uint8_t *texels = find_texels(machine, count);
-    if (!texels || !check_room(machine, tile, pk_tile_line_words(tile->size, count)))
-        return false;
-    for (uint32_t i = 0; i < pk_row_words(tile->size, count); i++) {
-        pk_tmem_content content =
-            dxt ? PK_TMEM_EVEN_ROW + i * dxt / PK_DXT_ONE % 2 : PK_TMEM_ANY_ROW;
-        store_texels(machine, tile->tmem_words, i, texels + i * PK_TMEM_WORD_BYTES, content);
-    }
-    return true;
+    return check_room(machine, tile, pk_tile_line_words(tile->size, *end));
 }
 
-static bool load_tile(pk_n64_machine *machine, const pk_tile *tile, pk_texel_area area)
+static bool check_area(pk_n64_machine *machine, const pk_tile *tile, pk_texel_area area,
+                       uint32_t *end)
 {
     uint32_t left = area.left / 4, top = area.top / 4, right = area.right / 4;
     uint32_t bottom = area.bottom / 4, image_width = machine->state.image.width;
+    *end = bottom * image_width + right + 1;
     if (right < left || bottom < top || right >= image_width)
         return pk_n64_refuse(machine, "LoadTile's area is inside out, or wider than the image");
-    uint32_t width = right - left + 1, row_words = pk_tile_line_words(tile->size, width);
+    uint32_t row_words = pk_tile_line_words(tile->size, right - left + 1);
     if (bottom > top && row_words > tile->line_words)
         return pk_n64_refuse(machine, "LoadTile's rows have %u words, and the tile's line has %u",
                              row_words, tile->line_words);
-    const uint8_t *texels = find_texels(machine, bottom * image_width + right + 1);
-    if (!texels || !check_room(machine, tile, (bottom - top) * tile->line_words + row_words))
-        return false;
-    for (uint32_t row = 0; row <= bottom - top; row++) {
-        const uint8_t *source =
-            texels + ((top + row) * image_width + left) * pk_texel_bits(tile->size) / 8;
-        for (uint32_t i = 0; i < pk_row_words(tile->size, width); i++)
-            store_texels(machine, tile->tmem_words + row * tile->line_words, i,
-                         source + i * PK_TMEM_WORD_BYTES, PK_TMEM_EVEN_ROW + row % 2);
-    }
-    return true;
+    return check_room(machine, tile, (bottom - top) * tile->line_words + row_words);
 }
 
-/* Each colour is stored four times, so that four texels can look it up at once. */
-static bool load_palette(pk_n64_machine *machine, const pk_tile *tile, pk_texel_area area)
+static bool check_colors(pk_n64_machine *machine, const pk_tile *tile, pk_texel_area area,
+                         uint32_t *end)
 {
-    uint32_t count = area.right / 4 + 1u;
+    *end = area.right / 4 + 1u;
     if (machine->state.image.size != PK_G_IM_SIZ_16B)
         return pk_n64_refuse(machine, "a palette must be loaded from a 16-bit image");
-    if (tile->tmem_words < PK_TMEM_HALF_WORDS || tile->tmem_words + count > PK_TMEM_WORDS)
+    if (area.left != 0 || area.top != 0)
+        return pk_n64_refuse(machine, "LoadTLUT must start at colour 0");
+    if (tile->tmem_words < PK_TMEM_HALF_WORDS || tile->tmem_words + *end > PK_TMEM_WORDS)
         return pk_n64_refuse(machine, "%u colours at word %u are not in the upper half of TMEM",
-                             count, tile->tmem_words);
-    const uint8_t *colors = find_texels(machine, count);
-    if (!colors)
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t word = tile->tmem_words + i;
-        for (uint32_t at = 0; at < PK_TMEM_WORD_BYTES; at += 2)
-            memcpy(machine->state.tmem + word * PK_TMEM_WORD_BYTES + at, colors + i * 2, 2);
-        mark_word(machine, word, PK_TMEM_PALETTE);
-    }
-    return count_work(machine, count);
+                             *end, tile->tmem_words);
+    return count_work(machine, *end);
+}
+
+static bool check_load(pk_n64_machine *machine, const pk_tile *tile, pk_gfx command, uint32_t *end)
+{
+    pk_texel_area area = pk_unpack_area(command);
+    if (pk_gfx_opcode(command) == PK_G_LOADTLUT)
+        return check_colors(machine, tile, area, end);
+    if (machine->state.image.size == PK_G_IM_SIZ_4B)
+        return pk_n64_refuse(machine, "a 4-bit image can hang the RDP; load it as 8 or 16 bits");
+    if (machine->state.image.size != tile->size)
+        return pk_n64_refuse(machine, "the image and the tile that loads it differ in texel size");
+    return pk_gfx_opcode(command) == PK_G_LOADBLOCK ? check_block(machine, tile, area, end)
+                                                    : check_area(machine, tile, area, end);
 }
 
 bool pk_n64_load_tmem(pk_n64_machine *machine, pk_gfx command)
 {
     const pk_tile *tile = &machine->state.tiles[pk_gfx_tile(command)].tile;
-    pk_texel_area area = pk_unpack_area(command);
-    if (pk_gfx_opcode(command) == PK_G_LOADTLUT)
-        return load_palette(machine, tile, area);
-    if (machine->state.image.size == PK_G_IM_SIZ_4B)
-        return pk_n64_refuse(machine, "a 4-bit image can hang the RDP; load it as 8 or 16 bits");
-    if (machine->state.image.size != tile->size)
-        return pk_n64_refuse(machine, "the image and the tile that loads it differ in texel size");
-    return pk_gfx_opcode(command) == PK_G_LOADBLOCK ? load_block(machine, tile, area)
-                                                    : load_tile(machine, tile, area);
+    uint32_t end = 0;
+    const uint8_t *texels =
+        check_load(machine, tile, command, &end) ? find_texels(machine, end) : NULL;
+    if (!texels)
+        return false;
+    pk_tmem_load load = pk_plan_tmem_load(command, tile, &machine->state.image);
+    pk_run_tmem_load(&load, texels, machine->state.tmem, mark_word, machine);
+    return true;
 }
 
 uint32_t pk_n64_read_texel(const pk_n64_state *state, const pk_tile *tile, uint32_t s, uint32_t t)
@@ -153,7 +122,7 @@ uint32_t pk_n64_read_texel(const pk_n64_state *state, const pk_tile *tile, uint3
     bool is_split = tile->size == PK_G_IM_SIZ_32B;
     uint32_t at = (tile->tmem_words + t * tile->line_words) * PK_TMEM_WORD_BYTES +
                   s * (is_split ? 16 : pk_texel_bits(tile->size)) / 8;
-    at = (at ^ t % 2 * ODD_ROW_SWAP) % (is_split ? HALF_BYTES : PK_TMEM_BYTES);
+    at = (at ^ t % 2 * PK_TMEM_ODD_ROW_SWAP) % (is_split ? HALF_BYTES : PK_TMEM_BYTES);
     const uint8_t *texel = state->tmem + at;
     switch (tile->size) {
     case PK_G_IM_SIZ_4B:
