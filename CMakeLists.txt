@@ -19,6 +19,7 @@ include(cmake/Libraries.cmake)
 include(cmake/Kernels.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Consoles.cmake)
+include(cmake/SuperfxDemo.cmake)
 
 add_subdirectory(src)
 add_subdirectory(bench EXCLUDE_FROM_ALL)

@@ -12,6 +12,7 @@ target_include_directories(polykiln_core PUBLIC . ${PROJECT_SOURCE_DIR}
                            ${PROJECT_SOURCE_DIR}/runtime/gx/bare)
 target_compile_definitions(polykiln_core PUBLIC PK_VERSION="${PROJECT_VERSION}")
 pk_add_kernels(polykiln_core ${kernels})
+pk_embed_superfx_demo(polykiln_core)
 
 # These hold plain loops over pixels, which GCC turns into vectors only at -O3.
 file(GLOB pixel_loops CONFIGURE_DEPENDS texture/*.c gx/texture/formats.c)

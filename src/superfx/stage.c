@@ -67,8 +67,9 @@ pk_sfx_stage pk_sfx_set_stage(pk_arena *arena, const pk_sfx_block *block)
     const pk_sfx_text *text = &block->text;
     for (uint32_t i = 0; i < text->placements.count; i++) {
         pk_sfx_placement at = text->placements.items[i];
-        PK_PUSH(arena, &stage.actors,
-                (pk_sfx_actor){text->glyphs.items[at.glyph].offset, at.x, at.y});
+        uint32_t offset = text->glyphs.items[at.glyph].offset;
+        if (offset)
+            PK_PUSH(arena, &stage.actors, (pk_sfx_actor){offset, at.x, at.y});
     }
     if (block->mesh_offset) {
         stage.kind = PK_SFX_MESH;

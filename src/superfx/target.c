@@ -1,8 +1,12 @@
 #include "superfx/target.h"
 
+#include "superfx/block_forms.h"
 #include "superfx/game_forms.h"
 
 static const pk_output_form forms[] = {
+    {".bin", pk_build_sfx_block},
+    {".s", pk_build_sfx_source},
+    {".sfc", pk_build_sfx_rom},
     {".letter", pk_build_letter},
     {".asm", pk_build_patch},
     {NULL, NULL},
