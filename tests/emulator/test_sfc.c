@@ -1,4 +1,5 @@
-/* The demo ROM as a user builds it. Every frame must be one whole picture that the host draws too. */
+/* The demo ROM as a user builds it. Every frame must be one whole picture that the host draws too.
+ */
 #include "import/image.h"
 #include "superfx/stage.h"
 #include "support/fonts.h"
@@ -24,7 +25,8 @@ static demo build_demo(pk_job *job, const char *source)
     assert_command_succeeded(run_command(
         job, "polykiln build %s -o t.sfc && polykiln build %s -t snes -o t.bin", source, source));
     demo made = {.rom = read_file(job, scratch_path(job, "t.sfc")).bytes};
-    assert_true(pk_sfx_read_block(job, read_file(job, scratch_path(job, "t.bin")).bytes, &made.block));
+    assert_true(
+        pk_sfx_read_block(job, read_file(job, scratch_path(job, "t.bin")).bytes, &made.block));
     made.stage = pk_sfx_set_stage(&job->arena, &made.block);
     made.bitmap = (pk_sfx_bitmap){PK_STAGE_WIDTH, PK_STAGE_HEIGHT,
                                   PK_NEW(&job->arena, uint8_t, PK_STAGE_WIDTH * PK_STAGE_HEIGHT)};
@@ -118,8 +120,10 @@ static void pause_changes_on_every_frame(void **state)
 {
     pk_job *job = *state;
     assert_int_equal(count_pictures(job, "PAUSE, built in", "--text PAUSE", 120), 120);
-    assert_int_equal(count_pictures(job, "PAUSE, serif", "--text PAUSE --font " SERIF_FONT, 120), 120);
-    assert_int_equal(count_pictures(job, "PAUSE, bold", "--text PAUSE --font " BOLD_FONT, 120), 120);
+    assert_int_equal(count_pictures(job, "PAUSE, serif", "--text PAUSE --font " SERIF_FONT, 120),
+                     120);
+    assert_int_equal(count_pictures(job, "PAUSE, bold", "--text PAUSE --font " BOLD_FONT, 120),
+                     120);
 }
 
 static void longer_texts_are_shown_whole(void **state)
@@ -132,12 +136,13 @@ static void longer_texts_are_shown_whole(void **state)
 static void a_drawing_and_a_mesh_turn(void **state)
 {
     pk_job *job = *state;
-    write_scratch_text(job, "flag.svg",
-                       "<svg xmlns='http://www.w3.org/2000/svg'>"
-                       "<path fill='red' d='M1 0L9 3 1 6z'/><path fill='tan' d='M0 0H1V9H0z'/></svg>");
+    write_scratch_text(
+        job, "flag.svg",
+        "<svg xmlns='http://www.w3.org/2000/svg'>"
+        "<path fill='red' d='M1 0L9 3 1 6z'/><path fill='tan' d='M0 0H1V9H0z'/></svg>");
     assert_true(count_pictures(job, "a drawing", "flag.svg", 40) >= 20);
-    const char *logo = pk_format(&job->arena, "'%s' --origin centre",
-                                 source_path(job, "examples/logo.glb"));
+    const char *logo =
+        pk_format(&job->arena, "'%s' --origin centre", source_path(job, "examples/logo.glb"));
     assert_true(count_pictures(job, "logo.glb", logo, 60) >= 10);
 }
 
@@ -211,9 +216,10 @@ static void mednafen_shows_the_same(void **state)
 {
     pk_job *job = *state;
     demo run = build_demo(job, "--text 'GAME OVER' --font " SANS_FONT);
-    run_command(job, "MEDNAFEN_HOME=. SDL_VIDEODRIVER=dummy timeout -k 5 4 mednafen -force_module "
-                     "snes_faust -sound 0 -video.driver softfb -qtrecord t.mov -qtrecord.vcodec png "
-                     "-qtrecord.w_double_threshold 0 -qtrecord.h_double_threshold 0 t.sfc");
+    run_command(job,
+                "MEDNAFEN_HOME=. SDL_VIDEODRIVER=dummy timeout -k 5 4 mednafen -force_module "
+                "snes_faust -sound 0 -video.driver softfb -qtrecord t.mov -qtrecord.vcodec png "
+                "-qtrecord.w_double_threshold 0 -qtrecord.h_double_threshold 0 t.sfc");
     pk_pixels frame = last_frame(job, read_file(job, scratch_path(job, "t.mov")).bytes);
     for (int steps = 0; !shows(&run, frame, advance(run.shown, run.motion, steps)); steps++)
         assert_true(steps < 256);
