@@ -29,9 +29,7 @@ void pk_put32_le(pk_writer *out, uint32_t value)
 
 void pk_put_float(pk_writer *out, float value)
 {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    pk_put32(out, bits);
+    pk_store_float(pk_extend(out, 4), value);
 }
 
 void pk_put_bytes(pk_writer *out, const void *data, size_t size)

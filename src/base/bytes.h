@@ -33,6 +33,13 @@ static inline void pk_store32(uint8_t *at, uint32_t value)
     pk_store16(at + 2, value);
 }
 
+static inline void pk_store_float(uint8_t *at, float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    pk_store32(at, bits);
+}
+
 static inline size_t pk_round_up(size_t size, size_t multiple)
 {
     return (size + multiple - 1) / multiple * multiple;

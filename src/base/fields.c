@@ -79,6 +79,7 @@ static bool refuse(pk_job *job, const char *label, const pk_field *field)
         [PK_FIELD_TEXT] = "text",
         [PK_FIELD_COLOR] = "a colour: \"#RRGGBB\", \"#RRGGBBAA\", or 3 or 4 numbers from 0 to 1",
         [PK_FIELD_VECTOR] = "a list of 3 numbers",
+        [PK_FIELD_TREE] = "a list or an object",
     };
     return pk_fail(job, "%s takes %s", label,
                    field->kind == PK_FIELD_CHOICE ? field->values : wanted[field->kind]);
@@ -106,6 +107,7 @@ bool pk_set_field(pk_job *job, const char *label, const pk_field *field, const c
     case PK_FIELD_COLOR:
         return set_hex_color(text, member) || refuse(job, label, field);
     case PK_FIELD_VECTOR:
+    case PK_FIELD_TREE:
         break;
     }
     return refuse(job, label, field);
@@ -144,7 +146,27 @@ bool pk_set_field_from_tree(pk_job *job, const char *label, const pk_field *fiel
         *(pk_color *)member = (pk_color){numbers[0], numbers[1], numbers[2], numbers[3]};
     else if (kind == PK_FIELD_VECTOR && read_numbers(value, -1e9, 1e9, numbers) == 3)
         *(pk_vec3 *)member = (pk_vec3){numbers[0], numbers[1], numbers[2]};
+    else if (kind == PK_FIELD_TREE)
+        *(const pk_tree **)member = value;
     else
         return refuse(job, label, field);
+    return true;
+}
+
+bool pk_set_fields_from_tree(pk_job *job, const char *label, const pk_field *table,
+                             const pk_tree *object, void *record)
+{
+    if (object->kind != PK_TREE_MAP)
+        return pk_fail(job, "%s takes an object", label);
+    for (const pk_tree *entry = object->first; entry; entry = entry->next) {
+        const pk_field *field = pk_find_field(table, entry->key);
+        const char *own = pk_format(&job->arena, "%s: \"%s\"", label, entry->key);
+        if (!field)
+            return pk_fail(
+                job, "%s is no setting; %s", own,
+                pk_suggest_field(&job->arena, "", entry->key, (const pk_field *[]){table, NULL}));
+        if (!pk_set_field_from_tree(job, own, field, entry, record))
+            return false;
+    }
     return true;
 }

@@ -14,6 +14,7 @@ typedef enum pk_field_kind {
     PK_FIELD_TEXT,    /* const char * */
     PK_FIELD_COLOR,   /* pk_color: "#RRGGBB[AA]" in sRGB, or a list of linear numbers */
     PK_FIELD_VECTOR,  /* pk_vec3: a list of three numbers */
+    PK_FIELD_TREE,    /* const pk_tree *: any value of the settings, for another to read */
 } pk_field_kind;
 
 typedef struct pk_field {
@@ -38,3 +39,7 @@ bool pk_set_field(pk_job *job, const char *label, const pk_field *field, const c
                   void *record);
 bool pk_set_field_from_tree(pk_job *job, const char *label, const pk_field *field,
                             const pk_tree *value, void *record);
+
+/* The same for each key of an object, all of which must be in the table. */
+bool pk_set_fields_from_tree(pk_job *job, const char *label, const pk_field *table,
+                             const pk_tree *object, void *record);

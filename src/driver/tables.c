@@ -1,5 +1,6 @@
 /* The consoles and the kinds of compiled file that polykiln knows. */
 #include "driver/driver.h"
+#include "gx/format/model_format.h"
 #include "gx/target.h"
 #include "gx/texture/output.h"
 #include "gx/texture/tpl.h"
@@ -12,9 +13,13 @@
 const pk_target *const pk_targets[] = {&pk_n64_target, &pk_gamecube_target, &pk_wii_target,
                                        &pk_snes_target, NULL};
 
-static const pk_file_format *const formats[] = {
-    &pk_letter_format,           &pk_n64_model_format, &pk_n64_texture_block_format,
-    &pk_gx_texture_block_format, &pk_tpl_format,       NULL};
+static const pk_file_format *const formats[] = {&pk_letter_format,
+                                                &pk_n64_model_format,
+                                                &pk_n64_texture_block_format,
+                                                &pk_gx_texture_block_format,
+                                                &pk_tpl_format,
+                                                &pk_gx_model_format,
+                                                NULL};
 
 const pk_target *pk_find_target(const char *name)
 {

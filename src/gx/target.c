@@ -1,9 +1,43 @@
 #include "gx/target.h"
 
+#include "gx/compile/compile.h"
+#include "gx/format/model_format.h"
 #include "gx/texture/formats.h"
 #include "gx/texture/output.h"
 
-static const pk_output_form forms[] = {{NULL, NULL}};
+static bool build_block(pk_job *job, const pk_request *request, pk_artifact *artifact)
+{
+    pk_bytes block;
+    if (!pk_gx_compile(job, request, &block, artifact->choices))
+        return false;
+    PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path, block});
+    return true;
+}
+
+static bool build_source(pk_job *job, const pk_request *request, pk_artifact *artifact)
+{
+    pk_bytes block;
+    return pk_gx_compile(job, request, &block, artifact->choices) &&
+           pk_gx_write_source(job, block, request->output_path, artifact);
+}
+
+static bool build_log(pk_job *job, const pk_request *request, pk_artifact *artifact)
+{
+    pk_bytes block, log;
+    if (!pk_gx_compile(job, request, &block, artifact->choices) ||
+        !pk_gx_write_dff(job, block, &request->options->view, request->target == &pk_wii_target,
+                         &log))
+        return false;
+    PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path, log});
+    return true;
+}
+
+static const pk_output_form forms[] = {
+    {".bin", build_block},
+    {".c", build_source},
+    {".dff", build_log},
+    {NULL, NULL},
+};
 
 const pk_target pk_gamecube_target = {
     .name = "gamecube",

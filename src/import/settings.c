@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/platform.h"
 #include "import/find.h"
+#include "import/settings_lights.h"
 
 #define MATERIAL(member) .offset = offsetof(pk_material, member)
 
@@ -16,6 +17,7 @@ static const pk_field material_fields[] = {
     {"specular", PK_FIELD_COLOR, MATERIAL(specular)},
     {"shininess", PK_FIELD_REAL, MATERIAL(shininess), .low = 1, .high = 1024},
     {"emission", PK_FIELD_COLOR, MATERIAL(emission)},
+    {"tev", PK_FIELD_TREE, MATERIAL(tev_stages)},
     {"texture-format", PK_FIELD_TEXT, MATERIAL(texture_format)},
     {"texture-loads", PK_FIELD_INTEGER, MATERIAL(texture_loads), .low = 1,
      .high = PK_MAX_TEXTURE_LOADS},
@@ -44,7 +46,8 @@ static const pk_field map_fields[] = {
 };
 
 /* The top-level keys that are not options. */
-static const pk_field sections[] = {{.name = "materials"}, {0}};
+static const pk_field sections[] = {
+    {.name = "materials"}, {.name = "lights"}, {.name = "ambient"}, {0}};
 
 static bool read_options(pk_job *job, pk_options *options)
 {
@@ -173,6 +176,7 @@ bool pk_apply_settings(pk_job *job, const pk_options *options, pk_scene *scene)
         pk_fail(job, "\"materials\" takes an object, with a key for each material");
     for (const pk_tree *rule = rules ? rules->first : NULL; rule && !job->error; rule = rule->next)
         apply_rule(job, options->settings_path, rule, scene);
+    pk_read_light_settings(job, options->settings, &scene->lighting);
     job->subject = subject;
     return !job->error;
 }

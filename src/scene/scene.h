@@ -57,6 +57,7 @@ typedef struct pk_material {
 
     const char *texture_format; /* a console's name for it, or NULL to have it chosen */
     int texture_loads;          /* replaces --texture-loads if not 0 */
+    const pk_tree *tev_stages;  /* for GX, in place of those that the rest implies; or NULL */
     const pk_tree *properties;  /* the file's custom properties, or NULL */
 } pk_material;
 
@@ -152,6 +153,24 @@ typedef struct pk_light {
     float inner_cone_radians, outer_cone_radians;
 } pk_light;
 
+/* A light as a console shows it: in model space, with a colour from 0 to 1. */
+typedef struct pk_lamp {
+    pk_light_kind kind;
+    pk_color color;
+    pk_vec3 position, direction;
+    float reach;        /* the distance at which it has that colour; 0 if it does not fade */
+    float cone_degrees; /* from a spot's axis to its edge */
+} pk_lamp;
+
+typedef PK_LIST(pk_lamp) pk_lamps;
+
+/* What the settings say, in place of the file's lights and the default ambient light. */
+typedef struct pk_stated_lighting {
+    bool has_lamps, has_ambient;
+    pk_lamps lamps;
+    pk_color ambient;
+} pk_stated_lighting;
+
 typedef struct pk_node {
     const char *name;
     uint32_t parent;        /* always an earlier node */
@@ -193,6 +212,7 @@ typedef struct pk_scene {
     PK_LIST(pk_material) materials;
     PK_LIST(pk_image) images;
     PK_LIST(pk_light) lights;
+    pk_stated_lighting lighting;
     PK_LIST(pk_skin) skins;
     PK_LIST(pk_clip) clips;
 } pk_scene;

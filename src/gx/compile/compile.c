@@ -1,0 +1,72 @@
+#include "gx/compile/compile.h"
+
+#include "gx/compile/encode.h"
+#include "gx/compile/textures.h"
+#include "gx/format/decode.h"
+#include "gx/target.h"
+
+/* A GameCube has 24 MiB, from which two frame buffers, the FIFO and a little code go. A Wii has 64
+ * more in a second bank, of which its operating system keeps about 12. */
+enum { MEBIBYTE = 1 << 20, FIRST_BANK_BYTES = 22 * MEBIBYTE, SECOND_BANK_BYTES = 51 * MEBIBYTE };
+
+static bool check_size(pk_job *job, const pk_target *target, size_t size_bytes, const char *bound)
+{
+    bool is_wii = target == &pk_wii_target;
+    size_t most_bytes = is_wii ? SECOND_BANK_BYTES : FIRST_BANK_BYTES;
+    return size_bytes <= most_bytes ||
+           pk_fail(job,
+                   "the model takes %s%zu bytes (%.1f MiB), and a %s has %zu MiB to spare in one "
+                   "piece; use fewer triangles or smaller textures, or divide the model",
+                   bound, size_bytes, (double)size_bytes / MEBIBYTE, is_wii ? "Wii" : "GameCube",
+                   most_bytes / MEBIBYTE);
+}
+
+static size_t texel_bytes(pk_textures textures)
+{
+    size_t sum = 0;
+    for (uint32_t i = 0; i < textures.count; i++)
+        sum += textures.items[i].texels.size;
+    return sum;
+}
+
+static void note_lost_highlights(pk_job *job, const pk_scene *scene, const pk_gx_parts *parts)
+{
+    for (uint32_t i = 0; i < scene->materials.count; i++) {
+        if (parts->lights.count == PK_GX_MAX_LIGHTS &&
+            parts->materials[i].record.flags & PK_GX_HIGHLIGHTS) {
+            pk_note(job,
+                    "material '%s' shows no highlight: one needs a light of its own, and all %d "
+                    "are in use",
+                    scene->materials.items[i].name, PK_GX_MAX_LIGHTS);
+            return;
+        }
+    }
+}
+
+bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_tree *choices)
+{
+    const pk_scene *scene = request->scene;
+    pk_gx_parts parts = {0};
+    if (!pk_gx_lower_lights(job, scene, &parts.lights) ||
+        !pk_gx_lower_materials(job, scene, &parts.materials) ||
+        !pk_gx_make_textures(job, scene, request->options->effort, parts.materials, &parts.textures,
+                             choices) ||
+        !check_size(job, request->target, texel_bytes(parts.textures), "at least "))
+        return false;
+    note_lost_highlights(job, scene, &parts);
+
+    pk_gx_vertex_needs *needs = PK_NEW(&job->arena, pk_gx_vertex_needs, scene->materials.count);
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        needs[i] = pk_gx_needs_of(&parts.materials[i], parts.textures);
+    if (!pk_gx_build_geometry(job, scene, request->options, needs, PK_GX_VERTEX_FORMAT,
+                              &parts.geometry))
+        return false;
+
+    *block = pk_gx_encode(&job->arena, scene, &parts);
+    if (!check_size(job, request->target, block->size, ""))
+        return false;
+    if (block->size > FIRST_BANK_BYTES)
+        pk_note(job, "the model takes %.1f MiB, so a game must hold it in the Wii's MEM2",
+                (double)block->size / MEBIBYTE);
+    return pk_gx_validate(job, *block, &(pk_gx_block){0});
+}

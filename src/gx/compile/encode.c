@@ -1,0 +1,177 @@
+#include "gx/compile/encode.h"
+
+#include "gx/format/decode.h"
+#include "gx/texture/formats.h"
+
+enum { PALETTE_LINE_BYTES = 32, TABLE_ALIGNMENT = 4 };
+
+/* Sections are written apart, and then joined. While they are apart, offsets count from the start
+ * of the section that they point into. */
+typedef struct encoder {
+    pk_writer sections[PK_GX_SECTION_COUNT];
+} encoder;
+
+static uint32_t size_of(const encoder *out, enum pk_gx_section section)
+{
+    return (uint32_t)out->sections[section].size;
+}
+
+static void store_data(encoder *out, enum pk_gx_section section, pk_bytes bytes, size_t alignment,
+                       pk_stored32 offset)
+{
+    pk_store32(offset, size_of(out, section));
+    pk_put_bytes(&out->sections[section], bytes.data, bytes.size);
+    pk_pad_to(&out->sections[section], alignment);
+}
+
+static void put_texture(encoder *out, const pk_texture *texture)
+{
+    pk_gx_texture_record record = {.format = texture->format->number,
+                                   .level_count = texture->level_count,
+                                   .wrap_s = pk_gx_wrap(texture->wrap_u),
+                                   .wrap_t = pk_gx_wrap(texture->wrap_v),
+                                   .min_filter = pk_gx_min_filter(texture),
+                                   .mag_filter = pk_gx_mag_filter(texture)};
+    pk_store16(record.width, texture->width);
+    pk_store16(record.height, texture->height);
+    if (texture->palette_format) {
+        record.palette_format = texture->palette_format->number;
+        pk_store16(record.palette_entries,
+                   pk_round_up(texture->palette.size, PALETTE_LINE_BYTES) / PK_PALETTE_ENTRY_BYTES);
+        store_data(out, PK_GX_TEXELS, texture->palette, PK_GX_BLOCK_ALIGNMENT, record.palette);
+    }
+    store_data(out, PK_GX_TEXELS, texture->texels, PK_GX_BLOCK_ALIGNMENT, record.texels);
+    pk_put_bytes(&out->sections[PK_GX_TEXTURES], &record, sizeof record);
+}
+
+static void put_material(encoder *out, const char *name, const pk_gx_material *material,
+                         const pk_gx_shape *shape)
+{
+    pk_gx_material_record record = material->record;
+    pk_store32(record.first_stage, size_of(out, PK_GX_STAGES) / sizeof *material->stages);
+    pk_store32(record.color, shape->arrays[PK_GX_ARRAY_COLORS].stride_bytes
+                                 ? UINT32_MAX
+                                 : pk_pack_rgba(shape->constant_color));
+    pk_put_bytes(&out->sections[PK_GX_MATERIALS], &record, sizeof record);
+    pk_put_bytes(&out->sections[PK_GX_STAGES], material->stages,
+                 record.stage_count * sizeof *material->stages);
+    pk_put_bytes(&out->sections[PK_GX_NAMES], name, strlen(name) + 1);
+}
+
+static pk_gx_array_record put_array(encoder *out, int attribute, const pk_gx_attribute_array *array)
+{
+    const uint8_t components[PK_GX_ATTRIBUTE_COUNT] = {
+        GX_POS_XYZ, GX_NRM_XYZ, array->type >= GX_RGBA4 ? GX_CLR_RGBA : GX_CLR_RGB, GX_TEX_ST};
+    pk_gx_array_record record = {.stride_bytes = array->stride_bytes,
+                                 .components = components[attribute],
+                                 .type = array->type,
+                                 .fraction_bits = array->fraction_bits};
+    pk_store32(record.entry_count, array->entries.size / array->stride_bytes);
+    store_data(out, PK_GX_ARRAYS, array->entries, TABLE_ALIGNMENT, record.offset);
+    return record;
+}
+
+static void put_shape(encoder *out, uint32_t material, const pk_gx_shape *shape)
+{
+    pk_gx_shape_record record = {0};
+    pk_store32(record.material, material);
+    pk_store32(record.first_chunk, size_of(out, PK_GX_CHUNKS) / sizeof(pk_gx_chunk_record));
+    pk_store32(record.chunk_count, shape->chunk_count);
+    pk_store_float(record.constant_uv[0], shape->constant_uv.x);
+    pk_store_float(record.constant_uv[1], shape->constant_uv.y);
+    for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
+        if (shape->arrays[i].stride_bytes)
+            record.arrays[i] = put_array(out, i, &shape->arrays[i]);
+    pk_put_bytes(&out->sections[PK_GX_SHAPES], &record, sizeof record);
+
+    for (uint32_t number = 0; number < shape->chunk_count; number++) {
+        const pk_gx_list_chunk *source = &shape->chunks[number];
+        pk_gx_chunk_record chunk;
+        store_data(out, PK_GX_LISTS, source->list, PK_GX_BLOCK_ALIGNMENT, chunk.list);
+        pk_store32(chunk.list_bytes, source->list.size);
+        for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
+            pk_store32(chunk.first_entry[i], source->first_entry[i]);
+        pk_put_bytes(&out->sections[PK_GX_CHUNKS], &chunk, sizeof chunk);
+    }
+}
+
+/* Opaque faces go first, so that the early depth test spares the pixels behind them. */
+static void put_shapes(encoder *out, const pk_scene *scene, const pk_gx_parts *parts)
+{
+    pk_gx_model_record whole = {.lights_follow_camera = parts->lights.follow_camera};
+    pk_store32(whole.ambient, pk_pack_rgba(parts->lights.ambient));
+    uint32_t count = 0;
+    for (int alpha = PK_GX_OPAQUE; alpha <= PK_GX_ADDITIVE; alpha++) {
+        if (alpha == PK_GX_BLEND)
+            pk_store32(whole.opaque_shape_count, count);
+        for (uint32_t i = 0; i < scene->materials.count; i++) {
+            const pk_gx_shape *shape = &parts->geometry.shapes[i];
+            if (parts->materials[i].record.alpha != alpha || !shape->chunk_count)
+                continue;
+            put_material(out, scene->materials.items[i].name, &parts->materials[i], shape);
+            put_shape(out, count++, shape);
+        }
+    }
+    pk_put_bytes(&out->sections[PK_GX_MODEL], &whole, sizeof whole);
+}
+
+static void rebase(pk_stored32 offset, const pk_section *section)
+{
+    pk_store32(offset, pk_load32(offset) + section->offset);
+}
+
+static void rebase_offsets(uint8_t *block, const pk_section *sections)
+{
+    pk_gx_texture_record *textures = (void *)(block + sections[PK_GX_TEXTURES].offset);
+    for (size_t i = 0; i < sections[PK_GX_TEXTURES].size_bytes / sizeof *textures; i++) {
+        rebase(textures[i].texels, &sections[PK_GX_TEXELS]);
+        if (pk_load16(textures[i].palette_entries))
+            rebase(textures[i].palette, &sections[PK_GX_TEXELS]);
+    }
+    pk_gx_shape_record *shapes = (void *)(block + sections[PK_GX_SHAPES].offset);
+    for (size_t i = 0; i < sections[PK_GX_SHAPES].size_bytes / sizeof *shapes; i++)
+        for (int attribute = 0; attribute < PK_GX_ATTRIBUTE_COUNT; attribute++)
+            if (shapes[i].arrays[attribute].stride_bytes)
+                rebase(shapes[i].arrays[attribute].offset, &sections[PK_GX_ARRAYS]);
+    pk_gx_chunk_record *chunks = (void *)(block + sections[PK_GX_CHUNKS].offset);
+    for (size_t i = 0; i < sections[PK_GX_CHUNKS].size_bytes / sizeof *chunks; i++)
+        rebase(chunks[i].list, &sections[PK_GX_LISTS]);
+}
+
+static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_gx_geometry *geometry)
+{
+    pk_block_header header = {.kind = PK_BLOCK_GX_MODEL,
+                              .units_per_metre = geometry->units_per_metre,
+                              .bounds = geometry->bounds};
+    pk_writer out = {.arena = arena};
+    size_t most_bytes = sizeof(pk_gx_header_record) + PK_GX_BLOCK_ALIGNMENT;
+    for (int i = 0; i < PK_GX_SECTION_COUNT; i++)
+        most_bytes += parts->sections[i].size + PK_GX_BLOCK_ALIGNMENT;
+    pk_reserve(&out, most_bytes);
+    pk_reserve_block_header(&out, PK_GX_SECTION_COUNT);
+    for (int i = 0; i < PK_GX_SECTION_COUNT; i++) {
+        bool is_fetched = i == PK_GX_ARRAYS || i == PK_GX_LISTS || i == PK_GX_TEXELS;
+        pk_begin_section(&out, &header, pk_gx_section_tags[i],
+                         is_fetched ? PK_GX_BLOCK_ALIGNMENT : TABLE_ALIGNMENT);
+        pk_put_bytes(&out, parts->sections[i].data, parts->sections[i].size);
+        pk_end_section(&out, &header);
+    }
+    rebase_offsets(out.data, header.sections);
+    return pk_finish_block(&out, &header, PK_GX_BLOCK_ALIGNMENT);
+}
+
+pk_bytes pk_gx_encode(pk_arena *arena, const pk_scene *scene, const pk_gx_parts *parts)
+{
+    pk_arena scratch = pk_scratch(arena);
+    encoder out;
+    for (int i = 0; i < PK_GX_SECTION_COUNT; i++)
+        out.sections[i] = (pk_writer){.arena = &scratch};
+    pk_put_bytes(&out.sections[PK_GX_LIGHTS], parts->lights.records,
+                 parts->lights.count * sizeof *parts->lights.records);
+    for (uint32_t i = 0; i < parts->textures.count; i++)
+        put_texture(&out, &parts->textures.items[i]);
+    put_shapes(&out, scene, parts);
+    pk_bytes block = join_sections(arena, &out, &parts->geometry);
+    pk_release(&scratch);
+    return block;
+}

@@ -1,0 +1,204 @@
+/* The directory, the lights and the shapes. */
+#include "gx/format/decode.h"
+
+const char *const pk_gx_section_tags[PK_GX_SECTION_COUNT] = {
+    "MODL", "LGHT", "MATL", "STAG", "TEXR", "SHAP", "CHNK", "ARRY", "LIST", "TEXL", "NAME"};
+
+_Static_assert(PK_GX_BLOCK_VERSION == (int)PK_BLOCK_VERSION &&
+                   PK_GX_BLOCK_KIND == (int)PK_BLOCK_GX_MODEL &&
+                   offsetof(pk_gx_header_record, sections) == PK_BLOCK_FIXED_BYTES,
+               "the runtime reads the header that every block has");
+
+bool pk_gx_refuse(pk_job *job, const pk_gx_block *block, const void *where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *cause = pk_format_list(&job->arena, format, arguments);
+    va_end(arguments);
+    return pk_fail(job, "at offset 0x%tX: %s", (const uint8_t *)where - block->bytes.data, cause);
+}
+
+bool pk_gx_is_in_section(const pk_gx_block *block, enum pk_gx_section section, uint64_t offset,
+                         uint64_t size_bytes)
+{
+    const pk_section *place = &block->header.sections[section];
+    return offset >= place->offset &&
+           offset + size_bytes <= (uint64_t)place->offset + place->size_bytes;
+}
+
+static const void *find_table(pk_job *job, const pk_gx_block *block, enum pk_gx_section section,
+                              size_t record_bytes, uint32_t *count)
+{
+    const pk_section *place = &block->header.sections[section];
+    const uint8_t *first = block->bytes.data + place->offset;
+    *count = place->size_bytes / record_bytes;
+    if (place->size_bytes % record_bytes)
+        pk_gx_refuse(job, block, first, "section %s does not hold whole records of %zu bytes",
+                     place->tag, record_bytes);
+    return first;
+}
+
+static bool find_tables(pk_job *job, pk_gx_block *block)
+{
+    for (uint32_t i = 0; i < PK_GX_SECTION_COUNT; i++)
+        if (block->header.section_count != PK_GX_SECTION_COUNT ||
+            strcmp(block->header.sections[i].tag, pk_gx_section_tags[i]) != 0)
+            return pk_fail(job, "at offset 0x%X: section %u of %d should be %s",
+                           PK_BLOCK_FIXED_BYTES + i * PK_BLOCK_SECTION_BYTES, i,
+                           PK_GX_SECTION_COUNT, pk_gx_section_tags[i]);
+    uint32_t model_count;
+#define FIND(member, section, count) \
+    block->member = find_table(job, block, section, sizeof *block->member, count)
+    FIND(model, PK_GX_MODEL, &model_count);
+    FIND(lights, PK_GX_LIGHTS, &block->light_count);
+    FIND(materials, PK_GX_MATERIALS, &block->material_count);
+    FIND(stages, PK_GX_STAGES, &block->stage_count);
+    FIND(texture_records, PK_GX_TEXTURES, &block->textures.count);
+    FIND(shapes, PK_GX_SHAPES, &block->shape_count);
+    FIND(chunks, PK_GX_CHUNKS, &block->chunk_count);
+#undef FIND
+    if (model_count != 1 || pk_read32(block->model->opaque_shape_count) > block->shape_count)
+        return pk_gx_refuse(job, block, block->model, "section MODL does not fit the shapes");
+    return !job->error;
+}
+
+static bool read_names(pk_job *job, pk_gx_block *block)
+{
+    const pk_section *place = &block->header.sections[PK_GX_NAMES];
+    const char *name = (const char *)block->bytes.data + place->offset;
+    const char *end = name + place->size_bytes;
+    block->material_names = PK_NEW(&job->arena, const char *, block->material_count);
+    for (uint32_t i = 0; i < block->material_count; i++) {
+        const char *zero = memchr(name, 0, end - name);
+        if (!zero)
+            return pk_gx_refuse(job, block, name, "material %u has no name", i);
+        block->material_names[i] = pk_printable(&job->arena, name, zero - name);
+        name = zero + 1;
+    }
+    return true;
+}
+
+static bool are_finite(const uint8_t *floats, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(pk_read_float(floats + 4 * i)))
+            return false;
+    return true;
+}
+
+static bool check_lights(pk_job *job, const pk_gx_block *block)
+{
+    if (block->light_count > PK_GX_MAX_LIGHTS)
+        return pk_gx_refuse(job, block, block->lights, "there are %u lights, and GX has %d",
+                            block->light_count, PK_GX_MAX_LIGHTS);
+    for (uint32_t i = 0; i < block->light_count; i++) {
+        const pk_gx_light_record *light = &block->lights[i];
+        size_t first_float = offsetof(pk_gx_light_record, position);
+        if (light->kind > PK_GX_SPOT ||
+            !are_finite((const uint8_t *)light + first_float, (sizeof *light - first_float) / 4) ||
+            (light->kind == PK_GX_SPOT && pk_read_float(light->cone_cosine) >= 1))
+            return pk_gx_refuse(job, block, light,
+                                "light %u has a kind or a number that is invalid", i);
+    }
+    return true;
+}
+
+/* 0 for a layout that GX lacks, or that it would read in another way than the record says. */
+static int entry_bytes(int attribute, const pk_gx_array_record *array)
+{
+    static const uint8_t number_bytes[] = {1, 1, 2, 2, 4}, color_bytes[] = {2, 3, 4, 2, 3, 4};
+    static const uint8_t components[] = {GX_POS_XYZ, GX_NRM_XYZ, 0, GX_TEX_ST};
+    if (attribute == PK_GX_COLOR)
+        return array->type <= GX_RGBA8 && array->components == (array->type >= GX_RGBA4)
+                   ? color_bytes[array->type]
+                   : 0;
+    if (array->type > GX_F32 || array->components != components[attribute] ||
+        array->fraction_bits > 31 ||
+        (attribute == PK_GX_NORMAL && (array->type == GX_U8 || array->type == GX_U16)))
+        return 0;
+    return number_bytes[array->type] * (attribute == PK_GX_UV ? 2 : 3);
+}
+
+static bool check_array(pk_job *job, const pk_gx_block *block, int attribute,
+                        const pk_gx_array_record *array)
+{
+    if (!array->stride_bytes)
+        return attribute != PK_GX_POSITION ||
+               pk_gx_refuse(job, block, array, "a shape has no positions");
+    if (entry_bytes(attribute, array) != array->stride_bytes)
+        return pk_gx_refuse(job, block, array, "an array's type does not fit its stride of %d",
+                            array->stride_bytes);
+    uint64_t size_bytes = (uint64_t)pk_read32(array->entry_count) * array->stride_bytes;
+    if (!pk_gx_is_in_section(block, PK_GX_ARRAYS, pk_read32(array->offset), size_bytes))
+        return pk_gx_refuse(job, block, array, "an array leaves section ARRY");
+    return true;
+}
+
+static bool check_shape(pk_job *job, const pk_gx_block *block, uint32_t index)
+{
+    const pk_gx_shape_record *shape = &block->shapes[index];
+    if (pk_read32(shape->material) >= block->material_count)
+        return pk_gx_refuse(job, block, shape, "shape %u names no material of the block", index);
+    const pk_gx_material_record *material = &block->materials[pk_read32(shape->material)];
+    if ((material->alpha >= PK_GX_BLEND) != (index >= pk_read32(block->model->opaque_shape_count)))
+        return pk_gx_refuse(job, block, shape,
+                            "shape %u is out of order: the translucent ones come last", index);
+    bool reads_normals = material->flags & (PK_GX_LIT | PK_GX_HIGHLIGHTS) ||
+                         pk_read16(material->textures[PK_GX_ENVIRONMENT_MAP]) != PK_GX_NO_TEXTURE;
+    if (reads_normals && !shape->arrays[PK_GX_NORMAL].stride_bytes)
+        return pk_gx_refuse(job, block, shape, "shape %u lacks the normals that its material reads",
+                            index);
+    if (!are_finite((const uint8_t *)shape->constant_uv, 2))
+        return pk_gx_refuse(job, block, shape, "shape %u has a UV that is no number", index);
+    for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
+        if (!check_array(job, block, i, &shape->arrays[i]))
+            return false;
+    return true;
+}
+
+/* No chunk or list serves twice, so the walk takes time in proportion to the block. */
+static bool check_chunks(pk_job *job, const pk_gx_block *block)
+{
+    uint64_t next = 0;
+    for (uint32_t i = 0; i < block->shape_count; i++) {
+        const pk_gx_shape_record *shape = &block->shapes[i];
+        bool follows = pk_read32(shape->first_chunk) == next;
+        next += pk_read32(shape->chunk_count);
+        if (!follows || next > block->chunk_count)
+            return pk_gx_refuse(job, block, shape, "shape %u does not take the next chunks", i);
+    }
+    next = 0;
+    for (uint32_t i = 0; i < block->chunk_count; i++) {
+        const pk_gx_chunk_record *chunk = &block->chunks[i];
+        uint32_t offset = pk_read32(chunk->list), size_bytes = pk_read32(chunk->list_bytes);
+        if (offset % PK_GX_BLOCK_ALIGNMENT)
+            return pk_gx_refuse(job, block, chunk, "a list is not aligned to 32 bytes");
+        if (size_bytes % PK_GX_BLOCK_ALIGNMENT || !size_bytes)
+            return pk_gx_refuse(job, block, chunk, "a list is not padded to 32 bytes");
+        if (offset < next || !pk_gx_is_in_section(block, PK_GX_LISTS, offset, size_bytes))
+            return pk_gx_refuse(job, block, chunk,
+                                "a list overlaps another or leaves section LIST");
+        next = (uint64_t)offset + size_bytes;
+    }
+    return true;
+}
+
+bool pk_gx_validate(pk_job *job, pk_bytes bytes, pk_gx_block *block)
+{
+    *block = (pk_gx_block){.bytes = bytes};
+    if (!pk_read_block_header(job, bytes, &block->header))
+        return false;
+    block->bytes.size = block->header.size_bytes;
+    if (block->header.kind != PK_BLOCK_GX_MODEL || block->header.units_per_metre <= 0)
+        return pk_fail(job, "at offset 0xE: this is no GameCube or Wii model with a scale");
+    if (!find_tables(job, block) || !read_names(job, block) || !check_lights(job, block) ||
+        !pk_gx_read_textures(job, block) || !pk_gx_check_materials(job, block) ||
+        !check_chunks(job, block))
+        return false;
+    block->counts = PK_NEW(&job->arena, pk_gx_counts, block->shape_count);
+    for (uint32_t i = 0; i < block->shape_count; i++)
+        if (!check_shape(job, block, i) ||
+            !pk_gx_walk_shape(job, block, i, &(pk_gx_visitor){0}, &block->counts[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,206 @@
+/* Display lists, read as the command processor reads them. */
+#include "gx/format/decode.h"
+#include "runtime/gx/registers.h"
+
+enum { PRIMITIVE_HEADER_BYTES = 3, FORMAT_MASK = 7, DROPPED_POSITION = 0xFF };
+
+typedef struct walker {
+    pk_job *job;
+    const pk_gx_block *block;
+    const pk_gx_visitor *visitor;
+    const pk_gx_shape_record *shape;
+    const pk_gx_chunk_record *chunk;
+    pk_gx_counts *counts;
+} walker;
+
+static float read_number(const uint8_t *entry, int index, int type, int fraction_bits)
+{
+    if (type == GX_F32)
+        return pk_read_float(entry + 4 * index);
+    int whole = type == GX_U8    ? entry[index]
+                : type == GX_S8  ? (int8_t)entry[index]
+                : type == GX_U16 ? pk_load16(entry + 2 * index)
+                                 : (int16_t)pk_load16(entry + 2 * index);
+    return (float)whole / (float)(1u << fraction_bits);
+}
+
+static pk_vec3 read_vector(const uint8_t *entry, int type, int fraction_bits)
+{
+    return (pk_vec3){read_number(entry, 0, type, fraction_bits),
+                     read_number(entry, 1, type, fraction_bits),
+                     read_number(entry, 2, type, fraction_bits)};
+}
+
+/* A narrow channel repeats its top bits below itself. */
+static pk_rgba read_color(const uint8_t *entry, const pk_gx_array_record *array)
+{
+    static const uint8_t depths[][4] = {
+        [GX_RGB565] = {5, 6, 5},   [GX_RGB8] = {8, 8, 8},     [GX_RGBX8] = {8, 8, 8},
+        [GX_RGBA4] = {4, 4, 4, 4}, [GX_RGBA6] = {6, 6, 6, 6}, [GX_RGBA8] = {8, 8, 8, 8}};
+    uint32_t word = 0;
+    for (int i = 0; i < array->stride_bytes; i++)
+        word |= (uint32_t)entry[i] << (24 - 8 * i);
+    uint8_t channels[4] = {[3] = 255};
+    for (int i = 0; i < 4 && depths[array->type][i]; i++) {
+        int bits = depths[array->type][i];
+        uint32_t value = word >> (32 - bits) << (8 - bits);
+        channels[i] = (uint8_t)(value | value >> bits);
+        word <<= bits;
+    }
+    return (pk_rgba){channels[0], channels[1], channels[2], channels[3]};
+}
+
+static pk_gx_vertex read_vertex(const walker *walk, const uint8_t *indices)
+{
+    const pk_gx_shape_record *shape = walk->shape;
+    pk_gx_vertex vertex = {
+        .color =
+            pk_unpack_rgba(pk_read32(walk->block->materials[pk_read32(shape->material)].color)),
+        .uv = {pk_read_float(shape->constant_uv[0]), pk_read_float(shape->constant_uv[1])}};
+    for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
+        const pk_gx_array_record *array = &shape->arrays[i];
+        if (!array->stride_bytes)
+            continue;
+        size_t number = (size_t)pk_read32(walk->chunk->first_entry[i]) + *indices++;
+        const uint8_t *entry =
+            walk->block->bytes.data + pk_read32(array->offset) + number * array->stride_bytes;
+        if (i == PK_GX_POSITION)
+            vertex.position = read_vector(entry, array->type, array->fraction_bits);
+        else if (i == PK_GX_NORMAL) /* whose fraction the type fixes */
+            vertex.normal = read_vector(entry, array->type, array->type == GX_S8 ? 6 : 14);
+        else if (i == PK_GX_COLOR)
+            vertex.color = read_color(entry, array);
+        else
+            vertex.uv = (pk_vec2){read_number(entry, 0, array->type, array->fraction_bits),
+                                  read_number(entry, 1, array->type, array->fraction_bits)};
+    }
+    return vertex;
+}
+
+static inline void visit_triangle(const walker *walk, const pk_gx_primitive *primitive, uint32_t a,
+                                  uint32_t b, uint32_t c)
+{
+    const uint8_t *first = primitive->indices + a * primitive->vertex_bytes;
+    const uint8_t *second = primitive->indices + b * primitive->vertex_bytes;
+    const uint8_t *third = primitive->indices + c * primitive->vertex_bytes;
+    if (*first == *second || *second == *third || *third == *first)
+        return;
+    walk->counts->triangles++;
+    if (walk->visitor->triangle)
+        walk->visitor->triangle(walk->visitor->context, primitive->shape,
+                                (pk_gx_vertex[]){read_vertex(walk, first),
+                                                 read_vertex(walk, second),
+                                                 read_vertex(walk, third)});
+}
+
+/* `last` is the vertex that completes a triangle. */
+static void visit_triangles(const walker *walk, const pk_gx_primitive *primitive)
+{
+    for (uint32_t last = 2; last < primitive->vertex_count; last++) {
+        if (primitive->type == GX_TRIANGLESTRIP)
+            visit_triangle(walk, primitive, last - 2 + last % 2, last - 1 - last % 2, last);
+        else if (primitive->type == GX_TRIANGLEFAN)
+            visit_triangle(walk, primitive, 0, last - 1, last);
+        else if (primitive->type == GX_TRIANGLES && last % 3 == 2)
+            visit_triangle(walk, primitive, last - 2, last - 1, last);
+        else if (primitive->type == GX_QUADS && last % 4 >= 2)
+            visit_triangle(walk, primitive, last / 4 * 4, last - 1, last);
+    }
+}
+
+static bool check_indices(const walker *walk, const pk_gx_primitive *primitive)
+{
+    const uint8_t *column = primitive->indices;
+    for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
+        const pk_gx_array_record *array = &walk->shape->arrays[i];
+        if (!array->stride_bytes)
+            continue;
+        int highest = 0;
+        for (uint32_t vertex = 0; vertex < primitive->vertex_count; vertex++)
+            highest = pk_max(highest, column[vertex * primitive->vertex_bytes]);
+        if (i == PK_GX_POSITION && highest == DROPPED_POSITION)
+            return pk_gx_refuse(walk->job, walk->block, primitive->indices,
+                                "position index 255 is reserved, and drops its vertex");
+        if ((uint64_t)pk_read32(walk->chunk->first_entry[i]) + highest >=
+            pk_read32(array->entry_count))
+            return pk_gx_refuse(walk->job, walk->block, primitive->indices,
+                                "index %d is past the end of its array", highest);
+        column++;
+    }
+    return true;
+}
+
+/* NULL if a whole primitive starts at `command`, which it then describes. */
+static const char *read_primitive(const uint8_t *command, size_t available,
+                                  pk_gx_primitive *primitive)
+{
+    int type = *command & ~FORMAT_MASK;
+    if (*command == PK_GX_CALL_LIST)
+        return "a list calls another, which draws nothing";
+    if (type != GX_QUADS && type != GX_TRIANGLES && type != GX_TRIANGLESTRIP &&
+        type != GX_TRIANGLEFAN)
+        return "a list holds a command that draws no triangles";
+    if ((*command & FORMAT_MASK) != PK_GX_VERTEX_FORMAT)
+        return "a primitive names another vertex format than 7";
+    uint32_t count = available >= PRIMITIVE_HEADER_BYTES ? pk_load16(command + 1) : 0;
+    if (PRIMITIVE_HEADER_BYTES + count * primitive->vertex_bytes > available)
+        return "a primitive runs past the end of its list";
+    if (count < 3 || count == UINT16_MAX || (type == GX_QUADS && count % 4) ||
+        (type == GX_TRIANGLES && count % 3))
+        return "a primitive's count of vertices does not fit its type";
+    primitive->type = type;
+    primitive->vertex_count = count;
+    primitive->indices = command + PRIMITIVE_HEADER_BYTES;
+    return NULL;
+}
+
+static bool walk_list(const walker *walk, pk_gx_primitive *primitive)
+{
+    const uint8_t *command = walk->block->bytes.data + pk_read32(walk->chunk->list);
+    const uint8_t *end = command + pk_read32(walk->chunk->list_bytes);
+    walk->counts->list_bytes += end - command;
+    while (command < end && *command != PK_GX_NOP) {
+        const char *fault = read_primitive(command, end - command, primitive);
+        if (fault)
+            return pk_gx_refuse(walk->job, walk->block, command, "%s", fault);
+        if (!check_indices(walk, primitive))
+            return false;
+        primitive->offset = (uint32_t)(command - walk->block->bytes.data);
+        if (walk->visitor->primitive)
+            walk->visitor->primitive(walk->visitor->context, primitive);
+        visit_triangles(walk, primitive);
+        size_t size = PRIMITIVE_HEADER_BYTES + primitive->vertex_count * primitive->vertex_bytes;
+        walk->counts->primitives++;
+        walk->counts->vertices += primitive->vertex_count;
+        walk->counts->primitive_bytes += size;
+        command += size;
+    }
+    for (; command < end; command++)
+        if (*command != PK_GX_NOP)
+            return pk_gx_refuse(walk->job, walk->block, command, "a list's padding is not zero");
+    return true;
+}
+
+bool pk_gx_walk_shape(pk_job *job, const pk_gx_block *block, uint32_t shape,
+                      const pk_gx_visitor *visitor, pk_gx_counts *counts)
+{
+    walker walk = {job, block, visitor, &block->shapes[shape], NULL, counts};
+    pk_gx_primitive primitive = {.shape = shape};
+    for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
+        primitive.vertex_bytes += walk.shape->arrays[i].stride_bytes != 0;
+    for (uint32_t i = 0; i < pk_read32(walk.shape->chunk_count); i++) {
+        primitive.chunk = pk_read32(walk.shape->first_chunk) + i;
+        walk.chunk = &block->chunks[primitive.chunk];
+        if (!walk_list(&walk, &primitive))
+            return false;
+    }
+    return true;
+}
+
+bool pk_gx_walk(pk_job *job, const pk_gx_block *block, const pk_gx_visitor *visitor)
+{
+    for (uint32_t i = 0; i < block->shape_count; i++)
+        if (!pk_gx_walk_shape(job, block, i, visitor, &(pk_gx_counts){0}))
+            return false;
+    return true;
+}

@@ -1,0 +1,64 @@
+#include "gx/format/model_format.h"
+
+#include "gx/format/decode.h"
+#include "runtime/gx/bare/show.h"
+#include "target/c_source.h"
+
+static bool probe(pk_file file)
+{
+    return pk_is_block(file.bytes, PK_BLOCK_GX_MODEL);
+}
+
+static bool read_textures(pk_job *job, pk_bytes bytes, pk_textures *textures)
+{
+    pk_gx_block block;
+    if (!pk_gx_validate(job, bytes, &block))
+        return false;
+    *textures = block.textures;
+    return true;
+}
+
+const pk_file_format pk_gx_model_format = {
+    .probe = probe,
+    .describe = pk_gx_describe,
+    .disassemble = pk_gx_disassemble,
+    .read_textures = read_textures,
+};
+
+bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifact *artifact)
+{
+    pk_block_header header;
+    if (!pk_read_block_header(job, block, &header))
+        return false;
+    pk_c_files files = pk_begin_c_files(&job->arena, path, "");
+    pk_put_c_extent(&files, header.units_per_metre, header.bounds);
+    pk_print(&files.header,
+             "\n/* Open it with pk_gx_open_model(&model, %s_model, sizeof %s_model). */\n"
+             "extern const unsigned char %s_model[%zu];\n",
+             files.prefix, files.prefix, files.prefix, block.size);
+    pk_end_c_header(&files);
+    pk_print(&files.source, "const unsigned char %s_model[%zu] __attribute__((aligned(%d)))",
+             files.prefix, block.size, PK_GX_BLOCK_ALIGNMENT);
+    pk_put_c_initialiser(&files.source, block);
+    pk_add_c_files(&job->arena, &files, artifact);
+    return true;
+}
+
+void pk_gx_load_model_into_dff(pk_job *job, pk_dff *dff, pk_bytes block, pk_gx_model *model)
+{
+    uint8_t *copy = PK_NEW(&job->arena, uint8_t, block.size + PK_GX_BLOCK_ALIGNMENT);
+    copy += -(uintptr_t)copy % PK_GX_BLOCK_ALIGNMENT;
+    memcpy(copy, block.data, block.size);
+    pk_load_into_dff(dff, (pk_bytes){copy, block.size});
+    pk_gx_open_model(model, copy, (uint32_t)block.size);
+}
+
+bool pk_gx_write_dff(pk_job *job, pk_bytes block, const pk_view *view, bool is_wii, pk_bytes *file)
+{
+    pk_dff *dff = pk_begin_dff(job, is_wii, (pk_rgba)PK_BACKGROUND);
+    pk_gx_model model;
+    pk_gx_load_model_into_dff(job, dff, block, &model);
+    pk_gx_show_model(&model, view);
+    pk_end_dff_frame(dff);
+    return pk_finish_dff(dff, file);
+}

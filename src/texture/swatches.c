@@ -1,0 +1,148 @@
+#include "texture/swatches.h"
+
+#include "base/plane.h"
+#include "texture/resize.h"
+
+enum { MOST_TRIANGLES = 2048, MOST_PROBES_ALONG_AN_EDGE = 6, LEAST_VISIBLE_ALPHA = 128 };
+
+/* In 8-bit steps: twice what rounding to five bits can do. */
+static const float tolerance = 9;
+static const float most_false_share = 0.005f;
+
+typedef struct pk_swatch_probe {
+    pk_vec2 uv;
+    uint32_t island;
+    float area;
+} probe;
+
+typedef struct pk_color_range {
+    float low[3], high[3];
+} color_range;
+
+/* Red, green, blue and alpha in 8-bit steps, filtered as a console filters them. */
+static void sample(pk_pixels pixels, const pk_map *map, pk_vec2 uv, float color[4])
+{
+    const float limit = 1 << 24;
+    float centre = map->nearest ? 0 : 0.5f;
+    float x = pk_clampf(uv.x * pixels.width - centre, -limit, limit), left = floorf(x);
+    float y = pk_clampf(uv.y * pixels.height - centre, -limit, limit), top = floorf(y);
+    float across = map->nearest ? 0 : x - left, down = map->nearest ? 0 : y - top;
+    color[0] = color[1] = color[2] = color[3] = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int column = pk_wrap_index((int)left + corner % 2, pixels.width, map->wrap_u);
+        int row = pk_wrap_index((int)top + corner / 2, pixels.height, map->wrap_v);
+        pk_rgba texel = pixels.rgba[(size_t)row * pixels.width + column];
+        float weight = (corner % 2 ? across : 1 - across) * (corner / 2 ? down : 1 - down);
+        color[0] += weight * texel.r;
+        color[1] += weight * texel.g;
+        color[2] += weight * texel.b;
+        color[3] += weight * texel.a;
+    }
+}
+
+/* For each corner, its island: triangles that share a UV are in one. */
+static uint32_t *find_islands(pk_arena *arena, const pk_vec2 *uvs, uint32_t triangle_count,
+                              uint32_t *island_count)
+{
+    uint32_t *corners = PK_NEW(arena, uint32_t, 3 * triangle_count);
+    *island_count = pk_number_distinct(arena, uvs, 3 * triangle_count, sizeof *uvs, corners);
+    const uint32_t *pieces = pk_find_pieces(arena, corners, triangle_count, *island_count);
+    for (uint32_t i = 0; i < 3 * triangle_count; i++)
+        corners[i] = pieces[corners[i]];
+    return corners;
+}
+
+static void add_probe(pk_arena *arena, pk_swatches *swatches, pk_pixels source, bool ignores_alpha,
+                      probe added)
+{
+    float color[4];
+    sample(source, &swatches->sampling, added.uv, color);
+    if (!ignores_alpha && color[3] < LEAST_VISIBLE_ALPHA)
+        return;
+    color_range *range = &swatches->ranges[added.island];
+    for (int i = 0; i < 3; i++) {
+        range->low[i] = pk_minf(range->low[i], color[i]);
+        range->high[i] = pk_maxf(range->high[i], color[i]);
+    }
+    swatches->area += added.area;
+    PK_PUSH(arena, &swatches->probes, added);
+}
+
+/* Cuts the triangle into equal small ones, and probes the middle of those that point as it does. */
+static void probe_triangle(pk_arena *arena, pk_swatches *swatches, pk_pixels source,
+                           bool ignores_alpha, const pk_vec2 corners[3], probe whole)
+{
+    pk_vec2 along = pk_subtract2(corners[1], corners[0]);
+    pk_vec2 across = pk_subtract2(corners[2], corners[0]);
+    float texels = (fabsf(along.x) + fabsf(across.x)) * source.width +
+                   (fabsf(along.y) + fabsf(across.y)) * source.height;
+    int steps = (int)pk_clampf(texels / 16, 2, MOST_PROBES_ALONG_AN_EDGE);
+    whole.area *= 2.0f / (float)(steps * (steps + 1));
+    for (int i = 0; i < steps; i++) {
+        for (int k = 0; i + k < steps; k++) {
+            whole.uv = pk_add2(corners[0], pk_add2(pk_scale2(along, (i + 1 / 3.0f) / steps),
+                                                   pk_scale2(across, (k + 1 / 3.0f) / steps)));
+            add_probe(arena, swatches, source, ignores_alpha, whole);
+        }
+    }
+}
+
+pk_swatches pk_find_swatches(pk_arena *arena, const pk_mesh *mesh, const uint32_t *triangles,
+                             uint32_t count, pk_pixels source, const pk_texture_recipe *recipe)
+{
+    pk_swatches swatches = {.sampling = {.wrap_u = recipe->wrap_u,
+                                         .wrap_v = recipe->wrap_v,
+                                         .nearest = recipe->nearest},
+                            .stay_inside = true};
+    if (!mesh->uvs || !count)
+        return swatches;
+    pk_vec2 *uvs = PK_NEW(arena, pk_vec2, 3 * count);
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        uvs[i] = mesh->uvs[mesh->indices[3 * triangles[i / 3] + i % 3]];
+        swatches.stay_inside &= uvs[i].x >= 0 && uvs[i].x <= 1 && uvs[i].y >= 0 && uvs[i].y <= 1;
+    }
+    uint32_t island_count;
+    const uint32_t *islands = find_islands(arena, uvs, count, &island_count);
+    swatches.ranges = PK_NEW(arena, color_range, island_count);
+    for (uint32_t i = 0; i < island_count; i++)
+        swatches.ranges[i] = (color_range){.low = {255, 255, 255}};
+    for (uint32_t i = 0; i < count; i += (count + MOST_TRIANGLES - 1) / MOST_TRIANGLES)
+        probe_triangle(
+            arena, &swatches, source, recipe->ignores_alpha, &uvs[3 * i],
+            (probe){.island = islands[3 * i], .area = pk_triangle_area(mesh, triangles[i])});
+    return swatches;
+}
+
+static bool is_true(const pk_swatches *swatches, pk_pixels pixels)
+{
+    float false_area = 0;
+    for (uint32_t i = 0; i < swatches->probes.count; i++) {
+        const probe *at = &swatches->probes.items[i];
+        const color_range *range = &swatches->ranges[at->island];
+        float color[4], excess = 0;
+        sample(pixels, &swatches->sampling, at->uv, color);
+        for (int k = 0; k < 3; k++)
+            excess = pk_maxf(excess, pk_maxf(range->low[k] - color[k], color[k] - range->high[k]));
+        false_area += excess > tolerance ? at->area : 0;
+    }
+    return false_area <= most_false_share * swatches->area;
+}
+
+bool pk_resizing_keeps_swatches(pk_job *job, pk_arena *arena, const pk_swatches *swatches,
+                                pk_pixels source, int width, int height)
+{
+    const pk_map *map = &swatches->sampling;
+    pk_resize_rules rules = {map->wrap_u, map->wrap_v, .nearest = map->nearest};
+    return is_true(swatches, pk_resize(job, arena, source, width, height, &rules));
+}
+
+int pk_count_true_levels(pk_job *job, const pk_swatches *swatches, const pk_texture *texture)
+{
+    pk_arena scratch = pk_scratch(&job->arena);
+    int level = swatches->probes.count ? 0 : texture->level_count;
+    while (level < texture->level_count &&
+           is_true(swatches, pk_decode_texture(job, &scratch, texture, level)))
+        level++;
+    pk_release(&scratch);
+    return level;
+}
