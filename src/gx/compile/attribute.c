@@ -11,6 +11,7 @@ typedef struct welder {
     pk_arena *scratch;
     point *points;
     uint32_t point_count;
+    pk_gx_vertex *vertices; /* for each point, the entries that have been found so far */
 } welder;
 
 /* Lists the points and writes the triangles over them, clockwise. A vertex is one point, unless its
@@ -42,6 +43,37 @@ static void pack_positions(const welder *state, pk_gx_entry *entries, pk_gx_shap
         pk_gx_pack_positions(positions, state->point_count, entries);
 }
 
+/* Whether what is stored for `other` is within one step of `normal`: as close as rounding would
+ * bring a normal of unit length. */
+static bool can_stand_for(pk_vec3 other, pk_vec3 normal)
+{
+    int8_t stored[3];
+    pk_quantise_normal(other, stored);
+    pk_vec3 error = pk_subtract((pk_vec3){stored[0], stored[1], stored[2]}, pk_scale(normal, 127));
+    return fabsf(error.x) <= 1 && fabsf(error.y) <= 1 && fabsf(error.z) <= 1;
+}
+
+/* Rounding can part two normals that differ by next to nothing, and with them their faces. So an
+ * earlier normal at the same position is used where it will do. */
+static void join_close_normals(const welder *state, pk_vec3 *normals)
+{
+    enum { MOST_COMPARED = 16 };
+    /* A list for each position, of points counted from 1. */
+    uint32_t *latest = PK_NEW(state->scratch, uint32_t, state->point_count);
+    uint32_t *before = PK_NEW(state->scratch, uint32_t, state->point_count);
+    for (uint32_t i = 0; i < state->point_count; i++) {
+        uint32_t *head = &latest[state->vertices[i].entries[PK_GX_ARRAY_POSITIONS]], other = *head;
+        for (int tries = 1; other && !can_stand_for(normals[other - 1], normals[i]); tries++)
+            other = tries < MOST_COMPARED ? before[other - 1] : 0;
+        if (other) {
+            normals[i] = normals[other - 1];
+        } else {
+            before[i] = *head;
+            *head = i + 1;
+        }
+    }
+}
+
 static void pack_normals(const welder *state, pk_gx_entry *entries, pk_gx_shape *shape)
 {
     pk_gx_normal_use use = state->source->needs[state->material].normals;
@@ -50,6 +82,8 @@ static void pack_normals(const welder *state, pk_gx_entry *entries, pk_gx_shape 
     pk_vec3 *normals = PK_NEW(state->scratch, pk_vec3, state->point_count);
     for (uint32_t i = 0; i < state->point_count; i++)
         normals[i] = state->source->mesh->normals[state->points[i].vertex];
+    if (use == PK_GX_NORMALS_FOR_LIGHTING)
+        join_close_normals(state, normals);
     shape->arrays[PK_GX_ARRAY_NORMALS] =
         pk_gx_pack_normals(normals, state->point_count, use, entries);
 }
@@ -111,13 +145,15 @@ pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source
     pk_gx_welded_mesh welded = {.indices = PK_NEW(arena, uint32_t, 3 * (size_t)triangle_count)};
 
     pk_arena scratch = pk_scratch(arena);
-    welder state = {source, material, &scratch, PK_NEW(&scratch, point, 3 * (size_t)triangle_count),
-                    0};
+    welder state = {.source = source,
+                    .material = material,
+                    .scratch = &scratch,
+                    .points = PK_NEW(&scratch, point, 3 * (size_t)triangle_count)};
     gather_points(&state, &source->by_material.members[first[0]], triangle_count, welded.indices);
 
     uint32_t count = state.point_count, *numbers = PK_NEW(&scratch, uint32_t, count);
     pk_gx_entry *entries = PK_NEW(&scratch, pk_gx_entry, count);
-    pk_gx_vertex *vertices = PK_NEW(&scratch, pk_gx_vertex, count);
+    pk_gx_vertex *vertices = state.vertices = PK_NEW(&scratch, pk_gx_vertex, count);
     for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {
         packers[kind](&state, entries, shape);
         if (!shape->arrays[kind].stride_bytes)
@@ -127,8 +163,8 @@ pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source
         for (uint32_t i = 0; i < count; i++)
             vertices[i].entries[kind] = numbers[i];
     }
-    uint32_t vertex_count = pk_weld(&scratch, vertices, count, sizeof *vertices, numbers);
-    welded.vertices = PK_COPY(arena, vertices, vertex_count);
+    welded.vertex_count = pk_weld(&scratch, vertices, count, sizeof *vertices, numbers);
+    welded.vertices = PK_COPY(arena, vertices, welded.vertex_count);
     welded.triangle_count =
         pk_weld_triangles(&scratch, welded.indices, triangle_count, numbers, welded.indices);
     pk_release(&scratch);

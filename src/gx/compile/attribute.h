@@ -14,7 +14,7 @@ typedef struct pk_gx_welded_mesh {
     uint32_t entry_counts[PK_GX_ARRAY_KINDS]; /* 0 for an attribute that is not sent */
     pk_gx_vertex *vertices;
     uint32_t *indices; /* front faces run clockwise */
-    uint32_t triangle_count;
+    uint32_t vertex_count, triangle_count;
 } pk_gx_welded_mesh;
 
 /* What all materials draw on. */

@@ -44,8 +44,11 @@ static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t
     pk_job search = *job;
     search.arena = pk_scratch(&job->arena);
     pk_gx_welded_mesh welded = pk_gx_weld_material(&search.arena, source, material, shape);
+    uint32_t *places = PK_NEW(&search.arena, uint32_t, welded.vertex_count);
+    for (uint32_t i = 0; i < welded.vertex_count; i++)
+        places[i] = welded.vertices[i].entries[PK_GX_ARRAY_POSITIONS];
     pk_gx_figures figures =
-        pk_gx_find_figures(&search, welded.indices, welded.triangle_count, effort);
+        pk_gx_find_figures(&search, welded.indices, welded.triangle_count, places, effort);
     pk_gx_encode_chunks(&job->arena, &welded, &figures, vertex_format, shape);
     pk_release(&search.arena);
 }

@@ -6,7 +6,7 @@
 #include "base/job.h"
 
 typedef enum pk_gx_figure_kind {
-    PK_GX_FIGURE_STRIP, /* may hold triangles that name a vertex twice, to change its course */
+    PK_GX_FIGURE_STRIP,
     PK_GX_FIGURE_FAN,
     PK_GX_FIGURE_QUAD, /* the triangles 0, 1, 2 and 0, 2, 3 */
     PK_GX_FIGURE_TRIANGLE,
@@ -27,6 +27,8 @@ typedef struct pk_gx_figures {
     PK_LIST(uint32_t) vertices;
 } pk_gx_figures;
 
-/* Draws each triangle once, with its winding. None may name a vertex twice. */
+/* Draws each triangle once, with its winding, and otherwise only triangles that have two corners in
+ * one place. `places` has a number for each vertex, equal only for those that the GX transforms to
+ * the same point. The corners of a triangle must be in three places. */
 pk_gx_figures pk_gx_find_figures(pk_job *job, const uint32_t *indices, uint32_t triangle_count,
-                                 pk_effort effort);
+                                 const uint32_t *places, pk_effort effort);

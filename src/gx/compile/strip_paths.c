@@ -8,35 +8,44 @@ static uint32_t first_link(const pk_gx_patch *patch, uint32_t triangle)
     return side + (patch->links[side] ? 0 : patch->links[side + 1] ? 1 : 2);
 }
 
-pk_gx_path pk_gx_walk_path(const pk_gx_patch *patch, uint32_t triangle, bool *seen)
+pk_gx_path pk_gx_walk_path(const pk_gx_patch *patch, uint32_t triangle)
 {
     pk_gx_path path = {
-        .first_side = first_link(patch, triangle), .triangle_count = 1, .extra_vertices = 2};
-    seen[triangle] = true;
-    if (!patch->links[path.first_side])
+        .first_side = first_link(patch, triangle), .triangle_count = 1, .name = triangle};
+    if (!patch->links[path.first_side]) {
+        path.cost = (patch->is_bridge[triangle] ? -1 : 2) * PK_GX_VERTEX_COST;
         return path;
-
-    uint32_t turns = 0, repeats = 0, entry = patch->twins[path.first_side];
-    bool first_about_start = true, last_about_start = true;
-    for (uint32_t exit; (exit = pk_gx_exit_side(patch, entry)) != PK_NONE;
-         entry = patch->twins[exit]) {
-        seen[pk_gx_triangle_of(entry)] = true;
-        bool about_start = exit == pk_gx_previous_side(entry);
-        if (turns++ == 0)
-            first_about_start = about_start;
-        else
-            repeats += about_start == last_about_start;
-        last_about_start = about_start;
     }
-    seen[pk_gx_triangle_of(entry)] = true;
-    path.triangle_count = turns + 2;
+    int turns = 0, repeats = 0;
+    uint32_t entry = patch->twins[path.first_side], exit;
+    bool first_about_start = !patch->links[pk_gx_next_side(entry)];
+    bool last_about_start = !first_about_start;
+    for (; (exit = pk_gx_exit_side(patch, entry)) != PK_NONE; entry = patch->twins[exit]) {
+        bool about_start = exit == pk_gx_previous_side(entry);
+        repeats += about_start == last_about_start;
+        last_about_start = about_start;
+        turns++;
+    }
+    path.triangle_count = (uint32_t)turns + 2;
+    path.name = pk_gx_triangle_of(entry) < triangle ? pk_gx_triangle_of(entry) : triangle;
     path.is_fan = turns > 1 && repeats == turns - 1;
     /* Walked backwards, each turn is the other one. */
     if (!first_about_start)
         path.first_side = entry;
-    if (!path.is_fan)
-        path.extra_vertices += repeats + (!first_about_start && last_about_start);
+    int swaps = path.is_fan ? 0 : repeats + (!first_about_start && last_about_start);
+    path.cost = (2 + swaps) * PK_GX_VERTEX_COST + (turns > 0) * PK_GX_HEADER_COST;
     return path;
+}
+
+void pk_gx_name_path(const pk_gx_patch *patch, pk_gx_path path, uint32_t *names)
+{
+    uint32_t exit = path.first_side;
+    names[pk_gx_triangle_of(exit)] = path.name;
+    for (uint32_t i = 1; i < path.triangle_count; i++) {
+        uint32_t entry = patch->twins[exit];
+        names[pk_gx_triangle_of(entry)] = path.name;
+        exit = pk_gx_exit_side(patch, entry);
+    }
 }
 
 /* A cut between two equal turns saves their repeat and those on either side of them. Ends that both
@@ -68,26 +77,26 @@ static uint32_t open_loop(const pk_gx_patch *patch, uint32_t triangle)
             best = entries[2];
         }
     }
-    patch->links[best] = patch->links[patch->twins[best]] = false;
+    pk_gx_set_link(patch, best, false);
     return pk_gx_triangle_of(best);
 }
 
-static uint32_t price_unseen_paths(const pk_gx_patch *patch, bool *seen)
+static int name_and_price(const pk_gx_patch *patch, uint32_t end, uint32_t *names)
 {
-    uint32_t extra_vertices = 0;
-    for (uint32_t triangle = 0; triangle < patch->triangle_count; triangle++)
-        if (!seen[triangle] && pk_gx_count_links(patch, triangle) < 2)
-            extra_vertices += pk_gx_walk_path(patch, triangle, seen).extra_vertices;
-    return extra_vertices;
+    pk_gx_path path = pk_gx_walk_path(patch, end);
+    pk_gx_name_path(patch, path, names);
+    return path.cost;
 }
 
-uint32_t pk_gx_open_loops(const pk_gx_patch *patch, bool *seen)
+int pk_gx_open_loops(const pk_gx_patch *patch, uint32_t *names)
 {
-    memset(seen, 0, patch->triangle_count);
-    uint32_t extra_vertices = price_unseen_paths(patch, seen);
+    memset(names, 0xFF, patch->triangle_count * sizeof *names);
+    int cost = 0;
     for (uint32_t triangle = 0; triangle < patch->triangle_count; triangle++)
-        if (!seen[triangle])
-            extra_vertices +=
-                pk_gx_walk_path(patch, open_loop(patch, triangle), seen).extra_vertices;
-    return extra_vertices;
+        if (names[triangle] == PK_NONE && pk_gx_count_links(patch, triangle) < 2)
+            cost += name_and_price(patch, triangle, names);
+    for (uint32_t triangle = 0; triangle < patch->triangle_count; triangle++)
+        if (names[triangle] == PK_NONE)
+            cost += name_and_price(patch, open_loop(patch, triangle), names);
+    return cost;
 }

@@ -2,8 +2,6 @@
 
 #include "gx/compile/strip_paths.h"
 
-#include <string.h>
-
 typedef struct tracer {
     pk_arena *arena;
     pk_gx_figures *out;
@@ -66,14 +64,16 @@ static void trace_strip(tracer *to, const pk_gx_patch *patch, pk_gx_path path)
     }
 }
 
-void pk_gx_trace_paths(pk_arena *arena, const pk_gx_patch *patch, bool *seen, pk_gx_figures *out)
+void pk_gx_trace_paths(pk_arena *arena, const pk_gx_patch *patch, pk_gx_figures *out)
 {
     tracer to = {arena, out};
-    memset(seen, 0, patch->triangle_count);
     for (uint32_t triangle = 0; triangle < patch->triangle_count; triangle++) {
-        if (seen[triangle] || pk_gx_count_links(patch, triangle) == 2)
+        int link_count = pk_gx_count_links(patch, triangle);
+        if (link_count == 2 || (link_count == 0 && patch->is_bridge[triangle]))
             continue;
-        pk_gx_path path = pk_gx_walk_path(patch, triangle, seen);
+        pk_gx_path path = pk_gx_walk_path(patch, triangle);
+        if (path.name != triangle)
+            continue;
         if (path.triangle_count <= 2)
             trace_fan(&to, patch, path,
                       path.triangle_count == 1 ? PK_GX_FIGURE_TRIANGLE : PK_GX_FIGURE_QUAD);
