@@ -1,6 +1,8 @@
 #include "support/sfx_models.h"
 
 #include "base/random.h"
+#include "driver/driver.h"
+#include "superfx/target.h"
 #include "support/support.h"
 
 pk_letter sample_letter(void)
@@ -143,4 +145,21 @@ pk_sfx_block sample_mesh(pk_job *job)
     pk_bytes bytes = {0};
     pk_sfx_write_mesh(job, &mesh, &palette, &bytes);
     return read_back(job, bytes);
+}
+
+compiled_font compile_font(pk_job *job, const char *path, const char *text, float size_units)
+{
+    pk_options options = pk_default_options();
+    options.text = text;
+    options.size_units = size_units;
+    pk_scene scene;
+    compiled_font font = {0};
+    pk_bytes bytes = {0};
+    if (pk_load_scene_for(job, &pk_snes_target, path ? read_file(job, path) : (pk_file){0},
+                          &options, &scene) &&
+        pk_compile_lettering(job, &(pk_request){&scene, &options}, PK_FOR_BLOCK,
+                             pk_make_tree(&job->arena), &font.lettering))
+        pk_sfx_write_text(job, &font.lettering.text, &font.lettering.palette, &bytes);
+    font.block = read_back(job, bytes);
+    return font;
 }

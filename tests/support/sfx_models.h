@@ -1,8 +1,7 @@
-/* Models for the Super FX routine, made without the compilers. */
+/* Models for the Super FX routine, made by hand, at random or from a font. */
 #pragma once
 
-#include "superfx/format/letter.h"
-#include "superfx/format/model.h"
+#include "superfx/compile/lettering.h"
 
 /* A block letter P with a hole: 4 pieces, upright stems and two slanted corners. */
 pk_letter sample_letter(void);
@@ -17,3 +16,11 @@ pk_sfx_block block_of_letters(pk_job *job, const pk_letter *letters, int count, 
 
 /* Two boxes on either side of the plane x = 0, in ramps of 5 from colours 1, 6 and 11. */
 pk_sfx_block sample_mesh(pk_job *job);
+
+typedef struct compiled_font {
+    pk_lettering lettering;
+    pk_sfx_block block;
+} compiled_font;
+
+/* A `path` of NULL is the built-in font. `size_units` is as for --size. */
+compiled_font compile_font(pk_job *job, const char *path, const char *text, float size_units);

@@ -3,6 +3,7 @@
 #include "superfx/format/ramps.h"
 #include "superfx/render/game.h"
 #include "superfx/render/picture.h"
+#include "superfx/render/preview.h"
 
 enum { BYTES_PER_LINE = 16, COMMENT_COLUMN = 40 };
 
@@ -106,6 +107,7 @@ static bool describe(pk_job *job, pk_bytes bytes, pk_tree *report)
         return false;
     pk_add_text(report, "format", "Yoshi's Island letter");
     pk_describe_letter(&letter, report);
+    pk_sfx_predict_letter(bytes, report);
     return true;
 }
 
