@@ -7,7 +7,10 @@ list(FILTER sources EXCLUDE REGEX "_kernel\\.c$|/src/(cli|viewer|import/assimp)/
 file(GLOB gx_calls CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/common/*.c
      ${PROJECT_SOURCE_DIR}/runtime/gx/*.c ${PROJECT_SOURCE_DIR}/runtime/gx/bare/*.c)
 
-add_library(polykiln_core STATIC ${sources} ${gx_calls})
+# It draws N64 previews with the player that the console runs.
+file(GLOB n64_player CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/n64/*.c)
+
+add_library(polykiln_core STATIC ${sources} ${gx_calls} ${n64_player})
 target_include_directories(polykiln_core PUBLIC . ${PROJECT_SOURCE_DIR}
                            ${PROJECT_SOURCE_DIR}/runtime/gx/bare)
 target_compile_definitions(polykiln_core PUBLIC PK_VERSION="${PROJECT_VERSION}")

@@ -1,10 +1,22 @@
 /* The one camera, background and light with which previews, FIFO logs and demos show a model. */
 #pragma once
 
+#include <stdbool.h>
+
+/* What a preview shows. The demos show only the picture. */
+typedef enum pk_show {
+    PK_SHOW_PICTURE,
+    PK_SHOW_WIREFRAME,
+    PK_SHOW_OVERDRAW,
+    PK_SHOW_BATCHES,
+} pk_show;
+
 typedef struct pk_view {
     float yaw_degrees;   /* turns the model about the up axis, its front towards the right */
     float pitch_degrees; /* then tips its top towards the viewer */
     float zoom;          /* at 1 the whole model is in view from every side */
+    pk_show show;
+    bool video_filter; /* N64 previews: as the picture leaves the video interface */
 } pk_view;
 
 #define PK_DEFAULT_VIEW ((pk_view){.yaw_degrees = 30, .pitch_degrees = 20, .zoom = 1})

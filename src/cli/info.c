@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/json.h"
+#include "target/frame_cost.h"
 
 typedef struct info_options {
     bool json, disassemble;
@@ -25,7 +26,7 @@ static exit_status run_info(pk_job *job, const invocation *call)
         return print_text(job, pk_written(&out));
     }
     pk_tree *report = pk_make_tree(&job->arena);
-    if (!compiled.format->describe(job, compiled.bytes, report))
+    if (!pk_describe_file(job, compiled.format, compiled.bytes, report))
         return BAD_INPUT;
     if (compiled.choices)
         pk_add_map(report, "choices")->first = compiled.choices->first;

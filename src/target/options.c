@@ -41,5 +41,9 @@ const pk_field pk_option_fields[] = {
     {"pitch", PK_FIELD_REAL, OPTION(view.pitch_degrees), "DEGREES", "in a picture, look from above",
      -3600, 3600},
     {"zoom", PK_FIELD_REAL, OPTION(view.zoom), "N", "in a picture, magnify", 0.05, 20},
+    {"show", PK_FIELD_CHOICE, OPTION(view.show), "picture|wireframe|overdraw|batches",
+     "in a picture, where the cost lies"},
+    {"vi", PK_FIELD_FLAG, OPTION(view.video_filter), NULL,
+     "N64: in a picture, apply the video interface's filters"},
     {0},
 };

@@ -5,10 +5,26 @@
 #include "base/job.h"
 #include "runtime/common/camera.h"
 
+enum { PK_FRAME_STAGES = 2 };
+
+/* An estimate for each of the console's units that work side by side: vertices, then pixels. */
+typedef struct pk_frame_cost {
+    double stage_ms[PK_FRAME_STAGES];
+} pk_frame_cost;
+
 typedef struct pk_renderer {
     int width, height; /* of the console's picture */
     const void *model; /* checked and prepared once, in the arena of the job that opened it */
     /* Sets every pixel, opaque. Several threads may draw one model at once. What it leaves in the
      * job's arena stays until the job ends, so working memory comes from a scratch arena. */
     bool (*draw)(pk_job *job, const void *model, const pk_view *view, pk_pixels picture);
+
+    /* NULL if there is no estimate, and then the rest is unset. It sets `frame`, clears included,
+     * and unless `materials` is NULL adds each one's share to it. It is as safe on threads as
+     * `draw`. */
+    bool (*estimate)(pk_job *job, const void *model, const pk_view *view, pk_frame_cost *frame,
+                     pk_frame_cost *materials);
+    const char *stage_names[PK_FRAME_STAGES]; /* in snake_case; the last may be NULL */
+    const char *const *material_names;
+    uint32_t material_count;
 } pk_renderer;

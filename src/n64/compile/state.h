@@ -2,7 +2,7 @@
 #pragma once
 
 #include "n64/compile/surfaces.h"
-#include "n64/format/gbi.h"
+#include "runtime/n64/gbi.h"
 
 /* The modes that a model sets. The rest, such as dithering, are the game's. */
 enum {

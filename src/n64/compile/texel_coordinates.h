@@ -2,8 +2,8 @@
 #pragma once
 
 #include "n64/compile/surfaces.h"
-#include "n64/format/gbi.h"
 #include "passes/uv_range.h"
+#include "runtime/n64/gbi.h"
 
 /* A stored coordinate is uv * scale + offset. */
 typedef struct pk_n64_texel_map {

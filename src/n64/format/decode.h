@@ -3,9 +3,9 @@
  * docs/bin-format.md lists the rules. */
 #pragma once
 
-#include "n64/format/command.h"
 #include "n64/format/layout.h"
 #include "n64/format/tmem.h"
+#include "runtime/n64/command.h"
 
 /* A vertex in a slot, with the state that the RSP applied when it was loaded. */
 typedef struct pk_n64_slot {

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "n64/format/gbi.h"
+#include "runtime/n64/gbi.h"
 #include "target/block.h"
 
 #define PK_N64_VERTICES "VRTX"

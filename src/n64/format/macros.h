@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "n64/format/command.h"
+#include "runtime/n64/command.h"
 
 /* Prints an address as the output form names it. */
 typedef struct pk_address_printer {

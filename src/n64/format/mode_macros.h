@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "n64/format/command.h"
+#include "runtime/n64/command.h"
 
 void pk_print_geometry_mode(pk_writer *out, uint32_t clear, uint32_t set);
 

@@ -1,7 +1,7 @@
 /* The rules of the RDP's 4 KB of texture memory. Freestanding C. */
 #pragma once
 
-#include "rdp.h"
+#include "runtime/n64/rdp.h"
 
 enum {
     PK_TMEM_BYTES = 4096,

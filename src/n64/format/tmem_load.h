@@ -1,8 +1,8 @@
 /* How LoadBlock, LoadTile and LoadTLUT fill TMEM, for the decoder and the software RDP alike. */
 #pragma once
 
-#include "n64/format/command.h"
 #include "n64/format/tmem.h"
+#include "runtime/n64/command.h"
 
 enum { PK_TMEM_ODD_ROW_SWAP = 4 }; /* odd rows flip this bit of a byte's address */
 

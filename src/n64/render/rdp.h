@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/job.h"
-#include "n64/format/rdp.h"
+#include "runtime/n64/rdp.h"
 
 /* The console's memory from address 0, big-endian. RDRAM has a ninth bit in each byte, which only
  * the RDP and the VI see: there they keep the low bits of a pixel's coverage and depth slope. */

@@ -1,4 +1,4 @@
-#include "n64/format/command.h"
+#include "command.h"
 
 pk_n64_texture_image pk_unpack_texture_image(pk_gfx command)
 {

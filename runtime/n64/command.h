@@ -2,7 +2,7 @@
  * its visitors serve every dialect. */
 #pragma once
 
-#include "n64/format/gbi.h"
+#include "gbi.h"
 
 typedef enum pk_n64_operation {
     PK_N64_UNKNOWN,
