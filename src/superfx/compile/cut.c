@@ -47,14 +47,15 @@ static pk_grid_point place_of(const cutter *c, int index)
     return c->points[c->nodes[index].point];
 }
 
-/* A seam that passed a corner by would leave a crack with no wall behind it. */
-static bend bend_at(pk_grid_point before, pk_grid_point at, pk_grid_point after, bool between_seams)
+/* A corner may go only where a seam meets a wall. Between two walls it is part of the shape, and a
+ * seam that passed it by would leave a crack with no wall behind it. */
+static bend bend_at(pk_grid_point before, pk_grid_point at, pk_grid_point after, bool must_stay)
 {
     float turn = (float)pk_turn(before, at, after);
     float squared_limit =
         STRAIGHT_TOLERANCE * STRAIGHT_TOLERANCE * (float)pk_alignment(before, after, after);
     bool runs_on = pk_alignment(at, before, after) < 0;
-    if (runs_on && !between_seams && turn * turn <= squared_limit)
+    if (runs_on && !must_stay && turn * turn <= squared_limit)
         return STRAIGHT;
     return turn > 0 || (turn == 0 && runs_on) ? CONVEX : REFLEX;
 }
@@ -63,7 +64,7 @@ static bend bend_of(const cutter *c, int index)
 {
     node n = c->nodes[index];
     return bend_at(place_of(c, n.previous), place_of(c, index), place_of(c, n.next),
-                   n.is_seam && c->nodes[n.previous].is_seam);
+                   n.is_seam == c->nodes[n.previous].is_seam);
 }
 
 /* Whether the way from a node to `target` starts inside its piece. */
@@ -78,9 +79,9 @@ static bool opens_towards(const cutter *c, int index, pk_grid_point target)
 }
 
 static void price_corner(cut *option, pk_grid_point before, pk_grid_point at, pk_grid_point after,
-                         bool between_seams)
+                         bool must_stay)
 {
-    bend kind = bend_at(before, at, after, between_seams);
+    bend kind = bend_at(before, at, after, must_stay);
     float area = fabsf((float)pk_turn(before, at, after)) / 2;
     option->mended -= kind == REFLEX;
     option->cost += kind == STRAIGHT ? area / 4 - PK_CORNER_COST : 0;
@@ -237,14 +238,17 @@ static void cut_reflex_corners(cutter *c, int least_mended)
 /* Unlinks the straight corners, and marks each with the node whose wall now passes it by. */
 static float drop_straight_corners(cutter *c, int *passed_by)
 {
+    bool was_straight[MAX_NODES] = {0};
+    for (int n = 0; n < c->node_count; n++)
+        was_straight[n] = bend_of(c, n) == STRAIGHT;
     float misfit = 0;
     for (int n = 0; n < c->node_count; n++) {
         node dropped = c->nodes[n];
-        if (bend_of(c, n) != STRAIGHT || c->nodes[dropped.next].next == dropped.previous)
+        pk_grid_point before = place_of(c, dropped.previous), after = place_of(c, dropped.next);
+        if (!was_straight[n] || c->nodes[dropped.next].next == dropped.previous ||
+            bend_at(before, place_of(c, n), after, false) != STRAIGHT)
             continue;
-        int turn =
-            pk_turn(place_of(c, dropped.previous), place_of(c, n), place_of(c, dropped.next));
-        misfit += fabsf((float)turn) / 4;
+        misfit += fabsf((float)pk_turn(before, place_of(c, n), after)) / 2;
         link_nodes(c, dropped.previous, dropped.next);
         c->nodes[dropped.previous].is_seam = false;
         for (int other = 0; other < c->node_count; other++)

@@ -4,6 +4,8 @@
 
 enum { SAMPLES_PER_ROW = 4, BLUR_RADIUS = 5 };
 
+#define FAINTEST_INK 0.2f
+#define CORE_INK 7.0f /* of nine cells */
 #define USUAL_AREA 1500.0f /* of a small letter, in cells */
 #define MOST_EMPHASIS 4.0f
 #define DEPTH_WEIGHT 1.0f  /* added far from any edge */
@@ -52,6 +54,35 @@ static void draw_coverage(const pk_figure *figure, plane coverage)
     }
 }
 
+/* The sum over the cells within `radius` of one, each way. */
+static float sum_around(plane cells, int x, int y, int radius)
+{
+    float sum = 0;
+    for (int v = pk_max(y - radius, 0); v <= pk_min(y + radius, PK_INK_SIDE - 1); v++)
+        for (int u = pk_max(x - radius, 0); u <= pk_min(x + radius, PK_INK_SIDE - 1); u++)
+            sum += cells[v][u];
+    return sum;
+}
+
+/* A core is a cell with ink all round it, and a hairline is ink with no core nearby. */
+static void widen_hairlines(plane coverage)
+{
+    plane cores = {0}, hairlines = {0};
+    bool has_hairlines = false;
+    for (int y = 0; y < PK_INK_SIDE; y++)
+        for (int x = 0; x < PK_INK_SIDE; x++)
+            cores[y][x] = coverage[y][x] > 0.5f && sum_around(coverage, x, y, 1) >= CORE_INK;
+    for (int y = 0; y < PK_INK_SIDE; y++)
+        for (int x = 0; x < PK_INK_SIDE; x++)
+            if (coverage[y][x] >= FAINTEST_INK && cores[y][x] == 0 && sum_around(cores, x, y, 2) == 0) {
+                hairlines[y][x] = 1;
+                has_hairlines = true;
+            }
+    for (int y = 0; has_hairlines && y < PK_INK_SIDE; y++)
+        for (int x = 0; x < PK_INK_SIDE; x++)
+            coverage[y][x] = pk_clampf(sum_around(hairlines, x, y, 1), coverage[y][x], 1);
+}
+
 /* Averages down the columns and transposes, so that two calls blur both ways. */
 static void blur_and_transpose(plane from, plane to)
 {
@@ -77,6 +108,7 @@ static float cost_of_filling(float coverage, float surroundings, float boldness)
 void pk_draw_ink(const pk_figure *figure, pk_ink *ink)
 {
     draw_coverage(figure, ink->coverage);
+    widen_hairlines(ink->coverage);
     plane half_blurred;
     blur_and_transpose(ink->coverage, half_blurred);
     blur_and_transpose(half_blurred, ink->surroundings);

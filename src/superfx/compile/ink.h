@@ -24,7 +24,7 @@ typedef struct pk_ink {
     float least_cost; /* of filling just the cells that gain */
 } pk_ink;
 
-/* `ink` must be all zeros. */
+/* `ink` must be all zeros. Hairlines are widened, or they would not show on the screen. */
 void pk_draw_ink(const pk_figure *figure, pk_ink *ink);
 
 /* Sets the costs. Leaving ink out costs `boldness` times as much as adding some. */

@@ -8,7 +8,7 @@
 
 /* No change brings two edges closer than this, so strokes and gaps stay open. */
 enum { CLEARANCE = 3 };
-enum { SMALLEST_LOOP = 14, LONGEST_STEP = 4 };
+enum { SMALLEST_LOOP_CELLS = 14, LONGEST_STEP = 4 };
 
 /* For each cell of an edge that is neither level nor upright; it keeps stems straight. */
 #define SLANT_COST 0.4f
@@ -54,7 +54,7 @@ static int twice_loop_area(const pk_polygon *polygon, int first)
 static bool keeps_its_area(const pk_polygon *polygon, int first, int old_twice_area)
 {
     int area = twice_loop_area(polygon, first);
-    return (old_twice_area < 0 ? -area : area) >= pk_min(abs(old_twice_area), 2 * SMALLEST_LOOP);
+    return (old_twice_area < 0 ? -area : area) >= pk_min(abs(old_twice_area), 2 * SMALLEST_LOOP_CELLS);
 }
 
 /* A point that has been unlinked keeps its place in the arrays until the polygon is compacted. */
@@ -182,6 +182,7 @@ static float remove_point(const pk_ink *ink, pk_polygon *polygon, int point, pk_
 {
     int before = polygon->previous[point], after = polygon->next[point];
     int anchor = polygon->previous[before], nesting = nesting_of(polygon, point);
+    int twice_area = twice_loop_area(polygon, point);
     float old_cost = run_cost(ink, polygon, anchor, 4);
     unlink_point(polygon, point);
     polygon->points[after] = start;
@@ -189,6 +190,8 @@ static float remove_point(const pk_ink *ink, pk_polygon *polygon, int point, pk_
         return INFINITY;
     settle(ink, polygon, after, 1, LONGEST_STEP);
     settle(ink, polygon, before, 1, LONGEST_STEP);
+    if (!keeps_its_area(polygon, before, twice_area * 2 / 3))
+        return INFINITY;
     float pinch = 1 - run_clearance(polygon, anchor, 3) / (CLEARANCE * CLEARANCE);
     return run_cost(ink, polygon, anchor, 3) - old_cost + PINCH_COST * pinch * pinch;
 }

@@ -11,8 +11,6 @@ enum {
     SPECK_CELLS = 6,
 };
 
-#define HAIRLINE_COVERAGE 0.2f
-#define HAIRLINE_SURROUNDINGS 0.22f
 #define SQUARED_TOLERANCE 1.1f
 
 typedef struct tracer {
@@ -26,15 +24,8 @@ typedef struct tracer {
 static void fill_cells(tracer *t, const pk_ink *ink)
 {
     for (int y = 0; y < PK_INK_SIDE; y++)
-        for (int x = 0; x < PK_INK_SIDE; x++) {
-            t->filled[y + 1][x + 1] |= ink->coverage[y][x] >= 0.5f;
-            if (ink->coverage[y][x] < HAIRLINE_COVERAGE ||
-                ink->surroundings[y][x] > HAIRLINE_SURROUNDINGS)
-                continue;
-            for (int v = pk_max(y, 1); v <= pk_min(y + 2, PK_INK_SIDE); v++)
-                for (int u = pk_max(x, 1); u <= pk_min(x + 2, PK_INK_SIDE); u++)
-                    t->filled[v][u] = true;
-        }
+        for (int x = 0; x < PK_INK_SIDE; x++)
+            t->filled[y + 1][x + 1] = ink->coverage[y][x] >= 0.5f;
 }
 
 /* Cells that meet only at a corner would make the border touch itself. */
