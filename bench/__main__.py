@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import cmpr, fit, n64, outlines, palette, textures
+from bench import cmpr, fit, letters, n64, outlines, palette, textures
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
@@ -15,6 +15,7 @@ AREAS: dict[str, list[Section]] = {
     "cmpr": cmpr.SECTIONS,
     "textures": textures.SECTIONS,
     "outlines": outlines.SECTIONS,
+    "letters": letters.SECTIONS,
     "palette": palette.SECTIONS,
 }
 

@@ -199,6 +199,34 @@ static void a_drawing_of_many_parts_is_refused_as_a_letter_and_split_for_a_block
     assert_int_equal(pieces, 16);
 }
 
+static void a_drawing_keeps_three_fill_colours(void **state)
+{
+    pk_job *job = *state;
+    compiled drawing;
+    assert_true(compile_drawing(job,
+        "<rect width='9' height='9' fill='#f00'/><rect x='10' width='9' height='9' fill='#0f0'/>"
+        "<rect x='20' width='9' height='9' fill='#00f'/><rect x='30' width='5' height='9' fill='#00e'/>",
+        PK_FOR_BLOCK, &drawing));
+    static const uint16_t brightest[] = {0x001F, 0x03E0, 0x7C00, 0x7C00};
+    assert_int_equal(drawing.lettering.text.glyphs.count, 4);
+    for (int g = 0; g < 4; g++) {
+        int ramp = drawing.lettering.text.glyphs.items[g].cap_ramp;
+        assert_int_equal(drawing.lettering.palette.colors[ramp + 3], brightest[g]);
+    }
+    assert_contains(notes_of(job), "1 more is drawn as the nearest");
+}
+
+static void a_hairline_is_widened_and_not_lost(void **state)
+{
+    compiled drawing;
+    assert_true(compile_drawing(*state, "<path d='M0 0h80v.6h-50v127.4h-30z'/>", PK_FOR_GAME, &drawing));
+    const pk_letter *letter = &drawing.lettering.models.items[0].letter;
+    int right = 0;
+    for (int v = 0; v < letter->vertex_count; v++)
+        right = pk_max(right, letter->vertices[v].x);
+    assert_in_range(right, 38, 42);
+}
+
 static void a_tangle_becomes_a_sound_letter_or_a_clear_error(void **state)
 {
     pk_job *job = *state;
@@ -231,7 +259,9 @@ int main(void)
         TEST(letters_stand_on_one_baseline_and_are_set_by_their_advances),
         TEST(thickness_applies_to_a_block_and_not_to_the_game),
         TEST(a_drawing_of_many_parts_is_refused_as_a_letter_and_split_for_a_block),
-        TEST(a_tangle_becomes_a_sound_letter_or_a_clear_error),
+        TEST(a_drawing_keeps_three_fill_colours),
+TEST(a_hairline_is_widened_and_not_lost),
+TEST(a_tangle_becomes_a_sound_letter_or_a_clear_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

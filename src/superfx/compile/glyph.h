@@ -17,7 +17,7 @@ typedef enum pk_glyph_outcome {
 typedef struct pk_fitted_glyph {
     pk_glyph_outcome outcome;
     pk_letter letter;
-    float overlap;  /* with the figure, from 0 to 1 */
+    float overlap;  /* with the ink, from 0 to 1 */
     int lost_loops; /* holes filled in and parts left out */
 } pk_fitted_glyph;
 

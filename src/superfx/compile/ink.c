@@ -64,7 +64,8 @@ static float sum_around(plane cells, int x, int y, int radius)
     return sum;
 }
 
-/* A core is a cell with ink all round it, and a hairline is ink with no core nearby. */
+/* A core is a cell with ink all round it, and a hairline is ink with no core nearby. It is widened
+ * right up to the cores that it joins. */
 static void widen_hairlines(plane coverage)
 {
     plane cores = {0}, hairlines = {0};
@@ -78,9 +79,15 @@ static void widen_hairlines(plane coverage)
                 hairlines[y][x] = 1;
                 has_hairlines = true;
             }
-    for (int y = 0; has_hairlines && y < PK_INK_SIDE; y++)
+    if (!has_hairlines)
+        return;
+    plane widened = {0};
+    for (int y = 0; y < PK_INK_SIDE; y++)
         for (int x = 0; x < PK_INK_SIDE; x++)
-            coverage[y][x] = pk_clampf(sum_around(hairlines, x, y, 1), coverage[y][x], 1);
+            widened[y][x] = coverage[y][x] >= FAINTEST_INK && sum_around(hairlines, x, y, 2) > 0;
+    for (int y = 0; y < PK_INK_SIDE; y++)
+        for (int x = 0; x < PK_INK_SIDE; x++)
+            coverage[y][x] = pk_clampf(sum_around(widened, x, y, 1), coverage[y][x], 1);
 }
 
 /* Averages down the columns and transposes, so that two calls blur both ways. */

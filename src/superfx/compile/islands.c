@@ -5,7 +5,7 @@
 
 enum { MAX_CONTOURS = 256 };
 
-static double area_of(pk_contour contour)
+double pk_contour_area(pk_contour contour)
 {
     double area = 0;
     for (uint32_t p = 2; p < contour.count; p++)
@@ -53,7 +53,7 @@ bool pk_halve_outline(pk_arena *arena, const pk_outline *outline, pk_outline hal
     for (uint32_t c = 0; c < outline->count; c++) {
         pk_vec3 centre = pk_centre(pk_outline_bounds(&(pk_outline){&outline->items[c], 1}));
         places[c] = is_wide ? centre.x : centre.y;
-        areas[c] = area_of(outline->items[c]);
+        areas[c] = pk_contour_area(outline->items[c]);
         island_count += areas[c] > 0;
     }
     halves[0] = halves[1] = (pk_outline){0};

@@ -1,10 +1,11 @@
 #include "superfx/compile/lettering.h"
 
 #include "base/parallel.h"
+#include "superfx/compile/fills.h"
 #include "superfx/compile/frame.h"
 #include "superfx/compile/glyph.h"
 #include "superfx/compile/islands.h"
-#include "superfx/format/ramps.h"
+
 
 /* A part of a drawing that fits worse than the first is split if it can be. A letter that fits
  * worse than the second gets a note. */
@@ -148,7 +149,7 @@ static bool fit_parts(pk_job *job, compiler *c)
            pk_fail(job, "the drawing is too small or too thin to draw; enlarge it");
 }
 
-static void add_glyphs(pk_arena *arena, const compiler *c, pk_lettering *lettering)
+static void add_glyphs(pk_arena *arena, const compiler *c, const pk_ramps *ramps, pk_lettering *lettering)
 {
     for (uint32_t i = 0; i < c->done.count; i++) {
         const part *own = &c->done.items[i];
@@ -161,7 +162,9 @@ static void add_glyphs(pk_arena *arena, const compiler *c, pk_lettering *letteri
                                .advance = to_units(c, prism->glyph.advance),
                                .origin_x = to_units(c, own->figure.origin.x),
                                .origin_y = -to_units(c, own->figure.origin.y),
-                               .letter = pk_written(&bytes)});
+                               .wall_ramp = ramps[own->prism].wall,
+.cap_ramp = ramps[own->prism].cap,
+.letter = pk_written(&bytes)});
     }
     if (c->is_text)
         PK_PUSH(arena, &lettering->text.glyphs,
@@ -182,14 +185,6 @@ static void add_placements(pk_arena *arena, const compiler *c, pk_sfx_text *text
                 (pk_sfx_placement){node->prism, to_units(c, pen.x) + glyph.origin_x,
                                    glyph.origin_y - to_units(c, pen.y)});
     }
-}
-
-static pk_sfx_palette choose_palette(const compiler *c)
-{
-    pk_rgba color =
-        pk_color_to_rgba(c->scene->materials.items[c->scene->prisms.items[0].material].color);
-    bool is_plain_text = c->is_text && pk_pack_rgba(color) == UINT32_MAX;
-    return pk_letter_palette(is_plain_text ? PK_LETTER_COLOR : color);
 }
 
 static void report_choices(const compiler *c, pk_tree *choices)
@@ -223,9 +218,10 @@ bool pk_compile_lettering(pk_job *job, const pk_request *request, pk_lettering_u
         return false;
 
     *lettering = (pk_lettering){.text = {.line_height = to_units(&c, scene->font.line_height),
-                                         .half_depth = c.views.half_depth},
-                                .palette = choose_palette(&c)};
-    add_glyphs(&job->arena, &c, lettering);
+                                         .half_depth = c.views.half_depth}};
+    const pk_ramps *ramps = use == PK_FOR_BLOCK ? pk_choose_fills(job, scene, &lettering->palette)
+ : PK_NEW(&job->arena, pk_ramps, scene->prisms.count);
+    add_glyphs(&job->arena, &c, ramps, lettering);
     add_placements(&job->arena, &c, &lettering->text);
     report_choices(&c, choices);
     return true;

@@ -19,7 +19,7 @@ typedef struct pk_lettering {
     /* One for each of the first glyphs of `text`. A space, which has none, comes after them. */
     PK_LIST(pk_lettering_model) models;
     pk_sfx_text text;
-    pk_sfx_palette palette;
+    pk_sfx_palette palette; /* only for a block */
 } pk_lettering;
 
 /* The scene must hold prisms. Adds the scale and each letter's figures to `choices`. */

@@ -12,7 +12,7 @@ enum { SMALLEST_LOOP_CELLS = 14, LONGEST_STEP = 4 };
 
 /* For each cell of an edge that is neither level nor upright; it keeps stems straight. */
 #define SLANT_COST 0.4f
-#define PINCH_COST 30.0f /* for a removal that leaves next to no clearance */
+#define PINCH_COST 90.0f /* for a removal that leaves next to no clearance */
 #define REFLEX_COST (0.7f * (PK_PIECE_COST + 2 * PK_CORNER_COST)) /* its share of a cut */
 #define LEAST_GAIN 0.05f
 
@@ -193,7 +193,7 @@ static float remove_point(const pk_ink *ink, pk_polygon *polygon, int point, pk_
     if (!keeps_its_area(polygon, before, twice_area * 2 / 3))
         return INFINITY;
     float pinch = 1 - run_clearance(polygon, anchor, 3) / (CLEARANCE * CLEARANCE);
-    return run_cost(ink, polygon, anchor, 3) - old_cost + PINCH_COST * pinch * pinch;
+    return run_cost(ink, polygon, anchor, 3) - old_cost + ink->emphasis * PINCH_COST * pinch * pinch * pinch;
 }
 
 static int count_reflex(const pk_polygon *polygon, int first, int count)

@@ -129,7 +129,7 @@ static bool draw(pk_job *job, const void *letter, const pk_view *view, pk_pixels
     pk_sfx_bitmap bitmap = {PK_SFX_PICTURE_WIDTH, PK_SFX_PICTURE_HEIGHT, pixels};
     pk_sfx_object object = pk_sfx_object_for(view, PK_SFX_MAX_SCALE);
     pk_draw_as_game(&bitmap, letter, &object);
-    pk_sfx_palette palette = pk_letter_palette(PK_LETTER_COLOR);
+    pk_sfx_palette palette = pk_letter_palette(&PK_LETTER_COLOR, 1);
     pk_sfx_show(&bitmap, &palette, pk_maxf(view->zoom, 1), picture);
     return true;
 }

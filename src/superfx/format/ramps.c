@@ -18,17 +18,27 @@ static pk_rgba lift_from_black(pk_rgba color)
                      (uint8_t)(color.b + lift), 255};
 }
 
-pk_sfx_palette pk_letter_palette(pk_rgba color)
+static int shades_per_color(int count)
 {
-    static const int wall_percents[PK_RAMP_STEPS] = {36, 45, 54, 63};
-    static const int cap_percents[PK_RAMP_STEPS] = {76, 86, 95, 100};
+    return pk_min((PK_SFX_COLORS - 1) / count, 2 * PK_RAMP_STEPS);
+}
+
+pk_ramps pk_ramps_of(int index, int count)
+{
+    int shades = shades_per_color(count), end = PK_SFX_COLORS - index * shades;
+    return (pk_ramps){(uint8_t)(end - shades), (uint8_t)(end - PK_RAMP_STEPS)};
+}
+
+pk_sfx_palette pk_letter_palette(const pk_rgba *colors, int count)
+{
+    static const int percents[2 * PK_RAMP_STEPS] = {36, 45, 54, 63, 76, 86, 95, 100};
     static const pk_rgba dark_background = {16, 24, 48}, light_background = {168, 192, 224};
-    color = lift_from_black(color);
-    bool is_dark = 3 * color.r + 6 * color.g + color.b < 1000;
+    bool is_dark = 3 * colors[0].r + 6 * colors[0].g + colors[0].b < 1000;
     pk_sfx_palette palette = {{shade(is_dark ? light_background : dark_background, 100)}};
-    for (int step = 0; step < PK_RAMP_STEPS; step++) {
-        palette.colors[PK_SFX_WALL_RAMP + step] = shade(color, wall_percents[step]);
-        palette.colors[PK_SFX_CAP_RAMP + step] = shade(color, cap_percents[step]);
-    }
+    int shades = shades_per_color(count);
+    for (int c = 0; c < count; c++)
+        for (int step = 0; step < shades; step++)
+            palette.colors[pk_ramps_of(c, count).wall + step] =
+                shade(lift_from_black(colors[c]), percents[2 * PK_RAMP_STEPS - shades + step]);
     return palette;
 }

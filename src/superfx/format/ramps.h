@@ -9,5 +9,16 @@ enum { PK_RAMP_STEPS = 4 };
 /* For text that has no colour of its own. */
 #define PK_LETTER_COLOR ((pk_rgba){255, 208, 64, 255})
 
-/* A background, and a cap ramp and a darker wall ramp of one colour, where the game has them. */
-pk_sfx_palette pk_letter_palette(pk_rgba color);
+/* What the 15 colours of a palette can shade. */
+enum { PK_MAX_LETTER_COLORS = 3 };
+
+typedef struct pk_ramps {
+    uint8_t wall, cap; /* the first colour of each */
+} pk_ramps;
+
+/* Where the shades of one of `count` colours lie. One colour has the game's own two ramps; with
+ * more, a wall ramp's lighter steps are also the cap ramp's darker ones. */
+pk_ramps pk_ramps_of(int index, int count);
+
+/* A background that the first colour shows against, and the shades of each. */
+pk_sfx_palette pk_letter_palette(const pk_rgba *colors, int count);
