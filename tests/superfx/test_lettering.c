@@ -203,9 +203,11 @@ static void a_drawing_keeps_three_fill_colours(void **state)
 {
     pk_job *job = *state;
     compiled drawing;
-    assert_true(compile_drawing(job,
+    assert_true(compile_drawing(
+        job,
         "<rect width='9' height='9' fill='#f00'/><rect x='10' width='9' height='9' fill='#0f0'/>"
-        "<rect x='20' width='9' height='9' fill='#00f'/><rect x='30' width='5' height='9' fill='#00e'/>",
+        "<rect x='20' width='9' height='9' fill='#00f'/><rect x='30' width='5' height='9' "
+        "fill='#00e'/>",
         PK_FOR_BLOCK, &drawing));
     static const uint16_t brightest[] = {0x001F, 0x03E0, 0x7C00, 0x7C00};
     assert_int_equal(drawing.lettering.text.glyphs.count, 4);
@@ -219,7 +221,8 @@ static void a_drawing_keeps_three_fill_colours(void **state)
 static void a_hairline_is_widened_and_not_lost(void **state)
 {
     compiled drawing;
-    assert_true(compile_drawing(*state, "<path d='M0 0h80v.6h-50v127.4h-30z'/>", PK_FOR_GAME, &drawing));
+    assert_true(
+        compile_drawing(*state, "<path d='M0 0h80v.6h-50v127.4h-30z'/>", PK_FOR_GAME, &drawing));
     const pk_letter *letter = &drawing.lettering.models.items[0].letter;
     int right = 0;
     for (int v = 0; v < letter->vertex_count; v++)
@@ -260,8 +263,8 @@ int main(void)
         TEST(thickness_applies_to_a_block_and_not_to_the_game),
         TEST(a_drawing_of_many_parts_is_refused_as_a_letter_and_split_for_a_block),
         TEST(a_drawing_keeps_three_fill_colours),
-TEST(a_hairline_is_widened_and_not_lost),
-TEST(a_tangle_becomes_a_sound_letter_or_a_clear_error),
+        TEST(a_hairline_is_widened_and_not_lost),
+        TEST(a_tangle_becomes_a_sound_letter_or_a_clear_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

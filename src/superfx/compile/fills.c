@@ -68,7 +68,8 @@ const pk_ramps *pk_choose_fills(pk_job *job, const pk_scene *scene, pk_sfx_palet
         ramps[i] = pk_ramps_of(nearest, chosen.count);
     }
     if (changed)
-        pk_note(job, "the palette shades %d fill colours, so %u more %s drawn as the nearest of those",
+        pk_note(job,
+                "the palette shades %d fill colours, so %u more %s drawn as the nearest of those",
                 PK_MAX_LETTER_COLORS, changed, changed == 1 ? "is" : "are");
     return ramps;
 }

@@ -5,7 +5,7 @@
 enum { SAMPLES_PER_ROW = 4, BLUR_RADIUS = 5 };
 
 #define FAINTEST_INK 0.2f
-#define CORE_INK 7.0f /* of nine cells */
+#define CORE_INK 7.0f      /* of nine cells */
 #define USUAL_AREA 1500.0f /* of a small letter, in cells */
 #define MOST_EMPHASIS 4.0f
 #define DEPTH_WEIGHT 1.0f  /* added far from any edge */
@@ -75,7 +75,8 @@ static void widen_hairlines(plane coverage)
             cores[y][x] = coverage[y][x] > 0.5f && sum_around(coverage, x, y, 1) >= CORE_INK;
     for (int y = 0; y < PK_INK_SIDE; y++)
         for (int x = 0; x < PK_INK_SIDE; x++)
-            if (coverage[y][x] >= FAINTEST_INK && cores[y][x] == 0 && sum_around(cores, x, y, 2) == 0) {
+            if (coverage[y][x] >= FAINTEST_INK && cores[y][x] == 0 &&
+                sum_around(cores, x, y, 2) == 0) {
                 hairlines[y][x] = 1;
                 has_hairlines = true;
             }

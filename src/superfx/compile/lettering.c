@@ -6,7 +6,6 @@
 #include "superfx/compile/glyph.h"
 #include "superfx/compile/islands.h"
 
-
 /* A part of a drawing that fits worse than the first is split if it can be. A letter that fits
  * worse than the second gets a note. */
 #define GOOD_OVERLAP 0.85f
@@ -149,7 +148,8 @@ static bool fit_parts(pk_job *job, compiler *c)
            pk_fail(job, "the drawing is too small or too thin to draw; enlarge it");
 }
 
-static void add_glyphs(pk_arena *arena, const compiler *c, const pk_ramps *ramps, pk_lettering *lettering)
+static void add_glyphs(pk_arena *arena, const compiler *c, const pk_ramps *ramps,
+                       pk_lettering *lettering)
 {
     for (uint32_t i = 0; i < c->done.count; i++) {
         const part *own = &c->done.items[i];
@@ -163,8 +163,8 @@ static void add_glyphs(pk_arena *arena, const compiler *c, const pk_ramps *ramps
                                .origin_x = to_units(c, own->figure.origin.x),
                                .origin_y = -to_units(c, own->figure.origin.y),
                                .wall_ramp = ramps[own->prism].wall,
-.cap_ramp = ramps[own->prism].cap,
-.letter = pk_written(&bytes)});
+                               .cap_ramp = ramps[own->prism].cap,
+                               .letter = pk_written(&bytes)});
     }
     if (c->is_text)
         PK_PUSH(arena, &lettering->text.glyphs,
@@ -219,8 +219,9 @@ bool pk_compile_lettering(pk_job *job, const pk_request *request, pk_lettering_u
 
     *lettering = (pk_lettering){.text = {.line_height = to_units(&c, scene->font.line_height),
                                          .half_depth = c.views.half_depth}};
-    const pk_ramps *ramps = use == PK_FOR_BLOCK ? pk_choose_fills(job, scene, &lettering->palette)
- : PK_NEW(&job->arena, pk_ramps, scene->prisms.count);
+    const pk_ramps *ramps = use == PK_FOR_BLOCK
+                                ? pk_choose_fills(job, scene, &lettering->palette)
+                                : PK_NEW(&job->arena, pk_ramps, scene->prisms.count);
     add_glyphs(&job->arena, &c, ramps, lettering);
     add_placements(&job->arena, &c, &lettering->text);
     report_choices(&c, choices);

@@ -54,7 +54,8 @@ static int twice_loop_area(const pk_polygon *polygon, int first)
 static bool keeps_its_area(const pk_polygon *polygon, int first, int old_twice_area)
 {
     int area = twice_loop_area(polygon, first);
-    return (old_twice_area < 0 ? -area : area) >= pk_min(abs(old_twice_area), 2 * SMALLEST_LOOP_CELLS);
+    return (old_twice_area < 0 ? -area : area) >=
+           pk_min(abs(old_twice_area), 2 * SMALLEST_LOOP_CELLS);
 }
 
 /* A point that has been unlinked keeps its place in the arrays until the polygon is compacted. */
@@ -193,7 +194,8 @@ static float remove_point(const pk_ink *ink, pk_polygon *polygon, int point, pk_
     if (!keeps_its_area(polygon, before, twice_area * 2 / 3))
         return INFINITY;
     float pinch = 1 - run_clearance(polygon, anchor, 3) / (CLEARANCE * CLEARANCE);
-    return run_cost(ink, polygon, anchor, 3) - old_cost + ink->emphasis * PINCH_COST * pinch * pinch * pinch;
+    return run_cost(ink, polygon, anchor, 3) - old_cost +
+           ink->emphasis * PINCH_COST * pinch * pinch * pinch;
 }
 
 static int count_reflex(const pk_polygon *polygon, int first, int count)
