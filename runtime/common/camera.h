@@ -26,8 +26,8 @@ typedef struct pk_view {
 #define PK_BACKGROUND {40, 48, 64, 255}
 #define PK_SUN_COLOR {184, 180, 172, 255}
 #define PK_AMBIENT_COLOR {96, 98, 106, 255}
-/* The way that the sun shines, in view space: from above the viewer's left shoulder. */
-#define PK_SUN_DIRECTION {0.48f, -0.6f, -0.64f}
+/* The way that the sun shines, in view space: from above the viewer's right shoulder. */
+#define PK_SUN_DIRECTION {-0.28f, -0.53f, -0.8f}
 /* clang-format on */
 
 /* Matrices are rows, and multiply a column on their right. The viewer looks along -Z. */

@@ -76,7 +76,7 @@ typedef struct pk_gx_lighting {
 } pk_gx_lighting;
 
 /* Takes the lights that the model was built with, which move with it. If it was given none, that
- * is a sun above the viewer's left shoulder. */
+ * is a sun above the viewer's right shoulder. */
 void pk_gx_use_model_lights(pk_gx_lighting *lighting, const pk_gx_model *model, Mtx model_view);
 
 /* Takes up to eight of the game's lights, which `view` brings into view space. */

@@ -7,12 +7,15 @@ enum { MOST_TRIANGLES = 2048, MOST_PROBES_ALONG_AN_EDGE = 6, LEAST_VISIBLE_ALPHA
 
 /* In 8-bit steps: twice what rounding to five bits can do. */
 static const float tolerance = 9;
+/* More than a level that is still true moves a gradient. */
+static const float sharp_detail = 32;
 static const float most_false_share = 0.005f;
 
 typedef struct pk_swatch_probe {
     pk_vec2 uv;
     uint32_t island;
     float area;
+    float color[4]; /* in the source */
 } probe;
 
 typedef struct pk_color_range {
@@ -55,8 +58,8 @@ static uint32_t *find_islands(pk_arena *arena, const pk_vec2 *uvs, uint32_t tria
 static void add_probe(pk_arena *arena, pk_swatches *swatches, pk_pixels source, bool ignores_alpha,
                       probe added)
 {
-    float color[4];
-    sample(source, &swatches->sampling, added.uv, color);
+    const float *color = added.color;
+    sample(source, &swatches->sampling, added.uv, added.color);
     if (!ignores_alpha && color[3] < LEAST_VISIBLE_ALPHA)
         return;
     color_range *range = &swatches->ranges[added.island];
@@ -113,19 +116,24 @@ pk_swatches pk_find_swatches(pk_arena *arena, const pk_mesh *mesh, const uint32_
     return swatches;
 }
 
-static bool is_true(const pk_swatches *swatches, pk_pixels pixels)
+static bool is_true(const pk_swatches *swatches, pk_pixels pixels, bool is_mipmap)
 {
-    float false_area = 0;
+    float false_area = 0, smoothed_area = 0;
     for (uint32_t i = 0; i < swatches->probes.count; i++) {
         const probe *at = &swatches->probes.items[i];
         const color_range *range = &swatches->ranges[at->island];
-        float color[4], excess = 0;
+        float color[4], excess = 0, change = 0;
         sample(pixels, &swatches->sampling, at->uv, color);
-        for (int k = 0; k < 3; k++)
+        for (int k = 0; k < 3; k++) {
             excess = pk_maxf(excess, pk_maxf(range->low[k] - color[k], color[k] - range->high[k]));
-        false_area += excess > tolerance ? at->area : 0;
+            change = pk_maxf(change, fabsf(color[k] - at->color[k]));
+        }
+        if (excess > tolerance)
+            false_area += at->area;
+        else if (is_mipmap && change > sharp_detail)
+            smoothed_area += at->area;
     }
-    return false_area <= most_false_share * swatches->area;
+    return false_area <= pk_maxf(most_false_share * swatches->area, smoothed_area);
 }
 
 bool pk_resizing_keeps_swatches(pk_job *job, pk_arena *arena, const pk_swatches *swatches,
@@ -133,7 +141,7 @@ bool pk_resizing_keeps_swatches(pk_job *job, pk_arena *arena, const pk_swatches 
 {
     const pk_map *map = &swatches->sampling;
     pk_resize_rules rules = {map->wrap_u, map->wrap_v, .nearest = map->nearest};
-    return is_true(swatches, pk_resize(job, arena, source, width, height, &rules));
+    return is_true(swatches, pk_resize(job, arena, source, width, height, &rules), false);
 }
 
 int pk_count_true_levels(pk_job *job, const pk_swatches *swatches, const pk_texture *texture)
@@ -141,7 +149,7 @@ int pk_count_true_levels(pk_job *job, const pk_swatches *swatches, const pk_text
     pk_arena scratch = pk_scratch(&job->arena);
     int level = swatches->probes.count ? 0 : texture->level_count;
     while (level < texture->level_count &&
-           is_true(swatches, pk_decode_texture(job, &scratch, texture, level)))
+           is_true(swatches, pk_decode_texture(job, &scratch, texture, level), level > 0))
         level++;
     pk_release(&scratch);
     return level;

@@ -3,7 +3,8 @@
  * In a palette or an atlas, each island of UVs lies on a swatch of its own, and whatever blurs the
  * image mixes in the neighbours. So each island is probed for the range of colours that it shows in
  * the source, and a texture is true while nearly all of the surface stays within its island's
- * range. An ordinary picture's islands have so wide a range that no blur leaves it. */
+ * range. A picture with detail is true while more of it is smoothed than is falsified, since there
+ * the lack of a mipmap would show as flicker. */
 #pragma once
 
 #include "texture/texture.h"

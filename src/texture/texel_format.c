@@ -66,10 +66,15 @@ size_t pk_level_bytes(const pk_texel_format *format, int width, int height)
            format->bits / 8;
 }
 
+static bool is_called(const char *own_name, const char *alias, const char *name)
+{
+    return pk_equal_ignoring_case(own_name, name) || (alias && pk_equal_ignoring_case(alias, name));
+}
+
 const pk_texel_format *pk_find_texel_format(const pk_texture_rules *rules, const char *name)
 {
     for (const pk_texel_format *format = rules->formats; format->name; format++)
-        if (pk_equal_ignoring_case(format->name, name))
+        if (is_called(format->name, format->alias, name))
             return format;
     return NULL;
 }
@@ -77,7 +82,7 @@ const pk_texel_format *pk_find_texel_format(const pk_texture_rules *rules, const
 const pk_palette_format *pk_find_palette_format(const pk_texture_rules *rules, const char *name)
 {
     for (const pk_palette_format *format = rules->palettes; format->name; format++)
-        if (pk_equal_ignoring_case(format->name, name))
+        if (is_called(format->name, format->alias, name))
             return format;
     return NULL;
 }

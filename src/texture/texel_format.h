@@ -24,6 +24,8 @@ typedef struct pk_texel_format {
     /* A block-compressed format has these instead, for a whole level. It has one bit of alpha. */
     void (*compress)(pk_job *job, pk_pixels pixels, pk_effort effort, uint8_t *bytes);
     void (*expand)(const uint8_t *bytes, pk_pixels pixels);
+
+    const char *alias; /* what artists' file names call its nearest kin, or NULL */
 } pk_texel_format;
 
 /* The usual `pack` and `unpack`: within a tile, big-endian texels in reading order. */
@@ -39,6 +41,7 @@ typedef struct pk_palette_format {
     const char *name;
     int number; /* the console's own */
     pk_color_code code;
+    const char *alias;
 } pk_palette_format;
 
 /* What a console takes. On each of them, a side that repeats or has mipmaps is a power of two. */

@@ -35,7 +35,7 @@ static bool is_for_models(const pk_texel_format *format)
     return format && format->number != GX_TF_CI14; /* libogc has no room for so large a palette */
 }
 
-/* A format is named for the colour map alone. The N64's names for palette formats serve too. */
+/* A format is named for the colour map alone. */
 static bool order_texture(pk_job *job, const pk_material *source, const pk_gx_material *material,
                           int map, order *wanted)
 {

@@ -46,13 +46,13 @@ static const pk_texel_format formats[] = {
     {"I4", GX_TF_I4, PLAIN_TILES(4), .code = PK_CODE_I4},
     {"I8", GX_TF_I8, PLAIN_TILES(8), .code = PK_CODE_I8},
     {"IA4", GX_TF_IA4, PLAIN_TILES(8), .code = PK_CODE_A4I4},
-    {"IA8", GX_TF_IA8, PLAIN_TILES(16), .code = PK_CODE_A8I8},
+    {"IA8", GX_TF_IA8, PLAIN_TILES(16), .code = PK_CODE_A8I8, .alias = "IA16"},
     {"RGB565", GX_TF_RGB565, PLAIN_TILES(16), .code = PK_CODE_RGB565},
-    {"RGB5A3", GX_TF_RGB5A3, PLAIN_TILES(16), .code = PK_CODE_RGB5A3},
+    {"RGB5A3", GX_TF_RGB5A3, PLAIN_TILES(16), .code = PK_CODE_RGB5A3, .alias = "RGBA16"},
     {"RGBA8", GX_TF_RGBA8, TILES(32), .code = PK_CODE_RGBA8888, .pack = pack_rgba8,
-     .unpack = unpack_rgba8},
-    {"C4", GX_TF_CI4, PLAIN_TILES(4), .palette_entries = 16},
-    {"C8", GX_TF_CI8, PLAIN_TILES(8), .palette_entries = 256},
+     .unpack = unpack_rgba8, .alias = "RGBA32"},
+    {"C4", GX_TF_CI4, PLAIN_TILES(4), .palette_entries = 16, .alias = "CI4"},
+    {"C8", GX_TF_CI8, PLAIN_TILES(8), .palette_entries = 256, .alias = "CI8"},
     {"C14X2", GX_TF_CI14, PLAIN_TILES(16), .palette_entries = 1 << 14},
     {"CMPR", GX_TF_CMPR, TILES(4), .compress = pk_encode_cmpr, .expand = pk_decode_cmpr},
     {0},
@@ -60,8 +60,8 @@ static const pk_texel_format formats[] = {
 
 static const pk_palette_format palettes[] = {
     {"RGB565", GX_TL_RGB565, PK_CODE_RGB565},
-    {"RGB5A3", GX_TL_RGB5A3, PK_CODE_RGB5A3},
-    {"IA8", GX_TL_IA8, PK_CODE_A8I8},
+    {"RGB5A3", GX_TL_RGB5A3, PK_CODE_RGB5A3, "RGBA16"},
+    {"IA8", GX_TL_IA8, PK_CODE_A8I8, "IA16"},
     {0},
 };
 
