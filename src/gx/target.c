@@ -2,6 +2,7 @@
 
 #include "gx/compile/compile.h"
 #include "gx/format/model_format.h"
+#include "gx/rom.h"
 #include "gx/texture/formats.h"
 #include "gx/texture/output.h"
 
@@ -32,10 +33,21 @@ static bool build_log(pk_job *job, const pk_request *request, pk_artifact *artif
     return true;
 }
 
+static bool build_demo(pk_job *job, const pk_request *request, pk_artifact *artifact)
+{
+    pk_bytes demo = request->target == &pk_wii_target ? pk_wii_demo : pk_gamecube_demo, block, dol;
+    if (!pk_gx_compile(job, request, &block, artifact->choices) ||
+        !pk_write_dol(job, demo, block, request->output_path, &dol))
+        return false;
+    PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path, dol});
+    return true;
+}
+
 static const pk_output_form forms[] = {
     {".bin", build_block},
     {".c", build_source},
     {".dff", build_log},
+    {".dol", build_demo},
     {NULL, NULL},
 };
 
