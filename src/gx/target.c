@@ -44,11 +44,8 @@ static bool build_demo(pk_job *job, const pk_request *request, pk_artifact *arti
 }
 
 static const pk_output_form forms[] = {
-    {".bin", build_block},
-    {".c", build_source},
-    {".dff", build_log},
-    {".dol", build_demo},
-    {NULL, NULL},
+    {".bin", build_block}, {".c", build_source}, {".dff", build_log},
+    {".dol", build_demo},  {NULL, NULL},
 };
 
 const pk_target pk_gamecube_target = {
