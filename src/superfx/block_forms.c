@@ -1,20 +1,45 @@
 #include "superfx/block_forms.h"
 
-#include "superfx/compile/lettering.h"
 #include "superfx/compile/mesh.h"
+#include "superfx/compile/mesh_parts.h"
 #include "superfx/rom.h"
+
+static bool compile_mesh(pk_job *job, const pk_scene *scene, const pk_options *options,
+                         pk_bytes *block)
+{
+    pk_sfx_mesh mesh;
+    pk_sfx_palette palette;
+    return pk_compile_sfx_mesh(job, scene, options, &mesh, &palette) &&
+           pk_sfx_write_mesh(job, &mesh, &palette, block);
+}
+
+/* Failing is no error, since the parts can still be drawn one by one. */
+static bool try_as_mesh(pk_job *job, const pk_request *request, const pk_lettering *lettering,
+                        pk_bytes *block)
+{
+    pk_scene scene = pk_join_parts(&job->arena, request->scene, lettering);
+    pk_options options = *request->options;
+    options.origin = PK_ORIGIN_CENTRE;
+    if (compile_mesh(job, &scene, &options, block))
+        return true;
+    job->error = NULL;
+    pk_note(job,
+            "the drawing's %u parts pass the limits of one mesh, so they are drawn one by one, and "
+            "from the side a far one may cover a near one",
+            lettering->models.count);
+    return false;
+}
 
 static bool compile(pk_job *job, const pk_request *request, pk_tree *choices, pk_bytes *block)
 {
-    if (request->scene->prisms.count) {
-        pk_lettering lettering;
-        return pk_compile_lettering(job, request, PK_FOR_BLOCK, choices, &lettering) &&
-               pk_sfx_write_text(job, &lettering.text, &lettering.palette, block);
-    }
-    pk_sfx_mesh mesh;
-    pk_sfx_palette palette;
-    return pk_compile_sfx_mesh(job, request->scene, request->options, &mesh, &palette) &&
-           pk_sfx_write_mesh(job, &mesh, &palette, block);
+    if (request->scene->prisms.count == 0)
+        return compile_mesh(job, request->scene, request->options, block);
+    pk_lettering lettering;
+    if (!pk_compile_lettering(job, request, PK_FOR_BLOCK, choices, &lettering))
+        return false;
+    bool is_in_parts = !request->options->text && lettering.models.count > 1;
+    return (is_in_parts && try_as_mesh(job, request, &lettering, block)) ||
+           pk_sfx_write_text(job, &lettering.text, &lettering.palette, block);
 }
 
 bool pk_build_sfx_block(pk_job *job, const pk_request *request, pk_artifact *artifact)

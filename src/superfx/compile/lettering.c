@@ -156,7 +156,8 @@ static void add_glyphs(pk_arena *arena, const compiler *c, const pk_ramps *ramps
         const pk_prism *prism = &c->scene->prisms.items[own->prism];
         pk_writer bytes = {.arena = arena};
         pk_write_letter(&bytes, &own->fit.letter);
-        PK_PUSH(arena, &lettering->models, (pk_lettering_model){prism->name, own->fit.letter});
+        PK_PUSH(arena, &lettering->models,
+                (pk_lettering_model){prism->name, own->fit.letter, prism->material});
         PK_PUSH(arena, &lettering->text.glyphs,
                 (pk_sfx_glyph){.code_point = prism->glyph.character,
                                .advance = to_units(c, prism->glyph.advance),
@@ -222,6 +223,7 @@ bool pk_compile_lettering(pk_job *job, const pk_request *request, pk_lettering_u
     const pk_ramps *ramps = use == PK_FOR_BLOCK
                                 ? pk_choose_fills(job, scene, &lettering->palette)
                                 : PK_NEW(&job->arena, pk_ramps, scene->prisms.count);
+    lettering->units_per_metre = c.frame.units_per_metre;
     add_glyphs(&job->arena, &c, ramps, lettering);
     add_placements(&job->arena, &c, &lettering->text);
     report_choices(&c, choices);

@@ -13,6 +13,7 @@ typedef enum pk_lettering_use {
 typedef struct pk_lettering_model {
     const char *name;
     pk_letter letter;
+    uint32_t material; /* of its prism */
 } pk_lettering_model;
 
 typedef struct pk_lettering {
@@ -20,6 +21,7 @@ typedef struct pk_lettering {
     PK_LIST(pk_lettering_model) models;
     pk_sfx_text text;
     pk_sfx_palette palette; /* only for a block */
+    float units_per_metre;
 } pk_lettering;
 
 /* The scene must hold prisms. Adds the scale and each letter's figures to `choices`. */

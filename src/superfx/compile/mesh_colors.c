@@ -1,5 +1,6 @@
 #include "superfx/compile/mesh_colors.h"
 
+#include "superfx/format/ramps.h"
 #include "texture/palette.h"
 
 enum {
@@ -7,7 +8,6 @@ enum {
     LONGEST_RAMP = 7,
     USUAL_RAMP = 3,   /* when there are too many colours to keep them all */
     SAMPLE_STEPS = 6, /* along each side of a triangle */
-    BACKGROUND = 2 | 3 << 5 | 7 << 10,
 };
 
 static const float darkest_shade = 0.4f, least_alpha = 0.25f;
@@ -152,7 +152,8 @@ pk_face_colors pk_choose_face_colors(pk_job *job, const pk_scene *scene, pk_effo
     uint16_t *nearest = PK_NEW(arena, uint16_t, count);
     pk_map_to_palette(job, &hues, means, false, nearest);
 
-    pk_face_colors result = {PK_NEW(arena, uint8_t, count), length, {{BACKGROUND}}};
+    pk_face_colors result = {PK_NEW(arena, uint8_t, count), length, {{0}}};
+    result.palette.colors[0] = pk_letter_palette(&PK_LETTER_COLOR, 1).colors[0];
     int unlit_lead[ENTRIES] = {0}; /* a ramp is flat if most of its area is unlit */
     for (uint32_t i = 0; i < count; i++) {
         result.colors[i] = means.rgba[i].a ? 1 + nearest[i] * length : 0;
