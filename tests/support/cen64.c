@@ -65,19 +65,19 @@ const char *run_in_cen64(pk_job *job, pk_bytes rom)
     return printed;
 }
 
-typedef struct script {
+typedef struct rom_script {
     PK_LIST(rdp_step) steps;
     pk_writer data; /* the steps' ROM offsets count from here */
-} script;
+} rom_script;
 
-static void add_step(script *script, rdp_action action, uint32_t address, uint32_t size_bytes)
+static void add_step(rom_script *script, rdp_action action, uint32_t address, uint32_t size_bytes)
 {
     rdp_step step = {action, address, size_bytes, (uint32_t)script->data.size};
     if (size_bytes)
         PK_PUSH(script->data.arena, &script->steps, step);
 }
 
-static void add_frame(script *script, const cen64_frame *frame)
+static void add_frame(rom_script *script, const cen64_frame *frame)
 {
     const pk_rdram *memory = &frame->frame.memory;
     assert_in_range(memory->size_bytes, CEN64_FIRST_ADDRESS, CEN64_END_ADDRESS);
@@ -99,7 +99,7 @@ static void add_frame(script *script, const cen64_frame *frame)
     add_step(script, RDP_PRINT, frame->result_address, frame->result_bytes);
 }
 
-static pk_bytes make_rom(pk_job *job, const script *script)
+static pk_bytes make_rom(pk_job *job, const rom_script *script)
 {
     pk_bytes program = build_n64_program(job, "n64_rdp.c");
     assert_in_range(program.size, 1, RDP_SCRIPT_OFFSET);
@@ -144,7 +144,7 @@ static pk_bytes parse_words(pk_job *job, const char *text)
 
 void draw_in_cen64(pk_job *job, cen64_frame *frames, uint32_t count)
 {
-    script script = {.data.arena = &job->arena};
+    rom_script script = {.data.arena = &job->arena};
     for (uint32_t i = 0; i < count; i++)
         add_frame(&script, &frames[i]);
     pk_reader printed = {parse_words(job, run_in_cen64(job, make_rom(job, &script)))};
