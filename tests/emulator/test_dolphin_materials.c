@@ -147,7 +147,8 @@ static void check_sheet(sheet *page)
     int faults = 0;
     for (const probe *at = page->probes; at < page->probes + page->probe_count; at++) {
         pk_rgba seen = picture.rgba[at->y * picture.width + at->x], wanted = at->expected;
-        if (abs(seen.r - wanted.r) > 1 || abs(seen.g - wanted.g) > 1 || abs(seen.b - wanted.b) > 1) {
+        if (abs(seen.r - wanted.r) > 1 || abs(seen.g - wanted.g) > 1 ||
+            abs(seen.b - wanted.b) > 1) {
             print_error("%s: %08X, not %08X\n", at->subject, pk_pack_rgba(seen),
                         pk_pack_rgba(wanted));
             faults++;
@@ -160,29 +161,31 @@ static void colours_and_maps_combine_as_the_tev_computes(void **state)
 {
     sheet page = begin_sheet(*state);
     try_square(&page, "tint", (gx_square){UNLIT TINT}, tint);
-    try_square(&page, "vertex colour", (gx_square){"'lit': false", .vertex_color = "1 0.5098 0.2588"},
-        orange);
+    try_square(&page, "vertex colour",
+               (gx_square){"'lit': false", .vertex_color = "1 0.5098 0.2588"}, orange);
     try_square(&page, "tinted texture", (gx_square){UNLIT TINT ", 'texture': 'orange.rgba8.png'"},
-        times(orange, tint));
+               times(orange, tint));
     try_square(&page, "palette, left", (gx_square){UNLIT "'texture': 'two.ci4.png'"}, orange);
     expect(&page, "palette, right", SIDE / 4, blue);
-    try_square(&page, "one UV", (gx_square){UNLIT "'texture': 'two.ci4.png'", .uv = "0.75 0.5"}, blue);
+    try_square(&page, "one UV", (gx_square){UNLIT "'texture': 'two.ci4.png'", .uv = "0.75 0.5"},
+               blue);
     try_square(&page, "emission", (gx_square){TINT ", 'emission': '#405060'", SUN},
-        plus(lit(tint, ambient, 0.8f), gloss));
+               plus(lit(tint, ambient, 0.8f), gloss));
     try_square(&page, "emission map",
-        (gx_square){TINT ", 'emission': '#405060', 'emission_map': 'two.ci4.png'", SUN},
-        plus(lit(tint, ambient, 0.8f), times(orange, gloss)));
+               (gx_square){TINT ", 'emission': '#405060', 'emission_map': 'two.ci4.png'", SUN},
+               plus(lit(tint, ambient, 0.8f), times(orange, gloss)));
     try_square(&page, "explicit stages",
-        (gx_square){UNLIT TINT ", 'texture': 'orange.rgba8.png', 'tev': ["
-                               "{'texture': 'color', 'constant': '#405060', 'color': "
-                               "{'b': 'texture', 'c': 'constant', 'to': 'r1'}},"
-                               "{'color': {'d': 'channel'}},"
-                               "{'constant': '#1020C6', 'color': {'b': 'previous', 'c': 'constant',"
-                               "'d': 'r1'}}]"},
-        plus(times(orange, gloss), times(tint, blue)));
+               (gx_square){UNLIT TINT
+                           ", 'texture': 'orange.rgba8.png', 'tev': ["
+                           "{'texture': 'color', 'constant': '#405060', 'color': "
+                           "{'b': 'texture', 'c': 'constant', 'to': 'r1'}},"
+                           "{'color': {'d': 'channel'}},"
+                           "{'constant': '#1020C6', 'color': {'b': 'previous', 'c': 'constant',"
+                           "'d': 'r1'}}]"},
+               plus(times(orange, gloss), times(tint, blue)));
 
-    pk_gx_model mirror =
-        open_square(&page, (gx_square){UNLIT "'color': '#000000', 'environment_map': 'two.ci4.png'"});
+    pk_gx_model mirror = open_square(
+        &page, (gx_square){UNLIT "'color': '#000000', 'environment_map': 'two.ci4.png'"});
     for (int side = -1; side <= 1; side += 2) {
         Mtx matrix;
         page.cell++;
@@ -198,25 +201,27 @@ static void lights_fall_off_and_shine_as_documented(void **state)
     sheet page = begin_sheet(*state);
     pk_rgba diffuse = lit(tint, ambient, 0.8f);
     try_square(&page, "sun", (gx_square){TINT, SUN}, diffuse);
-    try_square(&page, "dark side", (gx_square){TINT, LAMP("'direction': [0, 0, 1]")}, lit(tint, ambient, 0));
+    try_square(&page, "dark side", (gx_square){TINT, LAMP("'direction': [0, 0, 1]")},
+               lit(tint, ambient, 0));
 
     /* Each corner is 1.5 away, at a cosine of 0.882 to the normal and to the spot's axis. */
     const float cosine = sqrtf(1.75f) / 1.5f;
 #define ABOVE "'position': [0.5, 0.5, 1.3228757], "
     try_square(&page, "point", (gx_square){TINT, LAMP(ABOVE "'reach': 0.75")},
-        lit(tint, ambient, cosine * 0.4f));
+               lit(tint, ambient, cosine * 0.4f));
     try_square(&page, "spot", (gx_square){TINT, LAMP(ABOVE "'direction': [0, 0, -1], 'cone': 60")},
-        lit(tint, ambient, cosine * (cosine - 0.5f) / 0.5f));
+               lit(tint, ambient, cosine * (cosine - 0.5f) / 0.5f));
     try_square(&page, "outside the cone",
-        (gx_square){TINT, LAMP(ABOVE "'direction': [0, 0, -1], 'cone': 20")}, lit(tint, ambient, 0));
+               (gx_square){TINT, LAMP(ABOVE "'direction': [0, 0, -1], 'cone': 20")},
+               lit(tint, ambient, 0));
 
     /* The half vector's cosine, squared, is (1 + 0.8) / 2. */
     pk_rgba highlight = lit(gloss, (pk_rgba){0}, 0.9f / (4 - 3 * 0.9f));
     try_square(&page, "highlight", (gx_square){GLOSS, SUN}, plus(diffuse, highlight));
-    pk_gx_model model =
-        try_square(&page, "specular map",
-            (gx_square){GLOSS ", 'specular_map': 'two.ci4.png', 'texture': 'orange.rgba8.png'", SUN},
-            plus(times(orange, diffuse), times(orange, highlight)));
+    pk_gx_model model = try_square(
+        &page, "specular map",
+        (gx_square){GLOSS ", 'specular_map': 'two.ci4.png', 'texture': 'orange.rgba8.png'", SUN},
+        plus(times(orange, diffuse), times(orange, highlight)));
 
     const struct {
         unsigned off;
@@ -270,16 +275,17 @@ static void only_solid_pixels_write_depth(void **state)
 {
     sheet page = begin_sheet(*state);
     pk_gx_model wall = open_square(&page, (gx_square){"'lit': false"});
-    try_square(&page, "cut-out", (gx_square){UNLIT "'alpha': 'cutout', 'texture': 'holed.png'"}, orange);
+    try_square(&page, "cut-out", (gx_square){UNLIT "'alpha': 'cutout', 'texture': 'holed.png'"},
+               orange);
     draw_over(&page, &wall, -10);
     expect(&page, "behind the hole", SIDE / 4, white);
     try_square(&page, "additive", (gx_square){UNLIT "'alpha': 'additive', 'color': '#80C04080'"},
-        plus(background, times(tint, (pk_rgba){128, 128, 128})));
-    try_square(&page, "opaque", (gx_square){UNLIT "'alpha': 'opaque', 'texture': 'faint.rgba8.png'"},
-        orange);
-    pk_gx_model glass =
-        try_square(&page, "blend", (gx_square){UNLIT "'alpha': 'blend', 'texture': 'faint.rgba8.png'"},
-            over(orange, 100, background));
+               plus(background, times(tint, (pk_rgba){128, 128, 128})));
+    try_square(&page, "opaque",
+               (gx_square){UNLIT "'alpha': 'opaque', 'texture': 'faint.rgba8.png'"}, orange);
+    pk_gx_model glass = try_square(
+        &page, "blend", (gx_square){UNLIT "'alpha': 'blend', 'texture': 'faint.rgba8.png'"},
+        over(orange, 100, background));
 
     page.cell++;
     draw_over(&page, &glass, 0);
@@ -295,7 +301,8 @@ static void only_solid_pixels_write_depth(void **state)
                                                                    &(pk_gx_lighting){0});
         (translucent ? pk_gx_draw_translucent : pk_gx_draw_opaque)(&glass, matrix,
                                                                    &(pk_gx_lighting){0});
-        expect(&page, "entry points", -SIDE / 4, translucent ? over(orange, 100, background) : white);
+        expect(&page, "entry points", -SIDE / 4,
+               translucent ? over(orange, 100, background) : white);
     }
     check_sheet(&page);
 }
@@ -304,10 +311,11 @@ static void vertex_colours_are_lit(void **state)
 {
     pk_job *job = *state;
     sheet page = begin_sheet(job);
-    write_scratch_text(job, "halves.obj",
-                       "v 0 0 0 1 0.5098 0.2588\nv 0.5 0 0 1 0.5098 0.2588\nv 0.5 1 0 1 0.5098 0.2588\n"
-                       "v 0 1 0 1 0.5098 0.2588\nv 0.5 0 0 1 1 1\nv 1 0 0 1 1 1\nv 1 1 0 1 1 1\n"
-                       "v 0.5 1 0 1 1 1\nf 1 2 3 4\nf 5 6 7 8\n");
+    write_scratch_text(
+        job, "halves.obj",
+        "v 0 0 0 1 0.5098 0.2588\nv 0.5 0 0 1 0.5098 0.2588\nv 0.5 1 0 1 0.5098 0.2588\n"
+        "v 0 1 0 1 0.5098 0.2588\nv 0.5 0 0 1 1 1\nv 1 0 0 1 1 1\nv 1 1 0 1 1 1\n"
+        "v 0.5 1 0 1 1 1\nf 1 2 3 4\nf 5 6 7 8\n");
     build_gx_square(job, (gx_square){.scene = SUN}, "square.bin");
     assert_command_succeeded(run_command(
         job, "sed -i 's/Paint/*/' square.json && "

@@ -105,8 +105,8 @@ static void the_calls_compile_for_the_console_with_no_library(void **state)
     assert_command_succeeded(
         run_command(job,
                     "clang --target=powerpc-none-eabi -mcpu=750 -ffreestanding "
-                    "-nostdlibinc -Wall -Wextra -Werror -c '%s'/*.c",
-                    source_path(job, "runtime/gx/bare")));
+                    "-nostdlibinc -Wall -Wextra -Werror -I'%s' -c '%s'/*.c",
+                    source_path(job, "runtime/gx/bare"), source_path(job, "runtime/gx/bare")));
 }
 
 int main(void)

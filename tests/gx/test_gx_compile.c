@@ -137,7 +137,8 @@ static void a_picture_is_fitted_and_has_every_mipmap(void **state)
     pk_job *job = *state;
     pk_scene *scene = empty_scene(job);
     pk_pixels bricks = noisy_picture(job, 1500, 100, 1);
-    add_square(scene, add_textured_material(job, scene, bricks), 0, (pk_vec2){0, 0}, (pk_vec2){3, 3});
+    add_square(scene, add_textured_material(job, scene, bricks), 0, (pk_vec2){0, 0},
+               (pk_vec2){3, 3});
     pk_texture texture = compile(job, scene).textures.items[0];
     assert_int_equal(texture.width, 1024);
     assert_int_equal(texture.height, 64);

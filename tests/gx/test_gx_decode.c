@@ -78,7 +78,8 @@ static void a_square_is_reported_listed_and_walked_clockwise(void **state)
 {
     pk_job *job = *state;
     pk_gx_block block;
-    assert_true(pk_gx_validate(job, gx_square_block(job, (gx_square){.scene = "'scale': 10"}), &block));
+    assert_true(
+        pk_gx_validate(job, gx_square_block(job, (gx_square){.scene = "'scale': 10"}), &block));
     float area = 0;
     assert_true(pk_gx_walk(job, &block, &(pk_gx_visitor){&area, .triangle = add_area}));
     assert_near(area, -100, 0);
@@ -137,8 +138,9 @@ static void the_runtime_names_what_is_wrong_with_a_block(void **state)
     assert_true(bytes.size + 4 <= sizeof memory);
     pk_dff *dff = pk_begin_dff(job, false, (pk_rgba){0});
     pk_gx_model model;
-    assert_int_equal(pk_gx_open_model(&model, memcpy(memory + 4, bytes.data, bytes.size), bytes.size),
-                     PK_GX_MISALIGNED);
+    assert_int_equal(
+        pk_gx_open_model(&model, memcpy(memory + 4, bytes.data, bytes.size), bytes.size),
+        PK_GX_MISALIGNED);
     pk_gx_header_record *header = memcpy(memory, bytes.data, bytes.size);
     assert_int_equal(pk_gx_open_model(&model, header, bytes.size), PK_GX_OK);
     assert_near(model.bounds_max[0], 1, 1e-4);

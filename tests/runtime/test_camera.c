@@ -47,8 +47,9 @@ static void a_turning_box_stays_in_view_and_nearly_fills_it(void **state)
             view.yaw_degrees = yaw;
             pk_aim_camera(&camera, ends[0], ends[1], &view);
             for (int corner = 0; corner < 8; corner++) {
-                pk_vec3 at = project(&camera, (float[]){ends[corner & 1][0], ends[corner / 2 & 1][1],
-                                                        ends[corner / 4][2]});
+                pk_vec3 at =
+                    project(&camera, (float[]){ends[corner & 1][0], ends[corner / 2 & 1][1],
+                                               ends[corner / 4][2]});
                 reach = fmaxf(reach, fmaxf(fabsf(at.x), fabsf(at.y)));
                 assert_true(fabsf(at.z) < 1);
             }
@@ -60,7 +61,8 @@ static void a_turning_box_stays_in_view_and_nearly_fills_it(void **state)
 static void yaw_turns_the_front_right_and_pitch_shows_the_top(void **state)
 {
     (void)state;
-    const float low[3] = {-1, -1, -1}, high[3] = {1, 1, 1}, front[3] = {0, 0, 1}, top[3] = {0, 1, 0};
+    const float low[3] = {-1, -1, -1}, high[3] = {1, 1, 1}, front[3] = {0, 0, 1},
+                top[3] = {0, 1, 0};
     pk_camera camera, zoomed;
     pk_aim_camera(&camera, low, high, &(pk_view){30, 20, 1});
     pk_aim_camera(&zoomed, low, high, &(pk_view){30, 20, 2});

@@ -9,7 +9,8 @@ command_result build_gx_square(pk_job *job, gx_square square, const char *output
     pk_put_text(&model, "mtllib square.mtl\nusemtl Paint\nvn 0 0 1\n");
     for (int i = 0; i < 4; i++)
         pk_print(&model, "v %s 0 %s\nvt %s\n", corners[i],
-                 square.vertex_color ? square.vertex_color : "", square.uv ? square.uv : corners[i]);
+                 square.vertex_color ? square.vertex_color : "",
+                 square.uv ? square.uv : corners[i]);
     pk_put_text(&model, "f 1/1/1 2/2/1 3/3/1 4/4/1\n");
     write_scratch(job, "square.obj", pk_written(&model));
     write_scratch_text(job, "square.mtl", "newmtl Paint\nKd 1 1 1\nKs 0 0 0\n");
@@ -20,7 +21,8 @@ command_result build_gx_square(pk_job *job, gx_square square, const char *output
     for (char *quote = settings; (quote = strchr(quote, '\''));)
         *quote = '"';
     write_scratch_text(job, "square.json", settings);
-    return run_command(job, "polykiln build square.obj --settings square.json -t wii -o %s", output);
+    return run_command(job, "polykiln build square.obj --settings square.json -t wii -o %s",
+                       output);
 }
 
 pk_bytes gx_square_block(pk_job *job, gx_square square)
