@@ -79,7 +79,7 @@ static sheet begin_sheet(pk_job *job)
 {
     write_halves(job, "orange.rgba8.png", orange, orange);
     write_halves(job, "two.ci4.png", orange, blue);
-    write_halves(job, "holed.png", orange, (pk_rgba){0});
+    write_halves(job, "holed.rgba8.png", orange, (pk_rgba){0});
     write_halves(job, "faint.rgba8.png", (pk_rgba){255, 130, 66, 100}, orange);
     sheet page = {job, pk_begin_dff(job, true, background), -1};
     /* A unit is a pixel, from the bottom left. */
@@ -275,8 +275,8 @@ static void only_solid_pixels_write_depth(void **state)
 {
     sheet page = begin_sheet(*state);
     pk_gx_model wall = open_square(&page, (gx_square){"'lit': false"});
-    try_square(&page, "cut-out", (gx_square){UNLIT "'alpha': 'cutout', 'texture': 'holed.png'"},
-               orange);
+    try_square(&page, "cut-out",
+               (gx_square){UNLIT "'alpha': 'cutout', 'texture': 'holed.rgba8.png'"}, orange);
     draw_over(&page, &wall, -10);
     expect(&page, "behind the hole", SIDE / 4, white);
     try_square(&page, "additive", (gx_square){UNLIT "'alpha': 'additive', 'color': '#80C04080'"},

@@ -37,8 +37,9 @@ bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifa
              "extern const unsigned char %s_model[%zu];\n",
              files.prefix, files.prefix, files.prefix, block.size);
     pk_end_c_header(&files);
-    pk_print(&files.source, "const unsigned char %s_model[%zu] __attribute__((aligned(%d)))",
-             files.prefix, block.size, PK_GX_BLOCK_ALIGNMENT);
+    pk_print(&files.source,
+             "const unsigned char %s_model[%zu] __attribute__((aligned(%d))) = ", files.prefix,
+             block.size, PK_GX_BLOCK_ALIGNMENT);
     pk_put_c_initialiser(&files.source, block);
     pk_add_c_files(&job->arena, &files, artifact);
     return true;
