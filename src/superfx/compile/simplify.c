@@ -260,8 +260,10 @@ static void settle_run(const pk_ink *ink, pk_polygon *polygon, int first, int co
     for (int p = first; count-- > 0; p = polygon->next[p]) {
         settle(ink, polygon, p, 1, 2);
         pk_grid_point a = polygon->points[p], b = polygon->points[polygon->next[p]];
-        if (a.x == b.x || a.y == b.y)
+        if (a.x == b.x || a.y == b.y) {
             settle(ink, polygon, p, 2, 1);
+            settle(ink, polygon, p, 1, 1);
+        }
     }
 }
 
