@@ -8,7 +8,7 @@
 #define PK_PIECE_COST 28.0f
 
 /* A cell's worth of the screen that is painted in the wrong order, in the average pose. */
-#define PK_MISORDER_COST 14.0f
+#define PK_MISORDER_COST 20.0f
 
-/* Filling in a hole or leaving out a part, over and above its area. */
-#define PK_LOST_LOOP_COST 2000.0f
+/* Filling in a hole or leaving out a part, as a share of what leaving out all the ink would cost. */
+#define PK_LOST_LOOP_SHARE 0.3f

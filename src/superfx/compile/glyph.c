@@ -19,6 +19,10 @@ enum { MOST_LOST_LOOPS = 2 };
 #define HARDSHIP 500.0f
 #define HARD_BOLDNESS 1.8f
 
+/* At any effort, the runs go on this long while the best letter lacks a loop or a fair overlap. */
+enum { MOST_RUNS_IN_NEED = 24 };
+#define FAIR_OVERLAP 0.55f
+
 static const struct work {
     int cuts_per_level, finalists;
     int hard_runs; /* of the simplifier, on a hard shape */
@@ -157,6 +161,12 @@ static bool start_run(pk_simplifier *simplifier, const pk_ink *ink, const pk_pol
     return true;
 }
 
+static bool is_in_need(const search *s, const pk_ink *ink)
+{
+    return s->finalist_count == 0 || s->finalists[0].lost_loops > 0 ||
+           pk_measure_overlap(ink, &s->finalists[0].letter) < FAIR_OVERLAP;
+}
+
 static void find_finalists(search *s, pk_ink *ink, const pk_polygon *traced)
 {
     pk_simplifier start;
@@ -173,15 +183,14 @@ static void find_finalists(search *s, pk_ink *ink, const pk_polygon *traced)
     if (!start_run(&start, ink, traced))
         return;
     s->finalist_count = 0;
-    for (int run = 0; run < s->work.hard_runs; run++) {
+    for (int run = 0; run < s->work.hard_runs || (run < MOST_RUNS_IN_NEED && is_in_need(s, ink)); run++) {
         list_levels(s, start);
         cut_levels(s);
         start.random = &s->random;
     }
 }
 
-static const candidate *choose_winner(const pk_job *job, search *s, const pk_views *views,
-                                      float emphasis)
+static const candidate *choose_winner(const pk_job *job, search *s, const pk_views *views)
 {
     const candidate *winner = NULL;
     for (int f = 0; f < s->finalist_count; f++) {
@@ -189,7 +198,7 @@ static const candidate *choose_winner(const pk_job *job, search *s, const pk_vie
         if (winner && entry->cost >= winner->cost)
             break;
         pk_choose_wall_slots(&entry->letter);
-        entry->cost += emphasis * PK_MISORDER_COST * pk_choose_orders(job, views, &entry->letter);
+        entry->cost += PK_MISORDER_COST * pk_choose_orders(job, views, &entry->letter);
         if (!winner || entry->cost < winner->cost)
             winner = entry;
     }
@@ -213,7 +222,7 @@ pk_fitted_glyph pk_fit_glyph(pk_job *job, const pk_figure *figure, const pk_view
         else
             find_finalists(s, ink, &traced);
     }
-    const candidate *winner = choose_winner(job, s, views, ink->emphasis);
+    const candidate *winner = choose_winner(job, s, views);
     if (winner) {
         float overlap = pk_measure_overlap(ink, &winner->letter);
         result =

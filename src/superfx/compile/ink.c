@@ -6,8 +6,8 @@ enum { SAMPLES_PER_ROW = 4, BLUR_RADIUS = 5 };
 
 #define FAINTEST_INK 0.2f
 #define CORE_INK 7.0f      /* of nine cells */
-#define USUAL_AREA 1500.0f /* of a small letter, in cells */
-#define MOST_EMPHASIS 4.0f
+#define USUAL_AREA 1700.0f /* of a small letter, in cells */
+#define MOST_EMPHASIS 5.0f
 #define DEPTH_WEIGHT 1.0f  /* added far from any edge */
 #define DETAIL_WEIGHT 5.0f /* added in the thinnest stroke or gap */
 

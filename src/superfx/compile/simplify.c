@@ -23,6 +23,11 @@ static float edge_cost(const pk_ink *ink, pk_grid_point from, pk_grid_point to)
     return pk_edge_cost(ink, from, to) + ink->emphasis * slant;
 }
 
+static float lost_loop_cost(const pk_ink *ink)
+{
+    return -PK_LOST_LOOP_SHARE * ink->least_cost;
+}
+
 /* The cost of `count` edges, from point `first` on. */
 static float run_cost(const pk_ink *ink, const pk_polygon *polygon, int first, int count)
 {
@@ -185,15 +190,17 @@ static float remove_point(const pk_ink *ink, pk_polygon *polygon, int point, pk_
     int anchor = polygon->previous[before], nesting = nesting_of(polygon, point);
     int twice_area = twice_loop_area(polygon, point);
     float old_cost = run_cost(ink, polygon, anchor, 4);
+    float least_clearance = pk_minf(run_clearance(polygon, anchor, 4), 1);
     unlink_point(polygon, point);
     polygon->points[after] = start;
     if (run_clearance(polygon, before, 2) == 0 || nesting_of(polygon, before) != nesting)
         return INFINITY;
     settle(ink, polygon, after, 1, LONGEST_STEP);
     settle(ink, polygon, before, 1, LONGEST_STEP);
-    if (!keeps_its_area(polygon, before, twice_area * 2 / 3))
+    float clearance = run_clearance(polygon, anchor, 3);
+    if (clearance < least_clearance || !keeps_its_area(polygon, before, twice_area * 2 / 3))
         return INFINITY;
-    float pinch = 1 - run_clearance(polygon, anchor, 3) / (CLEARANCE * CLEARANCE);
+    float pinch = 1 - clearance / (CLEARANCE * CLEARANCE);
     return run_cost(ink, polygon, anchor, 3) - old_cost +
            ink->emphasis * PINCH_COST * pinch * pinch * pinch;
 }
@@ -217,7 +224,7 @@ static float try_removal(const pk_simplifier *simplifier, int point, pk_polygon 
     if (loop_length(polygon, point) == 3) {
         for (int p = point, i = 0; i < 3; i++, p = polygon->next[p])
             result->previous[p] = (uint8_t)p;
-        float cost = PK_LOST_LOOP_COST - run_cost(simplifier->ink, polygon, point, 3);
+        float cost = lost_loop_cost(simplifier->ink) - run_cost(simplifier->ink, polygon, point, 3);
         return polygon->count > 3 ? cost / (3 * (PK_VERTEX_COST + PK_CORNER_COST)) : INFINITY;
     }
     pk_grid_point starts[2] = {polygon->points[polygon->next[point]]};
@@ -323,7 +330,7 @@ bool pk_simplify_once(pk_simplifier *simplifier)
 
 float pk_measure_misfit(const pk_simplifier *simplifier)
 {
-    float cost = PK_LOST_LOOP_COST * (float)simplifier->lost_loops - simplifier->ink->least_cost;
+    float cost = lost_loop_cost(simplifier->ink) * (float)simplifier->lost_loops - simplifier->ink->least_cost;
     for (int p = 0; p < simplifier->polygon.count; p++)
         cost += run_cost(simplifier->ink, &simplifier->polygon, p, 1);
     return cost;
