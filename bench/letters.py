@@ -1,7 +1,5 @@
 """Super FX letters: how true they are to their fonts, and how long they take to compile."""
 
-import statistics
-import time
 from pathlib import Path
 
 from bench.corpus import CHECKOUT
@@ -29,12 +27,6 @@ def quality(_scratch: Path) -> list[Figure]:
     ]
 
 
-def _wall_ms(command: Command) -> float:
-    start = time.perf_counter()
-    run(command)
-    return 1000 * (time.perf_counter() - start)
-
-
 def speed(scratch: Path) -> list[Figure]:
     """The whole command, from a font to a .bin. No other tool makes these letters."""
     rows: list[Row] = []
@@ -47,11 +39,10 @@ def speed(scratch: Path) -> list[Figure]:
                 for effort in ("normal", "fast")
             )
             cpu_ms = median_cpu_ms([normal, fast], rounds=3)
-            wall_ms = statistics.median(_wall_ms(normal) for _ in range(3))
-            rows.append([f"{style}, {name}", wall_ms, *cpu_ms])
+            rows.append([f"{style}, {name}", *cpu_ms])
             if name == "a word":
-                figures.append(Figure(f"ms for a word, {style}", wall_ms, 100))
-    print_table(["text", "wall ms", "CPU ms", "CPU ms at `fast`"], rows)
+                figures.append(Figure(f"CPU ms for a word, {style}", cpu_ms[0], 100))
+    print_table(["text", "CPU ms", "CPU ms at `fast`"], rows)
     return figures
 
 

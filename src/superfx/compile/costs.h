@@ -10,5 +10,6 @@
 /* A cell's worth of the screen that is painted in the wrong order, in the average pose. */
 #define PK_MISORDER_COST 20.0f
 
-/* Filling in a hole or leaving out a part, as a share of what leaving out all the ink would cost. */
+/* Filling in a hole or leaving out a part, as a share of what leaving out all the ink would cost.
+ */
 #define PK_LOST_LOOP_SHARE 0.3f

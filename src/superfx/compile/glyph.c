@@ -183,7 +183,8 @@ static void find_finalists(search *s, pk_ink *ink, const pk_polygon *traced)
     if (!start_run(&start, ink, traced))
         return;
     s->finalist_count = 0;
-    for (int run = 0; run < s->work.hard_runs || (run < MOST_RUNS_IN_NEED && is_in_need(s, ink)); run++) {
+    for (int run = 0; run < s->work.hard_runs || (run < MOST_RUNS_IN_NEED && is_in_need(s, ink));
+         run++) {
         list_levels(s, start);
         cut_levels(s);
         start.random = &s->random;

@@ -330,7 +330,8 @@ bool pk_simplify_once(pk_simplifier *simplifier)
 
 float pk_measure_misfit(const pk_simplifier *simplifier)
 {
-    float cost = lost_loop_cost(simplifier->ink) * (float)simplifier->lost_loops - simplifier->ink->least_cost;
+    float cost = lost_loop_cost(simplifier->ink) * (float)simplifier->lost_loops -
+                 simplifier->ink->least_cost;
     for (int p = 0; p < simplifier->polygon.count; p++)
         cost += run_cost(simplifier->ink, &simplifier->polygon, p, 1);
     return cost;
