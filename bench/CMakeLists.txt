@@ -3,6 +3,7 @@ add_library(bench_timing STATIC timing.c)
 target_link_libraries(bench_timing PUBLIC polykiln_core)
 
 add_subdirectory(cmpr_programs)
+add_subdirectory(gx_programs)
 add_subdirectory(palette_programs)
 add_subdirectory(resize_programs)
 add_subdirectory(superfx_programs)

@@ -5,13 +5,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import cmpr, fit, letters, n64, outlines, palette, textures
+from bench import cmpr, gx, fit, letters, n64, outlines, palette, textures
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
 AREAS: dict[str, list[Section]] = {
     "n64": n64.SECTIONS,
     "fit": fit.SECTIONS,
+    "gx": gx.SECTIONS,
     "cmpr": cmpr.SECTIONS,
     "textures": textures.SECTIONS,
     "outlines": outlines.SECTIONS,

@@ -26,6 +26,9 @@ MODELS = {
     ]
 }
 
+# The options that give polykiln the very vertices that the peers were given.
+LIKE_THE_PEERS = ["--static", "--size", "8192", "--crease", "180", "--texture-loads", "1"]
+
 
 def read_baseline(table: str, column: str) -> dict[str, float]:
     """One column of baselines/TABLE.tsv, keyed by the first."""

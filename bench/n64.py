@@ -5,12 +5,10 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from bench import shapes
-from bench.corpus import MODELS, read_baseline
+from bench.corpus import LIKE_THE_PEERS, MODELS, read_baseline
 from bench.process import POLYKILN, Command, median_cpu_ms, peak_megabytes, read_report, run
 from bench.report import Figure, Row, Section, print_table
 
-# The options that give polykiln the very vertices that the peers were given.
-LIKE_THE_PEERS = ["--static", "--size", "8192", "--crease", "180", "--texture-loads", "1"]
 BEST = ["--effort", "best"]
 
 

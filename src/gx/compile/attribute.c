@@ -22,7 +22,7 @@ static void gather_points(welder *state, const uint32_t *triangles, uint32_t tri
     const pk_gx_vertex_source *source = state->source;
     for (uint32_t i = 0; i < triangle_count; i++) {
         for (int corner = 2; corner >= 0; corner--) {
-            uint32_t vertex = source->mesh->indices[3 * triangles[i] + corner];
+            uint32_t vertex = source->mesh.indices[3 * triangles[i] + corner];
             if (!source->marks[vertex] || source->shifts) {
                 state->points[state->point_count++] = (point){vertex, triangles[i]};
                 source->marks[vertex] = state->point_count;
@@ -38,7 +38,7 @@ static void pack_positions(const welder *state, pk_gx_entry *entries, pk_gx_shap
 {
     pk_point16 *positions = PK_NEW(state->scratch, pk_point16, state->point_count);
     for (uint32_t i = 0; i < state->point_count; i++)
-        positions[i] = state->source->positions[state->points[i].vertex];
+        positions[i] = state->source->quantised.positions[state->points[i].vertex];
     shape->arrays[PK_GX_ARRAY_POSITIONS] =
         pk_gx_pack_positions(positions, state->point_count, entries);
 }
@@ -81,7 +81,7 @@ static void pack_normals(const welder *state, pk_gx_entry *entries, pk_gx_shape 
         return;
     pk_vec3 *normals = PK_NEW(state->scratch, pk_vec3, state->point_count);
     for (uint32_t i = 0; i < state->point_count; i++)
-        normals[i] = state->source->mesh->normals[state->points[i].vertex];
+        normals[i] = state->source->mesh.normals[state->points[i].vertex];
     if (use == PK_GX_NORMALS_FOR_LIGHTING)
         join_close_normals(state, normals);
     shape->arrays[PK_GX_ARRAY_NORMALS] =
@@ -96,7 +96,7 @@ static bool all_equal(const void *items, uint32_t count, size_t item_bytes)
 static void pack_colors(const welder *state, pk_gx_entry *entries, pk_gx_shape *shape)
 {
     const pk_gx_vertex_needs *needs = &state->source->needs[state->material];
-    const pk_color *given = state->source->mesh->colors;
+    const pk_color *given = state->source->mesh.colors;
     uint32_t count = given ? state->point_count : 1;
     pk_rgba *colors = PK_NEW(state->scratch, pk_rgba, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -120,9 +120,9 @@ static void pack_uvs(const welder *state, pk_gx_entry *entries, pk_gx_shape *sha
     if (!range->is_textured)
         return;
     pk_gx_uv *uvs = PK_NEW(state->scratch, pk_gx_uv, state->point_count);
-    for (uint32_t i = 0; source->mesh->uvs && i < state->point_count; i++) {
+    for (uint32_t i = 0; source->mesh.uvs && i < state->point_count; i++) {
         point at = state->points[i];
-        pk_vec2 uv = source->mesh->uvs[at.vertex];
+        pk_vec2 uv = source->mesh.uvs[at.vertex];
         pk_uv_shift shift = source->shifts ? source->shifts[at.triangle] : (pk_uv_shift){{0, 0}};
         uvs[i] = (pk_gx_uv){{pk_shifted_uv(&range->axes[0], uv.x, shift.axes[0]),
                              pk_shifted_uv(&range->axes[1], uv.y, shift.axes[1])}};
@@ -165,6 +165,9 @@ pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source
     }
     welded.vertex_count = pk_weld(&scratch, vertices, count, sizeof *vertices, numbers);
     welded.vertices = PK_COPY(arena, vertices, welded.vertex_count);
+    welded.places = PK_NEW(arena, uint32_t, welded.vertex_count);
+    for (uint32_t i = 0; i < welded.vertex_count; i++)
+        welded.places[i] = vertices[i].entries[PK_GX_ARRAY_POSITIONS];
     welded.triangle_count =
         pk_weld_triangles(&scratch, welded.indices, triangle_count, numbers, welded.indices);
     pk_release(&scratch);
