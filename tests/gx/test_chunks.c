@@ -47,7 +47,7 @@ static soup empty_soup(pk_job *job, uint32_t vertex_count)
 {
     soup made = {.mesh = {.entries = {PK_NEW(&job->arena, pk_gx_entry, vertex_count)},
                           .entry_counts = {vertex_count},
-                          .vertices = PK_NEW(&job->arena, pk_gx_vertex, vertex_count)}};
+                          .vertices = PK_NEW(&job->arena, pk_gx_welded_vertex, vertex_count)}};
     for (uint32_t i = 0; i < vertex_count; i++)
         made.mesh.vertices[i].entries[PK_GX_ARRAY_POSITIONS] = i;
     return made;

@@ -11,7 +11,7 @@ typedef struct welder {
     pk_arena *scratch;
     point *points;
     uint32_t point_count;
-    pk_gx_vertex *vertices; /* for each point, the entries that have been found so far */
+    pk_gx_welded_vertex *vertices; /* for each point, the entries that have been found so far */
 } welder;
 
 /* Lists the points and writes the triangles over them, clockwise. A vertex is one point, unless its
@@ -153,7 +153,7 @@ pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source
 
     uint32_t count = state.point_count, *numbers = PK_NEW(&scratch, uint32_t, count);
     pk_gx_entry *entries = PK_NEW(&scratch, pk_gx_entry, count);
-    pk_gx_vertex *vertices = state.vertices = PK_NEW(&scratch, pk_gx_vertex, count);
+    pk_gx_welded_vertex *vertices = state.vertices = PK_NEW(&scratch, pk_gx_welded_vertex, count);
     for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {
         packers[kind](&state, entries, shape);
         if (!shape->arrays[kind].stride_bytes)
