@@ -21,8 +21,8 @@ typedef struct budget {
 
 static const budget budgets[] = {
     [PK_EFFORT_FAST] = {1, 16, 20},
-    [PK_EFFORT_NORMAL] = {1, 64, 200},
-    [PK_EFFORT_BEST] = {18, 140, 400},
+    [PK_EFFORT_NORMAL] = {1, 56, 140},
+    [PK_EFFORT_BEST] = {14, 140, 300},
 };
 
 typedef struct search {

@@ -42,7 +42,7 @@ static pk_floats allow_swap(pk_floats costs)
 
 /* What a triangle has to say across a side, from what it has heard at the next and the previous.
  * `alone` is its cost as a path of its own. */
-static inline message reckon(message next, message previous, pk_floats alone)
+PK_INLINE message reckon(message next, message previous, pk_floats alone)
 {
     const pk_floats begin = {path_cost, never, path_cost, path_cost}, none = pk_splat_float(never);
     enum { SECOND = 4 }; /* added to a lane of the second vector */
@@ -62,14 +62,14 @@ static inline message reckon(message next, message previous, pk_floats alone)
                      pk_min_floats(out, begin) - uncrossed};
 }
 
-static inline message reckon_side(const network *net, uint32_t triangle, uint32_t s)
+PK_INLINE message reckon_side(const network *net, uint32_t triangle, uint32_t s)
 {
     const message *heard = &net->heard[pk_gx_side(triangle, 0)];
     float alone = net->patch->is_bridge[triangle] ? unused_bridge_cost : path_cost;
     return reckon(heard[(s + 1) % 3], heard[(s + 2) % 3], pk_splat_float(alone));
 }
 
-static inline void tell_neighbour(const network *net, uint32_t triangle, uint32_t s, float feedback)
+PK_INLINE void tell_neighbour(const network *net, uint32_t triangle, uint32_t s, float feedback)
 {
     uint32_t side = pk_gx_side(triangle, s), twin = net->patch->twins[side];
     if (twin == PK_NONE)
