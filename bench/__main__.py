@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import cmpr, gx, fit, letters, n64, outlines, palette, textures
+from bench import cmpr, fit, gx, letters, n64, outlines, palette, textures
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 

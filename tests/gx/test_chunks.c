@@ -63,7 +63,7 @@ static void add_triangle(pk_job *job, soup *to, uint32_t first_vertex)
 static pk_gx_shape encode(pk_job *job, const soup *from)
 {
     pk_gx_shape shape = {.arrays = {{.stride_bytes = 1}}};
-    pk_gx_encode_chunks(&job->arena, &from->mesh, &from->figures, 0, &shape);
+    pk_gx_encode_chunks(&job->arena, &from->mesh, &from->figures, PK_EFFORT_NORMAL, 0, &shape);
     return shape;
 }
 

@@ -19,6 +19,7 @@ typedef struct replay {
     pk_job *job;
     const pk_scene *scene;
     pk_gx_block block;
+    uint32_t *stored_materials; /* the block's number for each of the scene's */
     PK_LIST(face) faces; /* those given, and then those drawn */
     uint32_t given_count;
 } replay;
@@ -36,7 +37,11 @@ static void add_face(replay *state, uint32_t material, const pk_gx_vertex corner
 static void add_drawn(void *context, uint32_t shape, const pk_gx_vertex corners[3])
 {
     replay *state = context;
-    add_face(state, pk_load32(state->block.shapes[shape].material), corners);
+    uint32_t stored = pk_load32(state->block.shapes[shape].material), material = 0;
+    while (strcmp(state->scene->materials.items[material].name, state->block.material_names[stored]) != 0)
+        assert_true(++material < state->scene->materials.count);
+    state->stored_materials[material] = stored;
+    add_face(state, material, corners);
 }
 
 static bool has_area(const pk_gx_vertex corners[3])
@@ -76,7 +81,8 @@ static bool coordinates_agree(const double moves[3], pk_wrap wrap, double tolera
 
 static bool uvs_agree(const replay *state, const face *given, const face *drawn)
 {
-    uint16_t index = pk_load16(state->block.materials[given->material].textures[PK_GX_COLOR_MAP]);
+    uint32_t stored = state->stored_materials[given->material];
+    uint16_t index = pk_load16(state->block.materials[stored].textures[PK_GX_COLOR_MAP]);
     if (index == PK_GX_NO_TEXTURE)
         return true;
     const pk_texture *texture = &state->block.textures.items[index];
@@ -150,7 +156,7 @@ static pk_bytes assert_replays(pk_job *job, const pk_scene *scene, pk_effort eff
     options.effort = effort;
     pk_request request = {scene, &options, &pk_wii_target, "model.bin"};
     pk_bytes bytes;
-    replay state = {.job = job, .scene = scene};
+    replay state = {.job = job, .scene = scene, .stored_materials = PK_NEW(&job->arena, uint32_t, scene->materials.count)};
     if (pk_gx_compile(job, &request, &bytes, pk_make_tree(&job->arena)))
         pk_gx_validate(job, bytes, &state.block);
     assert_job_succeeded(job);
@@ -186,28 +192,28 @@ static void the_corpus_comes_back(void **state)
     }
 }
 
+/* Too large for the room that an empty scene has. */
 static pk_scene *terrain(pk_job *job, uint32_t side)
 {
     pk_scene *scene = empty_scene(job);
     add_material(job, scene, pk_default_material("ground"));
-    size_t count = (size_t)side * side;
-    scene->meshes.items[0] = (pk_mesh){.name = "terrain",
-                                       .positions = PK_NEW(&job->arena, pk_vec3, count),
-                                       .normals = PK_NEW(&job->arena, pk_vec3, count),
-                                       .uvs = PK_NEW(&job->arena, pk_vec2, count),
-                                       .colors = PK_NEW(&job->arena, pk_color, count),
-                                       .indices = PK_NEW(&job->arena, uint32_t, 6 * count),
-                                       .materials = PK_NEW(&job->arena, uint32_t, 2 * count),
-                                       .nodes = PK_NEW(&job->arena, uint32_t, 2 * count)};
-    for (uint32_t row = 0; row < side; row++) {
-        for (uint32_t column = 0; column < side; column++) {
-            float x = (float)column, y = (float)row;
-            uint32_t at = add_vertex(scene, (pk_vec3){x, y, sinf(x * y)}, pk_normalize((pk_vec3){sinf(x), sinf(y), 1}), (pk_vec2){0, 0}, PK_WHITE);
-            if (row > 0 && column > 0) {
-                add_triangle(scene, 0, at, at - 1, at - side);
-                add_triangle(scene, 0, at - 1, at - side - 1, at - side);
-            }
-        }
+    pk_mesh *mesh = &scene->meshes.items[0];
+    *mesh = (pk_mesh){.name = "terrain", .vertex_count = side * side};
+    mesh->positions = PK_NEW(&job->arena, pk_vec3, mesh->vertex_count);
+    mesh->normals = PK_NEW(&job->arena, pk_vec3, mesh->vertex_count);
+    mesh->indices = PK_NEW(&job->arena, uint32_t, 6 * mesh->vertex_count);
+    mesh->materials = PK_NEW(&job->arena, uint32_t, 2 * mesh->vertex_count);
+    mesh->nodes = PK_NEW(&job->arena, uint32_t, 2 * mesh->vertex_count);
+    for (uint32_t at = 0; at < mesh->vertex_count; at++) {
+        uint32_t row = at / side, column = at % side;
+        float x = (float)column, y = (float)row;
+        mesh->positions[at] = (pk_vec3){x, y, sinf(x * y)};
+        mesh->normals[at] = pk_normalize((pk_vec3){sinf(x), sinf(y), 1});
+        if (row == 0 || column == 0)
+            continue;
+        const uint32_t cell[] = {at, at - 1, at - side, at - 1, at - side - 1, at - side};
+        memcpy(&mesh->indices[3 * mesh->triangle_count], cell, sizeof cell);
+        mesh->triangle_count += 2;
     }
     return scene;
 }

@@ -169,14 +169,14 @@ static uint32_t grow_chunk(grouper *state, uint32_t seed)
 }
 
 uint32_t pk_gx_group_figures(pk_arena *arena, const pk_gx_welded_mesh *mesh,
-                             const pk_gx_figures *figures, pk_groups *chunks)
+                             const pk_gx_figures *figures, uint32_t seed, pk_groups *chunks)
 {
     pk_arena scratch = pk_scratch(arena);
     uint32_t count = figures->figures.count;
     grouper state = {
         .scratch = &scratch, .figures = PK_NEW(&scratch, candidate, count), .figure_count = count};
     list_items(&state, mesh, figures);
-    for (uint32_t seed = 0; seed != PK_NONE;)
+    while (seed != PK_NONE)
         seed = grow_chunk(&state, seed);
 
     uint32_t *keys = PK_NEW(&scratch, uint32_t, count);

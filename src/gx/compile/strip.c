@@ -22,7 +22,7 @@ typedef struct budget {
 static const budget budgets[] = {
     [PK_EFFORT_FAST] = {1, 16, 20},
     [PK_EFFORT_NORMAL] = {1, 56, 140},
-    [PK_EFFORT_BEST] = {14, 140, 300},
+    [PK_EFFORT_BEST] = {20, 140, 300},
 };
 
 typedef struct search {
