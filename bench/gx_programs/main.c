@@ -20,7 +20,8 @@ static pk_gx_vertex_needs needs_of(const pk_scene *scene, const pk_material *mat
 {
     uint32_t image = material->maps[PK_MAP_COLOR].image;
     pk_pixels texture = image == PK_NONE ? (pk_pixels){0} : scene->images.items[image].pixels;
-    return (pk_gx_vertex_needs){.normals = material->lit ? PK_GX_NORMALS_FOR_LIGHTING : PK_GX_NORMALS_UNUSED,
+    return (pk_gx_vertex_needs){.normals = material->lit ? PK_GX_NORMALS_FOR_LIGHTING
+                                                         : PK_GX_NORMALS_UNUSED,
                                 .color = true,
                                 .color_factor = material->color,
                                 .texture_width = pk_min(texture.width, 1024),
@@ -35,7 +36,8 @@ static bool load_meshes(const char *path, workload *work)
     options.crease_degrees = 180;
     pk_file file = {.path = path};
     pk_scene scene;
-    if (!pk_read_file(job, &job->arena, path, &file.bytes) || !pk_load_scene(job, file, &options, &scene))
+    if (!pk_read_file(job, &job->arena, path, &file.bytes) ||
+        !pk_load_scene(job, file, &options, &scene))
         return false;
 
     pk_gx_vertex_needs *needs = PK_NEW(&job->arena, pk_gx_vertex_needs, scene.materials.count);
@@ -46,7 +48,8 @@ static bool load_meshes(const char *path, workload *work)
         return false;
     for (uint32_t i = 0; i < scene.materials.count; i++)
         if (source.by_material.first[i + 1] > source.by_material.first[i])
-            PK_PUSH(&job->arena, &work->meshes, pk_gx_weld_material(&job->arena, &source, i, &(pk_gx_shape){0}));
+            PK_PUSH(&job->arena, &work->meshes,
+                    pk_gx_weld_material(&job->arena, &source, i, &(pk_gx_shape){0}));
     return true;
 }
 

@@ -1,10 +1,11 @@
-#include "gx/compile/geometry.h"
 #include "gx/compile/attribute_formats.h"
+#include "gx/compile/geometry.h"
 #include "runtime/gx/bare/gccore.h"
 #include "support/scenes.h"
 #include "support/support.h"
 
-static void assert_format(pk_gx_attribute_array array, int type, int stride_bytes, int fraction_bits)
+static void assert_format(pk_gx_attribute_array array, int type, int stride_bytes,
+                          int fraction_bits)
 {
     assert_int_equal(array.type, type);
     assert_int_equal(array.stride_bytes, stride_bytes);
@@ -49,7 +50,8 @@ static void colors_take_the_smallest_format_within_one_level(void **state)
     };
     for (size_t i = 0; i < PK_COUNT(cases); i++) {
         pk_gx_entry entry;
-        assert_format(pk_gx_pack_colors(&cases[i].color, 1, &entry), cases[i].type, cases[i].stride_bytes, 0);
+        assert_format(pk_gx_pack_colors(&cases[i].color, 1, &entry), cases[i].type,
+                      cases[i].stride_bytes, 0);
         assert_int_equal(entry, cases[i].entry);
     }
 }
@@ -73,10 +75,15 @@ static void uvs_take_the_smallest_type_that_holds_them(void **state)
         {0.3, 256, PK_WRAP_REPEAT, GX_F32, 8, 0, 0x4380000043800000},
     };
     for (size_t i = 0; i < PK_COUNT(cases); i++) {
-        pk_gx_vertex_needs needs = {.texture_width = 64, .texture_height = 32, .wrap_u = cases[i].wrap, .wrap_v = cases[i].wrap};
-        const pk_gx_uv uvs[] = {{{cases[i].least, cases[i].least}}, {{cases[i].most, cases[i].most}}};
+        pk_gx_vertex_needs needs = {.texture_width = 64,
+                                    .texture_height = 32,
+                                    .wrap_u = cases[i].wrap,
+                                    .wrap_v = cases[i].wrap};
+        const pk_gx_uv uvs[] = {{{cases[i].least, cases[i].least}},
+                                {{cases[i].most, cases[i].most}}};
         pk_gx_entry entries[2];
-        assert_format(pk_gx_pack_uvs(uvs, 2, &needs, entries), cases[i].type, cases[i].stride_bytes, cases[i].fraction_bits);
+        assert_format(pk_gx_pack_uvs(uvs, 2, &needs, entries), cases[i].type, cases[i].stride_bytes,
+                      cases[i].fraction_bits);
         assert_int_equal(entries[1], cases[i].of_most);
     }
 }

@@ -26,7 +26,8 @@ static void every_use_finds_its_entry_in_its_window(void **state)
             first[i] = i * USES;
         for (uint32_t i = 0; i < CHUNKS * USES; i++)
             uses[i] = pk_random_below(&random, entry_count);
-        pk_gx_array_layout layout = pk_gx_lay_out_array(&job->arena, (pk_groups){first, uses}, CHUNKS, entry_count, window);
+        pk_gx_array_layout layout =
+            pk_gx_lay_out_array(&job->arena, (pk_groups){first, uses}, CHUNKS, entry_count, window);
         for (uint32_t i = 0; i < CHUNKS * USES; i++) {
             uint32_t place = layout.window_starts[i / USES] + layout.indices[i];
             assert_true(layout.indices[i] < window && place < layout.entry_count);
@@ -55,7 +56,8 @@ static soup empty_soup(pk_job *job, uint32_t vertex_count)
 
 static void add_triangle(pk_job *job, soup *to, uint32_t first_vertex)
 {
-    PK_PUSH(&job->arena, &to->figures.figures, (pk_gx_figure){PK_GX_FIGURE_TRIANGLE, to->figures.vertices.count, 3});
+    PK_PUSH(&job->arena, &to->figures.figures,
+            (pk_gx_figure){PK_GX_FIGURE_TRIANGLE, to->figures.vertices.count, 3});
     for (uint32_t i = 0; i < 3; i++)
         PK_PUSH(&job->arena, &to->figures.vertices, first_vertex + i);
 }

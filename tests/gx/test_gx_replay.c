@@ -20,7 +20,7 @@ typedef struct replay {
     const pk_scene *scene;
     pk_gx_block block;
     uint32_t *stored_materials; /* the block's number for each of the scene's */
-    PK_LIST(face) faces; /* those given, and then those drawn */
+    PK_LIST(face) faces;        /* those given, and then those drawn */
     uint32_t given_count;
 } replay;
 
@@ -38,7 +38,8 @@ static void add_drawn(void *context, uint32_t shape, const pk_gx_vertex corners[
 {
     replay *state = context;
     uint32_t stored = pk_load32(state->block.shapes[shape].material), material = 0;
-    while (strcmp(state->scene->materials.items[material].name, state->block.material_names[stored]) != 0)
+    while (strcmp(state->scene->materials.items[material].name,
+                  state->block.material_names[stored]) != 0)
         assert_true(++material < state->scene->materials.count);
     state->stored_materials[material] = stored;
     add_face(state, material, corners);
@@ -63,7 +64,8 @@ static void add_given(replay *state, uint32_t triangle)
         corners[i] = (pk_gx_vertex){
             .position = {(float)pk_round(at.x), (float)pk_round(at.y), (float)pk_round(at.z)},
             .normal = mesh->normals[vertex],
-            .color = pk_color_to_rgba(pk_modulate(mesh->colors ? mesh->colors[vertex] : PK_WHITE, tint)),
+            .color =
+                pk_color_to_rgba(pk_modulate(mesh->colors ? mesh->colors[vertex] : PK_WHITE, tint)),
             .uv = mesh->uvs ? mesh->uvs[vertex] : (pk_vec2){0, 0}};
     }
     if (has_area(corners))
@@ -109,7 +111,8 @@ static bool shading_agrees(const pk_material *material, pk_gx_vertex given, pk_g
 static bool attributes_agree(const replay *state, const face *given, const face *drawn)
 {
     for (int i = 0; i < 3; i++)
-        if (!shading_agrees(&state->scene->materials.items[given->material], given->corners[i], drawn->corners[i]))
+        if (!shading_agrees(&state->scene->materials.items[given->material], given->corners[i],
+                            drawn->corners[i]))
             return false;
     return uvs_agree(state, given, drawn);
 }
@@ -125,10 +128,12 @@ static uint32_t group_faces(const replay *state, pk_groups *groups)
     outline *outlines = PK_NEW(arena, outline, state->faces.count);
     for (uint32_t i = 0; i < state->faces.count; i++) {
         const pk_gx_vertex *corners = state->faces.items[i].corners;
-        outlines[i] = (outline){state->faces.items[i].material, {corners[0].position, corners[1].position, corners[2].position}};
+        outlines[i] = (outline){state->faces.items[i].material,
+                                {corners[0].position, corners[1].position, corners[2].position}};
     }
     uint32_t *numbers = PK_NEW(arena, uint32_t, state->faces.count);
-    uint32_t count = pk_number_distinct(arena, outlines, state->faces.count, sizeof *outlines, numbers);
+    uint32_t count =
+        pk_number_distinct(arena, outlines, state->faces.count, sizeof *outlines, numbers);
     *groups = pk_group_by(arena, numbers, state->faces.count, count);
     return count;
 }
@@ -141,12 +146,14 @@ static void check_group(const replay *state, const uint32_t *first, const uint32
         bool is_given = *one < state->given_count, is_matched = false;
         for (const uint32_t *other = first; other < end; other++) {
             if (is_given != (*other < state->given_count))
-                is_matched |= attributes_agree(state, &faces[is_given ? *one : *other], &faces[is_given ? *other : *one]);
+                is_matched |= attributes_agree(state, &faces[is_given ? *one : *other],
+                                               &faces[is_given ? *other : *one]);
             else if (!is_given && one != other)
                 assert_memory_not_equal(&faces[*one], &faces[*other], sizeof *faces);
         }
         if (!is_matched)
-            fail_msg("face %u of material %u is only %s", *one, faces[*one].material, is_given ? "given" : "drawn");
+            fail_msg("face %u of material %u is only %s", *one, faces[*one].material,
+                     is_given ? "given" : "drawn");
     }
 }
 
@@ -156,7 +163,9 @@ static pk_bytes assert_replays(pk_job *job, const pk_scene *scene, pk_effort eff
     options.effort = effort;
     pk_request request = {scene, &options, &pk_wii_target, "model.bin"};
     pk_bytes bytes;
-    replay state = {.job = job, .scene = scene, .stored_materials = PK_NEW(&job->arena, uint32_t, scene->materials.count)};
+    replay state = {.job = job,
+                    .scene = scene,
+                    .stored_materials = PK_NEW(&job->arena, uint32_t, scene->materials.count)};
     if (pk_gx_compile(job, &request, &bytes, pk_make_tree(&job->arena)))
         pk_gx_validate(job, bytes, &state.block);
     assert_job_succeeded(job);
@@ -164,7 +173,8 @@ static pk_bytes assert_replays(pk_job *job, const pk_scene *scene, pk_effort eff
     for (uint32_t i = 0; i < scene->meshes.items[0].triangle_count; i++)
         add_given(&state, i);
     state.given_count = state.faces.count;
-    assert_true(pk_gx_walk(job, &state.block, &(pk_gx_visitor){.context = &state, .triangle = add_drawn}));
+    assert_true(
+        pk_gx_walk(job, &state.block, &(pk_gx_visitor){.context = &state, .triangle = add_drawn}));
 
     pk_groups groups;
     uint32_t group_count = group_faces(&state, &groups);
@@ -177,7 +187,8 @@ static pk_bytes assert_replays(pk_job *job, const pk_scene *scene, pk_effort eff
 static void random_scenes_come_back(void **state)
 {
     for (uint64_t seed = 0; seed < 60; seed++)
-        assert_replays(*state, random_scene(*state, seed), seed % 2 ? PK_EFFORT_FAST : PK_EFFORT_NORMAL);
+        assert_replays(*state, random_scene(*state, seed),
+                       seed % 2 ? PK_EFFORT_FAST : PK_EFFORT_NORMAL);
 }
 
 static void the_corpus_comes_back(void **state)
@@ -186,7 +197,8 @@ static void the_corpus_comes_back(void **state)
     pk_options options = pk_default_options();
     for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
         pk_scene scene = {0};
-        pk_load_scene(job, read_file(job, shared_path(job, corpus_models[i].path)), &options, &scene);
+        pk_load_scene(job, read_file(job, shared_path(job, corpus_models[i].path)), &options,
+                      &scene);
         assert_job_succeeded(job);
         assert_replays(job, &scene, PK_EFFORT_NORMAL);
     }

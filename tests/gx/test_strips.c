@@ -65,7 +65,8 @@ static uint64_t *sorted_triangles(pk_job *job, corners mesh)
     uint64_t *keys = PK_NEW(&job->arena, uint64_t, mesh.count / 3);
     for (uint32_t i = 0; i < mesh.count; i++) {
         const uint32_t *at = &mesh.items[i / 3 * 3];
-        uint64_t key = (uint64_t)at[i % 3] << 40 | (uint64_t)at[(i + 1) % 3] << 20 | at[(i + 2) % 3];
+        uint64_t key =
+            (uint64_t)at[i % 3] << 40 | (uint64_t)at[(i + 1) % 3] << 20 | at[(i + 2) % 3];
         keys[i / 3] = key > keys[i / 3] ? key : keys[i / 3];
     }
     pk_sort_keys(&job->arena, keys, mesh.count / 3);
@@ -84,11 +85,13 @@ static pk_gx_figures search(pk_job *job, corners mesh, pk_effort effort)
 
     corners drawn = draw(job, &found);
     assert_int_equal(drawn.count, mesh.count);
-    assert_memory_equal(sorted_triangles(job, drawn), sorted_triangles(job, mesh), mesh.count / 3 * sizeof(uint64_t));
+    assert_memory_equal(sorted_triangles(job, drawn), sorted_triangles(job, mesh),
+                        mesh.count / 3 * sizeof(uint64_t));
     return found;
 }
 
-static void assert_one_figure(pk_job *job, corners mesh, pk_gx_figure_kind kind, uint32_t vertex_count)
+static void assert_one_figure(pk_job *job, corners mesh, pk_gx_figure_kind kind,
+                              uint32_t vertex_count)
 {
     pk_gx_figures found = search(job, mesh, PK_EFFORT_NORMAL);
     assert_int_equal(found.figures.count, 1);
@@ -129,7 +132,8 @@ static void a_closed_band_is_cut_once(void **state)
 static void the_end_of_a_seam_is_crossed_for_one_vertex(void **state)
 {
     const uint32_t indices[] = {0, 1, 2, 1 + PLACES, 3, 2};
-    assert_int_equal(search(*state, mesh_of(*state, indices, 6), PK_EFFORT_NORMAL).vertices.count, 5);
+    assert_int_equal(search(*state, mesh_of(*state, indices, 6), PK_EFFORT_NORMAL).vertices.count,
+                     5);
 }
 
 static void a_face_and_its_back_join_their_own_neighbours(void **state)
@@ -196,7 +200,8 @@ static void a_mesh_of_many_patches_is_the_same_on_any_thread_count(void **state)
     job->thread_count = 3;
     pk_gx_figures shared = search(job, mesh, PK_EFFORT_FAST);
     assert_int_equal(alone.vertices.count, shared.vertices.count);
-    assert_memory_equal(alone.vertices.items, shared.vertices.items, alone.vertices.count * sizeof(uint32_t));
+    assert_memory_equal(alone.vertices.items, shared.vertices.items,
+                        alone.vertices.count * sizeof(uint32_t));
 }
 
 int main(void)

@@ -12,7 +12,7 @@ typedef struct pk_gx_welded_mesh {
     pk_gx_entry *entries[PK_GX_ARRAY_KINDS];
     uint32_t entry_counts[PK_GX_ARRAY_KINDS]; /* 0 for an attribute that is not sent */
     pk_gx_welded_vertex *vertices;
-    uint32_t *places; /* for each vertex; equal for those that are transformed to one point */
+    uint32_t *places;  /* for each vertex; equal for those that are transformed to one point */
     uint32_t *indices; /* front faces run clockwise */
     uint32_t vertex_count, triangle_count;
 } pk_gx_welded_mesh;

@@ -41,7 +41,9 @@ bool pk_gx_prepare_vertices(pk_job *job, const pk_scene *scene, const pk_options
                             const pk_gx_vertex_needs *needs, pk_gx_vertex_source *source)
 {
     uint32_t material_count = scene->materials.count;
-    *source = (pk_gx_vertex_source){.mesh = scene->meshes.items[0], .needs = needs, .ranges = find_uv_ranges(&job->arena, scene, needs)};
+    *source = (pk_gx_vertex_source){.mesh = scene->meshes.items[0],
+                                    .needs = needs,
+                                    .ranges = find_uv_ranges(&job->arena, scene, needs)};
     pk_mesh *mesh = &source->mesh;
     if (!pk_uvs_are_in_range(mesh, source->ranges)) {
         if (!split_wide_faces(job, mesh, source->ranges))
@@ -53,7 +55,8 @@ bool pk_gx_prepare_vertices(pk_job *job, const pk_scene *scene, const pk_options
     working.meshes.items = mesh;
     if (!pk_quantise_positions(job, &working, options, &source->quantised))
         return false;
-    source->by_material = pk_group_by_material(&job->arena, mesh, &source->quantised, material_count);
+    source->by_material =
+        pk_group_by_material(&job->arena, mesh, &source->quantised, material_count);
     source->marks = PK_NEW(&job->arena, uint32_t, mesh->vertex_count);
     pk_make_srgb_encoder(&source->encoder);
     return true;

@@ -12,6 +12,7 @@ static inline uint32_t pk_gx_window_size(int kind)
 }
 
 /* Groups figures that share entries, so that few entries are needed by two chunks, and those mostly
- * by consecutive ones. The first chunk grows from the figure `seed`. Each chunk's figures are sorted by kind. Returns the number of chunks. */
+ * by consecutive ones. The first chunk grows from the figure `seed`. Each chunk's figures are
+ * sorted by kind. Returns the number of chunks. */
 uint32_t pk_gx_group_figures(pk_arena *arena, const pk_gx_welded_mesh *mesh,
                              const pk_gx_figures *figures, uint32_t seed, pk_groups *chunks);

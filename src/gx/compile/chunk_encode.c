@@ -83,7 +83,8 @@ static void put_list(encoder *state, pk_writer *out, uint32_t chunk)
 }
 
 static void encode_from(pk_arena *arena, const pk_gx_welded_mesh *mesh,
-                         const pk_gx_figures *figures, uint32_t seed, int vertex_format, pk_gx_shape *shape)
+                        const pk_gx_figures *figures, uint32_t seed, int vertex_format,
+                        pk_gx_shape *shape)
 {
     pk_arena scratch = pk_scratch(arena);
     encoder state = {.figures = figures, .vertex_format = vertex_format};
@@ -128,17 +129,21 @@ static size_t size_of(const pk_gx_shape *shape)
 
 /* Where the first chunk begins decides how many entries are stored twice, so a few places are
  * tried. Over many chunks the luck evens out, and one will do. */
-void pk_gx_encode_chunks(pk_arena *arena, const pk_gx_welded_mesh *mesh, const pk_gx_figures *figures,
-                         pk_effort effort, int vertex_format, pk_gx_shape *shape)
+void pk_gx_encode_chunks(pk_arena *arena, const pk_gx_welded_mesh *mesh,
+                         const pk_gx_figures *figures, pk_effort effort, int vertex_format,
+                         pk_gx_shape *shape)
 {
     enum { MANY_CHUNKS = 32 };
-    static const uint32_t attempts[] = {[PK_EFFORT_FAST] = 1, [PK_EFFORT_NORMAL] = 3, [PK_EFFORT_BEST] = 24};
+    static const uint32_t attempts[] = {
+        [PK_EFFORT_FAST] = 1, [PK_EFFORT_NORMAL] = 3, [PK_EFFORT_BEST] = 24};
     pk_arena kept = pk_scratch(arena);
     encode_from(&kept, mesh, figures, 0, vertex_format, shape);
-    for (uint32_t i = 1; i < attempts[effort] && shape->chunk_count > 1 && shape->chunk_count < MANY_CHUNKS; i++) {
+    for (uint32_t i = 1;
+         i < attempts[effort] && shape->chunk_count > 1 && shape->chunk_count < MANY_CHUNKS; i++) {
         pk_arena memory = pk_scratch(arena);
         pk_gx_shape trial = *shape;
-        encode_from(&memory, mesh, figures, figures->figures.count / attempts[effort] * i, vertex_format, &trial);
+        encode_from(&memory, mesh, figures, figures->figures.count / attempts[effort] * i,
+                    vertex_format, &trial);
         if (size_of(&trial) < size_of(shape)) {
             *shape = trial;
             pk_release(&kept);

@@ -6,4 +6,5 @@
 /* Cuts the figures into chunks, and gives those and the arrays' entries to `shape`, which has its
  * formats already. */
 void pk_gx_encode_chunks(pk_arena *arena, const pk_gx_welded_mesh *mesh,
-                         const pk_gx_figures *figures, pk_effort effort, int vertex_format, pk_gx_shape *shape);
+                         const pk_gx_figures *figures, pk_effort effort, int vertex_format,
+                         pk_gx_shape *shape);

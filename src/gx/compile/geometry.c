@@ -9,7 +9,8 @@ static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t
     pk_job search = *job;
     search.arena = pk_scratch(&job->arena);
     pk_gx_welded_mesh welded = pk_gx_weld_material(&search.arena, source, material, shape);
-    pk_gx_figures figures = pk_gx_find_figures(&search, welded.indices, welded.triangle_count, welded.places, effort);
+    pk_gx_figures figures =
+        pk_gx_find_figures(&search, welded.indices, welded.triangle_count, welded.places, effort);
     pk_gx_encode_chunks(&job->arena, &welded, &figures, effort, vertex_format, shape);
     pk_release(&search.arena);
 }
