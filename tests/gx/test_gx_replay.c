@@ -24,11 +24,16 @@ typedef struct replay {
     uint32_t given_count;
 } replay;
 
+static bool comes_before(pk_vec3 a, pk_vec3 b)
+{
+    return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
+}
+
 static void add_face(replay *state, uint32_t material, const pk_gx_vertex corners[3])
 {
     int first = 0;
     for (int i = 1; i < 3; i++)
-        if (memcmp(&corners[i].position, &corners[first].position, sizeof(pk_vec3)) < 0)
+        if (comes_before(corners[i].position, corners[first].position))
             first = i;
     PK_PUSH(&state->job->arena, &state->faces,
             (face){material, {corners[first], corners[(first + 1) % 3], corners[(first + 2) % 3]}});
