@@ -93,9 +93,14 @@ static bool check_images(const rdp_machine *rdp)
 static bool update_state(rdp_machine *rdp)
 {
     pk_rdp_pass *pass = &rdp->pass;
-    bool is_triangle = pk_rdp_is_triangle(*rdp->words);
-    uint8_t tile = (uint8_t)pk_gfx_field(*rdp->words, is_triangle ? 48 : 24, 3);
-    uint8_t last_level = is_triangle ? (uint8_t)pk_gfx_field(*rdp->words, 51, 3) : 0;
+    pk_gfx command = *rdp->words;
+    uint8_t tile = 0, last_level = 0;
+    if (pk_rdp_is_triangle(command)) {
+        tile = (uint8_t)pk_gfx_field(command, 48, 3);
+        last_level = (uint8_t)pk_gfx_field(command, 51, 3);
+    } else if (pk_rdp_opcode(command) != PK_G_FILLRECT) {
+        tile = (uint8_t)pk_gfx_tile(command);
+    }
     if (rdp->state_is_current) {
         const pk_rdp_state *last = &pass->states.items[pass->states.count - 1];
         if (last->first_tile == tile && last->last_level == last_level)
