@@ -1,6 +1,7 @@
 /* bench_superfx [FONT]: times the GSU routine in bsnes-mercury on a font's capitals and digits.
  * Prints their mean vertices and faces, and then a line for each layout and case: the pixels
- * covered, and the mean clocks in a list, predicted, in a call each, and with an empty cache. */
+ * covered, and the mean clocks in a list, predicted, in a call each, with an empty cache, and in
+ * words of one pose. */
 #include "base/random.h"
 #include "emulator/gsu_calls.h"
 #include "support/sfx_models.h"
@@ -12,6 +13,7 @@ enum { GAME_SIZE = 128, LIST_LENGTH = 6, BITMAP_WIDTH = 96, BITMAP_HEIGHT = 128 
 typedef struct bench_case {
     int scale, poses;
     bool is_random;
+    bool shares_poses; /* within each list, as the letters of a word do */
 } bench_case;
 
 /* An object's place within a tile changes its cost, so each takes all places in turn. */
@@ -32,6 +34,11 @@ static gsu_command *make_commands(pk_job *job, const compiled_font *font, pk_sfx
         object.angle_x = chosen.is_random ? (uint8_t)bits : 16;
         object.angle_y = chosen.is_random ? (uint8_t)(bits >> 8) : 24;
         object.scale = chosen.scale;
+        if (chosen.shares_poses && i % LIST_LENGTH) {
+            object.kind = PK_SFX_NEXT_GLYPH;
+            object.angle_x = commands[i - 1].object.angle_x;
+            object.angle_y = commands[i - 1].object.angle_y;
+        }
         commands[i] = (gsu_command){object, file};
     }
     return commands;
@@ -63,10 +70,14 @@ static void run_case(pk_job *job, const compiled_font *font, pk_sfx_kind kind, b
         for (int k = 0; k < BITMAP_WIDTH * BITMAP_HEIGHT; k++)
             covered += bitmap.pixels[k] != 0;
     }
-    printf("%s %d %.0f %.0f %.0f %.0f %.0f\n", kind == PK_SFX_GLYPH ? ".bin" : ".letter",
+    double as_words = 0;
+    chosen.shares_poses = true;
+    if (kind == PK_SFX_GLYPH)
+        as_words = measure(job, make_commands(job, font, kind, chosen, &count), count, LIST_LENGTH, false);
+    printf("%s %d %.0f %.0f %.0f %.0f %.0f %.0f\n", kind == PK_SFX_GLYPH ? ".bin" : ".letter",
            chosen.scale, covered / count, measure(job, commands, count, LIST_LENGTH, false),
            predicted / count, measure(job, commands, count, 1, false),
-           measure(job, commands, count, 1, true));
+           measure(job, commands, count, 1, true), as_words);
 }
 
 int main(int argument_count, char **arguments)

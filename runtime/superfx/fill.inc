@@ -92,10 +92,10 @@ next_trapezoid:
     ldw r0, left_end
     lob
     sub pen_y
-    bne right_edge
+    bne right_edge + 1
+     ldw r0, right_end          ; its first byte
 left_edge_ended:
-     from left_end
-    sub right_end
+    sub r0, left_end, right_end
     beq filled
      to left_x
 first_left_edge:
@@ -112,10 +112,10 @@ right_edge:
     ldw r0, right_end
     lob
     sub pen_y
-    bne count_rows
+    bne count_rows + 1
+     ldw r0, left_end           ; its first byte
 right_edge_ended:
-     to right_x
-    ldw r0, right_end
+    ldw right_x, right_end
     lms r0, Scratch::last_corner
     sub right_end
     bne :+
@@ -127,8 +127,8 @@ right_edge_ended:
     add right_x, r0, right_x
 
 count_rows:
-    ldw rows, left_end
-    lob rows, rows
+    ldw r0, left_end
+    lob rows, r0
     ldw r0, right_end
     lob
     sub rows
@@ -144,14 +144,12 @@ count_rows:
     or r0, left_slope, right_slope
     bne :+
      nop
-    lms r0, Scratch::bitmap + PkBitmap::row_bytes
-    lsr
-    lsr
+    lms r0, Scratch::short_rows
     sub rows
-    bcc rectangle               ; over 8 rows, which the sprite layout's row_bytes rules out
-:    nop
-    jump row
+    bcc rectangle
      nop
+:   jump row + 1
+     from left_x                ; the row's first byte
 
 ; A tall rectangle is merged into the bitplanes a column of tiles at a time. PLOT would read and
 ; write each byte as well, and take a clock or two for every pixel and a dozen for every row besides.

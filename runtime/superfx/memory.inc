@@ -24,7 +24,14 @@
     zx              .word
     zy              .word
 
+    short_rows      .word       ; a rectangle of no more rows is plotted
+
     .union
+        .struct                 ; for a glyph: half its depth, rotated
+            depth_x     .word
+            depth_y     .word
+            depth_z     .word
+        .endstruct
         .struct                 ; for .letter data
             corners     .word
             next_corner .word

@@ -34,6 +34,7 @@ PK_GSU_WORK_BYTES = $0BD0
     PK_GLYPH                ; a PkObject whose model is a glyph in a .bin
     PK_LETTER               ; a PkObject whose model is .letter data
     PK_MESH                 ; a PkObject whose model is the mesh in a .bin
+    PK_NEXT_GLYPH           ; a quicker PK_GLYPH, after one of the same pose, depth and colours
 .endenum
 
 ; Later objects cover earlier ones.

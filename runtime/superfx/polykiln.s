@@ -14,6 +14,7 @@
 .include "pose.inc"
 .include "letter_order.inc"
 
+SHORT_ROWS = 5
 LETTER_WALL_RAMP = 8
 LETTER_CAP_RAMP = 12
 LETTER_HALF_DEPTH = 16
@@ -47,16 +48,38 @@ pk_gsu_draw:
         lsr
         sms r0, Scratch::column_eighth
     .endif
+    .if 2 * field = PkBitmap::row_bytes
+        ibt r2, 32 - SHORT_ROWS ; in the sprite layout, every rectangle is then short
+        sub r2
+        sms r0, Scratch::short_rows
+    .endif
     next_field
 .endrepeat
-    bra dispatch
+    jump dispatch
      ldw r0, command
 
+next_glyph:
+    read_place
+    add command, command, #PkObject::scale - PkObject::centre_y
+    read_scale
+    lms r4, Scratch::depth_x
+    lms r5, Scratch::depth_y
+    lms r9, Scratch::depth_z
+    add r14, r14, #3            ; past the ramps and the depth
+    getb
+    inc r14
+    enter_core glyph_core, 4
+
 other_command:
-    add #PK_GLYPH
+    sub #PK_NEXT_GLYPH - PK_GLYPH
+    bne :+
+     nop
+    jump next_glyph
+     nop
+:   add #PK_NEXT_GLYPH
     add r0
-    add r0
-    inc r0                      ; steps over the NOP
+    add r0                      ; into a table with entries of four bytes
+    inc r0                      ; past the NOP
     add r15, r0, r15
      nop
     rpix                        ; PK_END
@@ -64,7 +87,7 @@ other_command:
     nop
     jump clear
      nop
-    .res 4
+    .res 4                      ; PK_GLYPH
     jump letter
      nop
     jump mesh
@@ -86,6 +109,9 @@ dispatch:
     mult r4, r4, r0
     mult r5, r5, r0
     mult r9, r9, r0
+    sms r4, Scratch::depth_x
+    sms r5, Scratch::depth_y
+    sms r9, Scratch::depth_z
     getb
     inc r14
     enter_core glyph_core, 4

@@ -23,8 +23,8 @@ name_point_registers
     ldw cosine, r0
 .endmacro
 
-; Reads the PkObject at `command`, and points R14 at its model.
-.macro read_object
+; Reads the PkObject at `command` up to its centre, and points R14 at its model.
+.macro read_place
     next_field
     ldw r0, command
     romb
@@ -34,14 +34,22 @@ name_point_registers
     ldw centre_x, command
     next_field
     ldw centre_y, command
+.endmacro
+
+.macro read_scale
+    ldw scale, command
+    next_field
+    sms command, Scratch::command
+.endmacro
+
+.macro read_object
+    read_place
     iwt r11, SINES
     ibt r5, -128
     read_angle sine_x, cosine_x
     read_angle sine_y, cosine_y
     next_field
-    ldw scale, command
-    next_field
-    sms command, Scratch::command
+    read_scale
 .endmacro
 
 ; destination = source * R6 / 65536, to the nearest.
@@ -152,17 +160,17 @@ name_point_registers
     umult scale
     hib
     add r1, r0, #4
-    sub r0, centre_x, r1
-    sub r2, centre_y, r1
-    or r3, r0, r2
+    sub r2, centre_x, r1
+    sub r0, centre_y, r1
+    or r2, r0, r2
     lms r0, Scratch::bitmap + PkBitmap::width
     sub centre_x
     sub r1
-    or r3, r0, r3
+    or r2, r0, r2
     lms r0, Scratch::bitmap + PkBitmap::height
     sub centre_y
     sub r1
-    or r3
+    or r2
     bmi clipped
      nop
 .endmacro

@@ -3,7 +3,7 @@
 #include "base/maths.h"
 #include "superfx/render/clocks.h"
 
-enum { HALF_PIXEL = 128, UPRIGHT_ROWS = 8, RECTANGLE_ROWS = 9, ALL_PIXELS = 0xFF };
+enum { HALF_PIXEL = 128, UPRIGHT_ROWS = 8, SHORT_ROWS = 5, ALL_PIXELS = 0xFF };
 
 typedef struct edge {
     int end;           /* in the ring */
@@ -51,7 +51,7 @@ static void fill_trapezoid(pk_sfx_filler *filler, edge *left, edge *right, int t
 {
     const pk_sfx_bitmap *bitmap = filler->bitmap;
     bool is_rectangle = filler->writes_rectangles && left->slope == 0 && right->slope == 0 &&
-                        rows >= RECTANGLE_ROWS;
+                        rows > SHORT_ROWS;
     filler->clocks += PK_CLOCKS_TRAPEZOID + (filler->is_clipped ? PK_CLOCKS_CLIPPED_TRAPEZOID : 0);
     if (is_rectangle)
         count_rectangle(filler, left->x >> 8, right->x >> 8, rows);

@@ -88,7 +88,7 @@ static bool shows_back(const drawing *d)
 
 static void draw_glyph(drawing *d, const uint8_t *at)
 {
-    d->filler.clocks += PK_CLOCKS_GLYPH;
+    d->filler.clocks += d->object->kind == PK_SFX_GLYPH ? PK_CLOCKS_GLYPH : PK_CLOCKS_NEXT_GLYPH;
     pk_sfx_shade_slots(&d->pose, at[0], at[1], d->slot_colors);
     choose_frame(d, at[3]);
     for (at = project_prism(d, at + 4, at[2]); *at; at += 3)
@@ -203,7 +203,7 @@ uint32_t pk_sfx_draw(pk_sfx_bitmap *bitmap, const pk_sfx_object *object)
     drawing d = {object,
                  {bitmap, .writes_rectangles = object->kind != PK_SFX_MESH},
                  pk_sfx_make_pose(object)};
-    if (object->kind == PK_SFX_GLYPH)
+    if (object->kind == PK_SFX_GLYPH || object->kind == PK_SFX_NEXT_GLYPH)
         draw_glyph(&d, object->model);
     else if (object->kind == PK_SFX_LETTER)
         draw_letter(&d, object->model);
