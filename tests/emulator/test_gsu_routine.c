@@ -1,6 +1,7 @@
 /* The GSU routine in two emulators against its twin on the host. */
 #include "base/random.h"
 #include "emulator/gsu_calls.h"
+#include "support/fonts.h"
 #include "support/sfx_models.h"
 
 #include <stdlib.h>
@@ -33,7 +34,20 @@ static model_list sensible_models(pk_job *job)
     add_letter(job, &models, letter);
     add_block(job, &models, block_of_letters(job, &letter, 1, 16));
     add_block(job, &models, block_of_letters(job, &letter, 1, 64));
-    add_block(job, &models, sample_mesh(job));
+    const char *logo = source_path(job, "examples/logo.glb");
+    assert_command_succeeded(run_command(job, "polykiln build '%s' -t snes -o logo.bin", logo));
+    pk_sfx_block mesh;
+    assert_true(pk_sfx_read_block(job, read_file(job, scratch_path(job, "logo.bin")).bytes, &mesh));
+    add_block(job, &models, mesh);
+    for (int i = 0; i < 8; i++)
+        add_block(job, &models, sample_mesh(job));
+    const char *const fonts[] = {NULL, SERIF_FONT, SCRIPT_FONT};
+    for (size_t i = 0; i < PK_COUNT(fonts); i++) {
+        compiled_font font = compile_font(job, fonts[i], "ABHMSg8&.", 128);
+        add_block(job, &models, font.block);
+        for (uint32_t k = 0; k < font.lettering.models.count; k++)
+            add_letter(job, &models, font.lettering.models.items[k].letter);
+    }
     return models;
 }
 
@@ -54,7 +68,7 @@ static int random_in(pk_random *random, int low, int high)
     return low + (int)pk_random_below(random, high - low + 1);
 }
 
-/* Half of them lie anywhere, and the others just inside or across the line where clipping starts.
+/* A third lie anywhere, and the others inside or just across the line where clipping starts.
  */
 static gsu_command random_object(pk_random *random, model_list models, pk_sfx_bitmap bitmap)
 {
@@ -89,6 +103,14 @@ static gsu_call random_call(pk_job *job, pk_random *random, model_list models, i
                                             .row = random_in(random, 0, 5),
                                             .columns = random_in(random, 1, 6),
                                             .rows = random_in(random, 1, 6)};
+    for (int i = 1; i < count; i++) {
+        gsu_command next = commands[i - 1];
+        if (next.object.kind != PK_SFX_GLYPH || commands[i].columns)
+            continue;
+        next.object.kind = PK_SFX_NEXT_GLYPH;
+        next.object.centre_x = commands[i].object.centre_x;
+        commands[i] = next;
+    }
     call.commands = commands;
     return call;
 }
@@ -157,12 +179,37 @@ static void mednafen_draws_what_the_host_draws(void **state)
     compare_lists(*state, call_in_mednafen, 5);
 }
 
+/* Each object is drawn in a list of its own after a call that has brought its core into the cache.
+ * What a call costs besides is measured on an empty list. */
+static void clocks_are_predicted_within_five_percent(void **state)
+{
+    enum { OBJECTS = 150, WIDTH = 96, HEIGHT = 128 };
+    pk_job *job = *state;
+    model_list models = sensible_models(job);
+    pk_random random = {11};
+    gsu_call *calls = PK_NEW(&job->arena, gsu_call, 2 * OBJECTS + 1);
+    gsu_command *commands = PK_NEW(&job->arena, gsu_command, OBJECTS);
+    calls[0].bitmap = blank_bitmap(job, WIDTH, HEIGHT);
+    for (int i = 0; i < OBJECTS; i++) {
+        commands[i] = random_object(&random, models, calls[0].bitmap);
+        calls[2 * i + 1] = calls[2 * i + 2] =
+            (gsu_call){ROWS_128, blank_bitmap(job, WIDTH, HEIGHT), &commands[i], 1};
+    }
+    call_in_bsnes(job, calls, 2 * OBJECTS + 1);
+    for (int i = 0; i < OBJECTS; i++) {
+        gsu_call *call = &calls[2 * i + 2];
+        double measured = call->clocks - calls[0].clocks;
+        assert_near(call_on_host(call, &call->bitmap), measured, 0.05 * measured);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(bsnes_draws_what_the_host_draws),
         TEST(senseless_letters_agree_too_and_stay_in_the_bitmap),
         TEST(a_list_is_drawn_and_cleared_in_order),
+        TEST(clocks_are_predicted_within_five_percent),
         TEST(mednafen_draws_what_the_host_draws),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,7 +28,6 @@ static void enter_own_frame(drawing *d)
     d->filler.offset_x = d->object->centre_x - OWN_FRAME_CENTRE;
     d->filler.offset_y = d->object->centre_y - OWN_FRAME_CENTRE;
     d->pose.centre_x = d->pose.centre_y = OWN_FRAME_CENTRE;
-    d->filler.clocks += PK_CLOCKS_CLIPPED_OBJECT;
 }
 
 static void choose_frame(drawing *d, int reach)
@@ -103,7 +102,7 @@ static bool selector_passes(drawing *d, const uint8_t *const *pieces, int face)
 {
     for (; face >= **pieces + 2; pieces++) {
         face -= **pieces + 2;
-        d->filler.clocks += PK_CLOCKS_SELECTOR_PIECE;
+        d->filler.clocks += d->filler.is_clipped ? PK_CLOCKS_CLIPPED_SELECTOR_PIECE : PK_CLOCKS_SELECTOR_PIECE;
     }
     int count = **pieces, wall = face - 2;
     const uint8_t *corners = *pieces + 1, *last = corners + count - 1;
@@ -137,19 +136,19 @@ static bool is_oversized(drawing *d, const uint8_t *letter)
     for (int i = 0; i < 2 * letter[0]; i++) {
         if (abs((int8_t)letter[1 + i]) > PK_LETTER_REACH)
             return true;
-        d->filler.clocks += PK_CLOCKS_LETTER_VERTEX / 2;
+        d->filler.clocks += PK_CLOCKS_LETTER_COORDINATE;
     }
     return false;
 }
 
 static void draw_letter(drawing *d, const uint8_t *at)
 {
-    d->filler.clocks += PK_CLOCKS_LETTER;
     pk_sfx_shade_slots(&d->pose, PK_SFX_CAP_RAMP, PK_SFX_WALL_RAMP, d->slot_colors);
     if (is_oversized(d, at))
         enter_own_frame(d);
     else
         choose_frame(d, LETTER_REACH);
+    d->filler.clocks += d->filler.is_clipped ? PK_CLOCKS_CLIPPED_LETTER : PK_CLOCKS_LETTER;
     at = project_prism(d, at, PK_LETTER_HALF_DEPTH);
 
     const uint8_t *pieces[PK_LETTER_MAX_PIECES];
