@@ -73,7 +73,8 @@ static void run_case(pk_job *job, const compiled_font *font, pk_sfx_kind kind, b
     double as_words = 0;
     chosen.shares_poses = true;
     if (kind == PK_SFX_GLYPH)
-        as_words = measure(job, make_commands(job, font, kind, chosen, &count), count, LIST_LENGTH, false);
+        as_words =
+            measure(job, make_commands(job, font, kind, chosen, &count), count, LIST_LENGTH, false);
     printf("%s %d %.0f %.0f %.0f %.0f %.0f %.0f\n", kind == PK_SFX_GLYPH ? ".bin" : ".letter",
            chosen.scale, covered / count, measure(job, commands, count, LIST_LENGTH, false),
            predicted / count, measure(job, commands, count, 1, false),

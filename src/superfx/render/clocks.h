@@ -1,16 +1,16 @@
-/* The master clocks that each part of the routine takes at 21 MHz in bsnes-mercury: counted from its
- * instructions, then adjusted by least squares against timed calls. An emulator test holds the sum
- * to within 5%. */
+/* The master clocks that each part of the routine takes at 21 MHz in bsnes-mercury: counted from
+ * its instructions, then adjusted by least squares against timed calls. An emulator test holds the
+ * sum to within 5%. */
 #pragma once
 
 enum {
-    /* Once for each object, mostly from ROM. A clipped core is shorter, so more of a letter's set-up
-     * lies in the cache. */
-    PK_CLOCKS_GLYPH = 1961,
+    /* Once for each object, mostly from ROM. A clipped core is shorter, so more of a letter's
+     * set-up lies in the cache. */
+    PK_CLOCKS_GLYPH = 1900,
     PK_CLOCKS_NEXT_GLYPH = 850,
-    PK_CLOCKS_LETTER = 3244,
-    PK_CLOCKS_CLIPPED_LETTER = 2579,
-    PK_CLOCKS_MESH = 1686,
+    PK_CLOCKS_LETTER = 3180,
+    PK_CLOCKS_CLIPPED_LETTER = 2510,
+    PK_CLOCKS_MESH = 1620,
 
     PK_CLOCKS_PRISM_VERTEX = 127,
     PK_CLOCKS_MESH_VERTEX = 108,

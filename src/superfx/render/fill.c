@@ -50,8 +50,8 @@ static void fill_trapezoid(pk_sfx_filler *filler, edge *left, edge *right, int t
                            uint8_t color)
 {
     const pk_sfx_bitmap *bitmap = filler->bitmap;
-    bool is_rectangle = filler->writes_rectangles && left->slope == 0 && right->slope == 0 &&
-                        rows > SHORT_ROWS;
+    bool is_rectangle =
+        filler->writes_rectangles && left->slope == 0 && right->slope == 0 && rows > SHORT_ROWS;
     filler->clocks += PK_CLOCKS_TRAPEZOID + (filler->is_clipped ? PK_CLOCKS_CLIPPED_TRAPEZOID : 0);
     if (is_rectangle)
         count_rectangle(filler, left->x >> 8, right->x >> 8, rows);

@@ -102,7 +102,8 @@ static bool selector_passes(drawing *d, const uint8_t *const *pieces, int face)
 {
     for (; face >= **pieces + 2; pieces++) {
         face -= **pieces + 2;
-        d->filler.clocks += d->filler.is_clipped ? PK_CLOCKS_CLIPPED_SELECTOR_PIECE : PK_CLOCKS_SELECTOR_PIECE;
+        d->filler.clocks +=
+            d->filler.is_clipped ? PK_CLOCKS_CLIPPED_SELECTOR_PIECE : PK_CLOCKS_SELECTOR_PIECE;
     }
     int count = **pieces, wall = face - 2;
     const uint8_t *corners = *pieces + 1, *last = corners + count - 1;

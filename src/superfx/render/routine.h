@@ -11,7 +11,12 @@ typedef struct pk_sfx_bitmap {
 } pk_sfx_bitmap;
 
 /* The numbers are those of runtime/superfx/polykiln.inc. */
-typedef enum pk_sfx_kind { PK_SFX_GLYPH = 2, PK_SFX_LETTER, PK_SFX_MESH, PK_SFX_NEXT_GLYPH } pk_sfx_kind;
+typedef enum pk_sfx_kind {
+    PK_SFX_GLYPH = 2,
+    PK_SFX_LETTER,
+    PK_SFX_MESH,
+    PK_SFX_NEXT_GLYPH
+} pk_sfx_kind;
 
 typedef struct pk_sfx_object {
     pk_sfx_kind kind;
