@@ -3,6 +3,7 @@
  *     plan_outline    splits the mesh into pieces, and packs the small ones (plan_bins)
  *     plan_search     orders the triangles of each other piece, by many sweeps (plan_sweep)
  *     plan_stays      decides which vertices stay in their slots
+ *     plan_bones      brings the loads of each bone together
  *     plan_slots      gives them slots, for few load commands
  *     plan_assemble   writes the loads and batches */
 #include "n64/compile/plan.h"
@@ -44,9 +45,14 @@ static pk_patch cut_patch(pk_arena *arena, const planner *state, pk_triangle_spa
         memcpy(&(*vertices)[3 * i],
                &state->mesh->indices[3 * state->triangles[span.first + i].source],
                3 * sizeof **vertices);
-    pk_patch patch = {0, span.count, PK_NEW(arena, uint32_t, 3 * span.count)};
+    pk_patch patch = {.triangle_count = span.count, .indices = PK_NEW(arena, uint32_t, 3 * span.count)};
     patch.vertex_count =
         pk_weld(arena, *vertices, 3 * span.count, sizeof **vertices, patch.indices);
+    if (state->mesh->bones) {
+        patch.bones = PK_NEW(arena, uint16_t, patch.vertex_count);
+        for (uint32_t i = 0; i < patch.vertex_count; i++)
+            patch.bones[i] = state->mesh->bones[(*vertices)[i]];
+    }
     return patch;
 }
 
@@ -74,7 +80,7 @@ static void schedule_stretch(pk_job *job, void *context, uint32_t index)
     pk_triangle_span span = result->triangles;
     uint32_t *vertices;
     pk_patch patch = cut_patch(&scratch, state, span, &vertices);
-    pk_stays stays = pk_find_stays(&scratch, &patch, state->rules->slots);
+    pk_stays stays = pk_find_stays(&scratch, &patch, state->rules);
     pk_slot_layout layout = pk_assign_slots(&scratch, &stays, state->rules);
 
     uint32_t *vertex_of_stay = PK_NEW(&scratch, uint32_t, stays.count);

@@ -21,12 +21,16 @@ typedef struct pk_indexed_mesh {
     uint32_t vertex_count, triangle_count, group_count;
     const uint32_t *indices;         /* three different vertices for each triangle */
     const pk_triangle_group *groups; /* they cover the triangles in order */
+    /* The bone that moves each vertex, or NULL if none does. The RSP transforms a vertex as it
+     * loads it, so a triangle may span bones. Joined bones should have numbers close together. */
+    const uint16_t *bones;
 } pk_indexed_mesh;
 
 typedef struct pk_load_rules {
     int slots;        /* from 4 to 128 */
     int longest_load; /* in vertices */
     pk_effort effort;
+    float matrix_price; /* what a change of bone costs, in vertices loaded */
 } pk_load_rules;
 
 /* One load command: `count` vertices from `first_vertex` in the plan's array go to adjacent slots.
@@ -34,6 +38,7 @@ typedef struct pk_load_rules {
 typedef struct pk_vertex_load {
     uint32_t first_vertex;
     uint8_t first_slot, count;
+    uint16_t bone; /* of them all, or 0; an encoder loads a matrix where it changes */
 } pk_vertex_load;
 
 typedef struct pk_planned_triangle {

@@ -35,9 +35,10 @@ static uint32_t store(assembler *state, const uint32_t *vertices, uint32_t count
 
 static void add_loads(assembler *state, pk_slot_run run, const uint32_t *vertices, int longest)
 {
+    uint16_t bone = state->mesh->bones ? state->mesh->bones[vertices[0]] : 0;
     for (int done = 0; done < run.count; done += longest) {
         int count = pk_min(run.count - done, longest);
-        pk_vertex_load load = {store(state, &vertices[done], count), run.first + done, count};
+        pk_vertex_load load = {store(state, &vertices[done], count), run.first + done, count, bone};
         PK_PUSH(state->arena, &state->plan->loads, load);
     }
 }

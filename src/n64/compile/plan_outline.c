@@ -254,6 +254,32 @@ static uint32_t add_bins(outliner *state, const pass_pieces *all, pk_piece *piec
     return left_count;
 }
 
+/* Sorting by the highest bone and then the lowest puts a joint between the two bones' own pieces. */
+static uint32_t bone_span(const outliner *state, const pass_pieces *all, const pk_piece *piece)
+{
+    const uint32_t *indices = &state->mesh->indices[3 * state->current.first_triangle];
+    const uint32_t *members = &all->members[piece->first_member];
+    int lowest = UINT16_MAX, highest = 0;
+    for (uint32_t i = 0; i < 3 * piece->triangle_count; i++) {
+        int bone = state->mesh->bones[indices[3 * members[i / 3] + i % 3]];
+        lowest = pk_min(lowest, bone);
+        highest = pk_max(highest, bone);
+    }
+    return (uint32_t)highest << 16 | lowest;
+}
+
+static void add_pieces_by_bone(pk_arena *scratch, outliner *state, const pass_pieces *all)
+{
+    uint64_t *keys = PK_NEW(scratch, uint64_t, all->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < all->count; i++)
+        if (!all->sharing[i])
+            keys[count++] = (uint64_t)bone_span(state, all, &all->pieces[i]) << 32 | i;
+    pk_sort_keys(scratch, keys, count);
+    for (uint32_t i = 0; i < count; i++)
+        add_swept_piece(state, all, &all->pieces[(uint32_t)keys[i]]);
+}
+
 /* One group after the other, so that groups alternate only inside the pieces that they share. */
 static void add_unshared_pieces(pk_arena *scratch, outliner *state, const pass_pieces *all)
 {
@@ -292,7 +318,10 @@ pk_outline pk_outline_mesh(pk_arena *arena, const pk_indexed_mesh *mesh, int slo
         pass_pieces all = find_pieces(&pass_scratch, &state);
         add_pieces_sharing(&state, &all, SHARES_WITH_PREVIOUS);
         add_pieces_sharing(&state, &all, SHARES_WITH_PREVIOUS | SHARES_WITH_NEXT);
-        add_unshared_pieces(&pass_scratch, &state, &all);
+        if (mesh->bones)
+            add_pieces_by_bone(&pass_scratch, &state, &all);
+        else
+            add_unshared_pieces(&pass_scratch, &state, &all);
         add_pieces_sharing(&state, &all, SHARES_WITH_NEXT);
         pk_release(&pass_scratch);
     }

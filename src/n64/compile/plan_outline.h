@@ -2,7 +2,8 @@
  *
  * A pass is a group and those after it that mix with it. Most pieces of a pass fit the slots whole
  * and are packed into bins. The others are lined up to be swept; those that share vertices with the
- * pass before come first, and those that share with the pass after come last. */
+ * pass before come first, and those that share with the pass after come last. A mesh with
+ * bones has no bins, since a load takes one bone: its pieces are lined up by their bones. */
 #pragma once
 
 #include "n64/compile/plan.h"

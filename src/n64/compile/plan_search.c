@@ -24,7 +24,7 @@ enum {
 typedef struct search {
     const pk_arena *arena;
     const pk_patch *patch;
-    int slots;
+    const pk_load_rules *rules;
     pk_sweeper *sweeper;
     pk_random random;
     uint32_t *best, *trial;
@@ -36,7 +36,7 @@ static float waste_of(search *state, const uint32_t *order)
     for (uint32_t i = 0; i < state->patch->triangle_count; i++)
         memcpy(&state->ordered.indices[3 * i], &state->patch->indices[3 * order[i]],
                3 * sizeof(uint32_t));
-    return pk_estimate_waste(state->arena, &state->ordered, state->slots);
+    return pk_estimate_waste(state->arena, &state->ordered, state->rules);
 }
 
 /* A front that fills the slots leaves no room to load more than a vertex at a time. */
@@ -48,9 +48,10 @@ static int front_width(int slots, float share)
 static pk_sweep_style random_style(search *state)
 {
     pk_sweep_style style;
-    style.width = front_width(state->slots, pk_random_between(&state->random, 0.5f, 0.85f));
+    style.width = front_width(state->rules->slots, pk_random_between(&state->random, 0.5f, 0.85f));
     style.greed = 4 << pk_random_below(&state->random, 6);
     style.jitter = pk_random_below(&state->random, 16);
+    style.loyalty = state->patch->bones ? style.greed * pk_random_below(&state->random, 12) : 0;
     return style;
 }
 
@@ -97,11 +98,11 @@ uint32_t *pk_search_order(pk_arena *arena, const pk_patch *patch, const pk_load_
 {
     search state = {.arena = arena,
                     .patch = patch,
-                    .slots = rules->slots,
+                    .rules = rules,
                     .sweeper = pk_make_sweeper(arena, patch),
                     .random = {patch->triangle_count},
                     .best = PK_NEW(arena, uint32_t, patch->triangle_count)};
-    pk_sweep_style plain = {.width = front_width(rules->slots, 0.6f), .greed = 16};
+    pk_sweep_style plain = {.width = front_width(rules->slots, 0.6f), .greed = 16, .loyalty = 64};
     pk_sweep(state.sweeper, plain, &state.random, state.best, 0);
 
     search_budget budget = budgets[rules->effort];

@@ -129,6 +129,16 @@ static void try_move(const slot_search *search, const slot_state *from, move loa
     offer(next);
 }
 
+/* How many of the stays from `first`, up to `most`, one load can begin. */
+static int loadable_count(const pk_stays *stays, uint32_t first, int most)
+{
+    most = pk_min(most, stays->count - first);
+    for (int count = 1; stays->bones && count < most; count++)
+        if (stays->bones[first + count] != stays->bones[first])
+            return count;
+    return most;
+}
+
 /* Tries the two longest free runs, unless the second is very much the shorter. */
 static void expand(const slot_search *search, const beam *current, int parent, beam *next)
 {
@@ -136,8 +146,7 @@ static void expand(const slot_search *search, const beam *current, int parent, b
     pk_slot_run runs[2];
     find_runs(from, search->slots, runs);
     for (int i = 0; i < 2 && 4 * runs[i].count > runs[0].count; i++) {
-        pk_slot_run run = {runs[i].first,
-                           pk_min(runs[i].count, search->stays->count - from->begun)};
+        pk_slot_run run = {runs[i].first, loadable_count(search->stays, from->begun, runs[i].count)};
         uint32_t sorted[PK_MOST_SLOTS];
         sort_stays(search->stays, from->begun, run.count, sorted);
         try_move(search, from, (move){run, false, parent}, sorted, next);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/index.h"
+#include "n64/compile/plan_bones.h"
 
 /* What a load command is worth in vertices loaded, allowing for runs that miss some free slots. */
 static const float command_price = 0.5f;
@@ -68,7 +69,7 @@ static void make_room(residents *held, pk_stays *stays, const future *ahead, uin
     }
 }
 
-pk_stays pk_find_stays(pk_arena *arena, const pk_patch *patch, int slots)
+static pk_stays find_latest_stays(pk_arena *arena, const pk_patch *patch, int slots)
 {
     uint32_t corner_count = 3 * patch->triangle_count;
     pk_stays stays = {.of_corner = PK_NEW(arena, uint32_t, corner_count),
@@ -103,18 +104,53 @@ pk_stays pk_find_stays(pk_arena *arena, const pk_patch *patch, int slots)
 }
 
 /* A load can be no longer than the free slots, so each vertex bears that share of a command. */
-float pk_estimate_waste(const pk_arena *parent, const pk_patch *patch, int slots)
+static float waste_of(pk_arena *arena, const pk_patch *patch, const pk_stays *stays,
+                      const pk_load_rules *rules)
 {
-    pk_arena scratch = pk_scratch(parent);
-    pk_stays stays = pk_find_stays(&scratch, patch, slots);
-    uint8_t *ending = PK_NEW(&scratch, uint8_t, stays.count + 1);
-    float commands = -(float)patch->vertex_count / slots;
-    int free_slots = slots;
-    for (uint32_t stay = 0; stay < stays.count; stay++) {
+    uint8_t *ending = PK_NEW(arena, uint8_t, stays->count + 1);
+    float commands = -(float)patch->vertex_count / rules->slots;
+    int free_slots = rules->slots;
+    for (uint32_t stay = 0; stay < stays->count; stay++) {
         free_slots += ending[stay];
         commands += 1.0f / free_slots--;
-        ending[stays.ends[stay]]++;
+        ending[stays->ends[stay]]++;
     }
+    float matrices = stays->bones ? rules->matrix_price * pk_count_matrix_loads(stays) : 0;
+    return stays->count - patch->vertex_count + command_price * commands + matrices;
+}
+
+static pk_stays stays_within(pk_arena *arena, const pk_patch *patch, int slots, int reach)
+{
+    pk_stays stays = find_latest_stays(arena, patch, slots);
+    if (patch->bones)
+        pk_gather_bones(arena, patch, slots, reach, &stays);
+    return stays;
+}
+
+/* One bone's early loads take the room of the next's, so the furthest reach is not always best. */
+pk_stays pk_find_stays(pk_arena *arena, const pk_patch *patch, const pk_load_rules *rules)
+{
+    int slots = rules->slots;
+    pk_stays best = stays_within(arena, patch, slots, slots);
+    if (!patch->bones)
+        return best;
+    float least = waste_of(arena, patch, &best, rules);
+    for (int reach = slots * 3 / 2; reach <= 3 * slots; reach += slots / 2) {
+        pk_stays stays = stays_within(arena, patch, slots, reach);
+        float waste = waste_of(arena, patch, &stays, rules);
+        if (waste < least) {
+            least = waste;
+            best = stays;
+        }
+    }
+    return best;
+}
+
+float pk_estimate_waste(const pk_arena *parent, const pk_patch *patch, const pk_load_rules *rules)
+{
+    pk_arena scratch = pk_scratch(parent);
+    pk_stays stays = stays_within(&scratch, patch, rules->slots, rules->slots * 3 / 2);
+    float waste = waste_of(&scratch, patch, &stays, rules);
     pk_release(&scratch);
-    return stays.count - patch->vertex_count + command_price * commands;
+    return waste;
 }

@@ -5,7 +5,7 @@
  * for short loads, so the fuller they are, the sooner an idle vertex is let go. */
 #pragma once
 
-#include "base/arena.h"
+#include "n64/compile/plan.h"
 
 enum { PK_MOST_SLOTS = 128 };
 
@@ -13,6 +13,7 @@ enum { PK_MOST_SLOTS = 128 };
 typedef struct pk_patch {
     uint32_t vertex_count, triangle_count;
     uint32_t *indices;
+    uint16_t *bones; /* of each vertex, or NULL */
 } pk_patch;
 
 /* Stays are numbered in the order of their loads. */
@@ -24,11 +25,12 @@ typedef struct pk_stays {
     uint32_t *ends;
     /* For each number of stays begun, 0 to `count`, how many triangles can be drawn. */
     uint32_t *drawable;
+    uint16_t *bones; /* of each stay, or NULL */
 } pk_stays;
 
 /* The stays for drawing `patch` in the order that it has. At most `slots` of them overlap. */
-pk_stays pk_find_stays(pk_arena *arena, const pk_patch *patch, int slots);
+pk_stays pk_find_stays(pk_arena *arena, const pk_patch *patch, const pk_load_rules *rules);
 
 /* About what drawing `patch` in its order would cost, beyond loading each vertex once with commands
  * that fill all the slots. The unit is the load of one vertex. */
-float pk_estimate_waste(const pk_arena *parent, const pk_patch *patch, int slots);
+float pk_estimate_waste(const pk_arena *parent, const pk_patch *patch, const pk_load_rules *rules);

@@ -35,6 +35,7 @@ struct pk_sweeper {
     pk_sweep_style style;
     pk_random *random;
     uint32_t *order, drawn_count, clock;
+    uint16_t bone; /* of the vertex that was worked on last */
     /* Vertices that left the front unfinished, in order. The first `reopened_count` may be loaded
      * again; the rest are the wall. */
     uint32_t *unfinished, unfinished_count, reopened_count;
@@ -202,6 +203,20 @@ static uint32_t most_urgent_vertex(const pk_sweeper *sweeper)
     return (uint32_t)best;
 }
 
+static uint32_t most_urgent_by_bone(pk_sweeper *sweeper)
+{
+    const uint16_t *bones = sweeper->patch->bones;
+    uint64_t best = UINT64_MAX;
+    for (int place = 0; place < sweeper->front_count; place++) {
+        uint32_t vertex = sweeper->front[place];
+        uint32_t delay = bones[vertex] == sweeper->bone ? 0 : sweeper->style.loyalty;
+        uint64_t key = (uint64_t)(sweeper->ranks[place] + delay) << 32 | vertex;
+        best = key < best ? key : best;
+    }
+    sweeper->bone = bones[(uint32_t)best];
+    return (uint32_t)best;
+}
+
 static const spoke *next_triangle(pk_sweeper *sweeper, uint32_t vertex)
 {
     uint32_t *cursor = &sweeper->vertices[vertex].cursor;
@@ -251,7 +266,9 @@ static void reopen_vertex(pk_sweeper *sweeper)
 static void finish_round(pk_sweeper *sweeper)
 {
     while (sweeper->front_count) {
-        const spoke *triangle = next_triangle(sweeper, most_urgent_vertex(sweeper));
+        uint32_t vertex =
+            sweeper->patch->bones ? most_urgent_by_bone(sweeper) : most_urgent_vertex(sweeper);
+        const spoke *triangle = next_triangle(sweeper, vertex);
         for (int side = 0; side < 2; side++)
             if (sweeper->states[triangle->others[side]] == MISSING)
                 load(sweeper, triangle->others[side]);
