@@ -13,16 +13,17 @@ typedef struct test_mesh {
     uint32_t vertex_count;
     PK_LIST(uint32_t) indices;
     PK_LIST(pk_triangle_group) groups;
+    uint16_t *bones;
 } test_mesh;
 
 typedef struct tally {
-    uint32_t loaded, load_commands, triangle_commands, group_changes;
+    uint32_t loaded, load_commands, triangle_commands, group_changes, matrix_loads;
     pk_batch_plan plan;
 } tally;
 
 typedef enum group_kind { EMPTY_SLOTS, KEEPS_SLOTS, MIXES } group_kind;
 
-static const pk_load_rules f3dex2 = {32, 32, PK_EFFORT_NORMAL};
+static const pk_load_rules f3dex2 = {32, 32, PK_EFFORT_NORMAL, 6};
 
 static void begin_group(test_mesh *mesh, group_kind kind)
 {
@@ -111,10 +112,22 @@ static void replay_load(tally *sums, pk_vertex_load load, pk_load_rules rules, u
     sums->load_commands++;
 }
 
+static uint32_t replay_bones(const test_mesh *mesh, const pk_batch_plan *plan)
+{
+    uint32_t matrix_loads = 0;
+    for (uint32_t i = 0; i < plan->loads.count; i++) {
+        pk_vertex_load load = plan->loads.items[i];
+        for (uint32_t k = 0; k < load.count; k++)
+            assert_int_equal(mesh->bones[plan->vertices.items[load.first_vertex + k]], load.bone);
+        matrix_loads += i == 0 || load.bone != plan->loads.items[i - 1].bone;
+    }
+    return matrix_loads;
+}
+
 static tally plan_and_replay(const test_mesh *mesh, pk_load_rules rules)
 {
-    pk_indexed_mesh input = {mesh->vertex_count, mesh->indices.count / 3, mesh->groups.count,
-                             mesh->indices.items, mesh->groups.items};
+    pk_indexed_mesh input = {mesh->vertex_count,  mesh->indices.count / 3, mesh->groups.count,
+                             mesh->indices.items, mesh->groups.items,      mesh->bones};
     tally sums = {.plan = pk_plan_batches(mesh->job, &input, &rules)};
     bool *drawn = PK_NEW(&mesh->job->arena, bool, input.triangle_count);
     uint32_t slots[128], group = 0, drawn_count = 0;
@@ -141,6 +154,8 @@ static tally plan_and_replay(const test_mesh *mesh, pk_load_rules rules)
     }
     assert_int_equal(drawn_count, input.triangle_count);
     assert_int_equal(sums.load_commands, sums.plan.loads.count);
+    if (mesh->bones)
+        sums.matrix_loads = replay_bones(mesh, &sums.plan);
     return sums;
 }
 
@@ -323,6 +338,48 @@ static void groups_that_share_nothing_do_not_alternate(void **state)
     assert_int_equal(plan_and_replay(&mesh, f3dex2).group_changes, 5);
 }
 
+/* Each bone moves so many vertices in a row. */
+static void add_bones(test_mesh *mesh, uint32_t vertices_per_bone)
+{
+    mesh->bones = PK_NEW(&mesh->job->arena, uint16_t, mesh->vertex_count);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        mesh->bones[i] = i / vertices_per_bone;
+}
+
+static void any_mesh_comes_back_with_any_bones(void **state)
+{
+    pk_random random = {7};
+    for (int i = 0; i < 60; i++) {
+        test_mesh mesh = random_mesh(*state, &random);
+        add_bones(&mesh, 1 + pk_random_below(&random, 40));
+        for (uint32_t vertex = 0; i % 2 && vertex < mesh.vertex_count; vertex++)
+            mesh.bones[vertex] = pk_random_below(&random, 5);
+        int slots = 4 + pk_random_below(&random, 125);
+        plan_and_replay(&mesh, (pk_load_rules){slots, slots / 2, PK_EFFORT_FAST, 6});
+    }
+}
+
+static void a_limb_loads_each_vertex_and_each_matrix_once(void **state)
+{
+    test_mesh mesh = make_mesh(*state);
+    add_grid(&mesh, 0, 8, 30);
+    add_bones(&mesh, 8 * 5);
+    shuffle_triangles(&mesh, 1);
+    tally sums = plan_and_replay(&mesh, f3dex2);
+    assert_int_equal(sums.loaded, 8 * 30);
+    assert_int_equal(sums.matrix_loads, 6);
+}
+
+static void loose_faces_are_drawn_bone_by_bone(void **state)
+{
+    test_mesh mesh = make_mesh(*state);
+    for (uint32_t i = 0; i < 200; i++)
+        add_triangle(&mesh, 3 * i, 3 * i + 1, 3 * i + 2);
+    add_bones(&mesh, 61);
+    shuffle_triangles(&mesh, 1);
+    assert_int_equal(plan_and_replay(&mesh, f3dex2).matrix_loads, 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -339,6 +396,9 @@ int main(void)
         TEST(a_group_that_starts_empty_loads_again_from_the_same_array),
         TEST(groups_that_mix_share_all_vertices_for_one_change_a_load),
         TEST(groups_that_share_nothing_do_not_alternate),
+        TEST(any_mesh_comes_back_with_any_bones),
+        TEST(a_limb_loads_each_vertex_and_each_matrix_once),
+        TEST(loose_faces_are_drawn_bone_by_bone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

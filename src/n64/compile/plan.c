@@ -45,7 +45,8 @@ static pk_patch cut_patch(pk_arena *arena, const planner *state, pk_triangle_spa
         memcpy(&(*vertices)[3 * i],
                &state->mesh->indices[3 * state->triangles[span.first + i].source],
                3 * sizeof **vertices);
-    pk_patch patch = {.triangle_count = span.count, .indices = PK_NEW(arena, uint32_t, 3 * span.count)};
+    pk_patch patch = {.triangle_count = span.count,
+                      .indices = PK_NEW(arena, uint32_t, 3 * span.count)};
     patch.vertex_count =
         pk_weld(arena, *vertices, 3 * span.count, sizeof **vertices, patch.indices);
     if (state->mesh->bones) {

@@ -1,5 +1,7 @@
 #include "n64/compile/plan_bones.h"
 
+#include <string.h>
+
 #include "base/index.h"
 #include "base/maths.h"
 

@@ -254,7 +254,8 @@ static uint32_t add_bins(outliner *state, const pass_pieces *all, pk_piece *piec
     return left_count;
 }
 
-/* Sorting by the highest bone and then the lowest puts a joint between the two bones' own pieces. */
+/* Sorting by the highest bone and then the lowest puts a joint between the two bones' own pieces.
+ */
 static uint32_t bone_span(const outliner *state, const pass_pieces *all, const pk_piece *piece)
 {
     const uint32_t *indices = &state->mesh->indices[3 * state->current.first_triangle];

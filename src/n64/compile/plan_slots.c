@@ -146,7 +146,8 @@ static void expand(const slot_search *search, const beam *current, int parent, b
     pk_slot_run runs[2];
     find_runs(from, search->slots, runs);
     for (int i = 0; i < 2 && 4 * runs[i].count > runs[0].count; i++) {
-        pk_slot_run run = {runs[i].first, loadable_count(search->stays, from->begun, runs[i].count)};
+        pk_slot_run run = {runs[i].first,
+                           loadable_count(search->stays, from->begun, runs[i].count)};
         uint32_t sorted[PK_MOST_SLOTS];
         sort_stays(search->stays, from->begun, run.count, sorted);
         try_move(search, from, (move){run, false, parent}, sorted, next);

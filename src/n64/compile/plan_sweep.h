@@ -11,9 +11,9 @@
 #include "n64/compile/plan_stays.h"
 
 typedef struct pk_sweep_style {
-    int width;  /* of the front beside a wall: from 3 to PK_MOST_SLOTS */
-    int greed;  /* how many loads of waiting make up for one more missing corner */
-    int jitter; /* the most that chance adds to a wait */
+    int width;   /* of the front beside a wall: from 3 to PK_MOST_SLOTS */
+    int greed;   /* how many loads of waiting make up for one more missing corner */
+    int jitter;  /* the most that chance adds to a wait */
     int loyalty; /* how much longer a vertex waits if its bone is not the one being worked on */
 } pk_sweep_style;
 

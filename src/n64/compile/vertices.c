@@ -120,6 +120,7 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
         pk_weld(&scratch, state.packed.items, state.packed.count, sizeof(pk_n64_vertex), numbers);
     triangle_count = weld_triangles(&scratch, indices, numbers, groups, group_count);
     pk_release(&scratch);
-    return (pk_n64_geometry){
-        state.packed.items, {vertex_count, triangle_count, group_count, indices, groups, NULL}, drawn};
+    return (pk_n64_geometry){state.packed.items,
+                             {vertex_count, triangle_count, group_count, indices, groups, NULL},
+                             drawn};
 }
