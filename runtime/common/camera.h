@@ -16,10 +16,15 @@ typedef struct pk_view {
     float pitch_degrees; /* then tips its top towards the viewer */
     float zoom;          /* at 1 the whole model is in view from every side */
     pk_show show;
-    bool video_filter; /* N64 previews: as the picture leaves the video interface */
+    bool video_filter;  /* N64 previews: as the picture leaves the video interface */
+    int clip;           /* an index; the rest pose is shown if there is no such clip */
+    float time_seconds; /* past the clip's end it loops */
 } pk_view;
 
-#define PK_DEFAULT_VIEW ((pk_view){.yaw_degrees = 30, .pitch_degrees = 20, .zoom = 1})
+enum { PK_NO_CLIP = -1 };
+
+#define PK_DEFAULT_VIEW \
+    ((pk_view){.yaw_degrees = 30, .pitch_degrees = 20, .zoom = 1, .clip = PK_NO_CLIP})
 
 /* Initialisers: red, green, blue and alpha in sRGB bytes. */
 /* clang-format off */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "camera.h"
+#include "polykiln_animation.h"
 
 #include <stdint.h>
 
@@ -11,6 +12,7 @@ enum pk_turntable_switch {
     PK_TURNTABLE_NO_LIGHTING = 1 << 1,
     PK_TURNTABLE_NO_SPECULAR = 1 << 2,
     PK_TURNTABLE_NO_TEXTURES = 1 << 3,
+    PK_TURNTABLE_NEXT_CLIP = 1 << 4, /* pk_animate_turntable turns it off again */
 };
 
 typedef struct pk_turntable_input {
@@ -30,3 +32,7 @@ pk_turntable pk_start_turntable(void);
 
 /* A switch flips when its button goes down. The model stops turning while it is being orbited. */
 void pk_step_turntable(pk_turntable *turntable, pk_turntable_input input, float seconds);
+
+/* Loops the view's clip, or else the block's first, and fades to the next when the pad asks. */
+void pk_animate_turntable(pk_turntable *turntable, pk_animator *animator, const void *block,
+                          float seconds);

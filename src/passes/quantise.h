@@ -10,7 +10,7 @@ typedef struct pk_point16 {
 
 typedef struct pk_quantised_mesh {
     float units_per_metre;
-    pk_bounds bounds;      /* in units */
+    pk_bounds bounds;      /* in units, and covering the clips */
     pk_point16 *positions; /* one for each vertex of the mesh */
     /* The mesh's triangles that still have an area: at least one, in their old order. */
     uint32_t *triangles, triangle_count;

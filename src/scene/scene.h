@@ -62,7 +62,7 @@ typedef struct pk_material {
 } pk_material;
 
 typedef struct pk_influence {
-    uint32_t joint; /* an index into the joints of the node's skin */
+    uint32_t joint; /* an index into the joints of the node's skin, or once lowered a bone */
     float weight;
 } pk_influence;
 
@@ -204,6 +204,26 @@ typedef struct pk_clip {
     PK_LIST(pk_track) tracks;
 } pk_clip;
 
+typedef struct pk_bone {
+    const char *name;
+    uint32_t parent;      /* an earlier bone, or PK_NONE */
+    pk_transform rest;    /* relative to the parent */
+    pk_mat4 inverse_bind; /* from the lowered mesh's space to the bone's */
+} pk_bone;
+
+/* What animates a lowered scene; it has no bones if nothing does. The mesh is then in its bind
+ * pose, every vertex has weights, and the joints of its influences are bones. */
+typedef struct pk_rig {
+    PK_LIST(pk_bone) bones;
+    /* The bones that move vertices, and those above them, come first. The rest only have names. */
+    uint32_t skinning_count;
+    PK_LIST(pk_clip) clips; /* a track's `node` is a bone, and no track merely repeats its rest */
+    pk_bytes *packed_clips; /* each as a block holds it */
+    bool has_clip_files;    /* the clips stay out of the model's block */
+    float size_metres;      /* the longest side in the rest pose, which errors are a share of */
+    pk_bounds bounds;       /* of the rest pose and every clip */
+} pk_rig;
+
 typedef struct pk_scene {
     PK_LIST(pk_node) nodes;
     PK_LIST(pk_mesh) meshes;
@@ -215,6 +235,7 @@ typedef struct pk_scene {
     pk_stated_lighting lighting;
     PK_LIST(pk_skin) skins;
     PK_LIST(pk_clip) clips;
+    pk_rig rig; /* takes the place of the skins and the clips when the scene is lowered */
 } pk_scene;
 
 /* White, lit, opaque and one-sided, with no maps. */

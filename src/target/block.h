@@ -22,6 +22,7 @@ typedef enum pk_block_kind {
     PK_BLOCK_SUPERFX_MODEL = 3,
     PK_BLOCK_N64_TEXTURES = 4,
     PK_BLOCK_GX_TEXTURES = 5,
+    PK_BLOCK_ANIMATION = 6,
 } pk_block_kind;
 
 typedef struct pk_section {

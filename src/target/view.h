@@ -12,6 +12,12 @@ typedef struct pk_frame_cost {
     double stage_ms[PK_FRAME_STAGES];
 } pk_frame_cost;
 
+typedef struct pk_clip_list {
+    const char **names;
+    float *durations_seconds;
+    uint32_t count;
+} pk_clip_list;
+
 typedef struct pk_renderer {
     int width, height; /* of the console's picture */
     const void *model; /* checked and prepared once, in the arena of the job that opened it */
@@ -27,4 +33,6 @@ typedef struct pk_renderer {
     const char *stage_names[PK_FRAME_STAGES]; /* in snake_case; the last may be NULL */
     const char *const *material_names;
     uint32_t material_count;
+
+    pk_clip_list clips; /* those that a view can name */
 } pk_renderer;
