@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "driver/movie.h"
+#include "driver/textures.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,21 @@ static void show_progress(int frames_done, int frame_count)
         fputs("\r\x1B[K", stderr);
 }
 
+/* A file with no model holds textures. */
+static exit_status render_textures(pk_job *job, const invocation *call,
+                                   const compiled_input *compiled)
+{
+    if (!pk_has_ending(call->output_path, ".png"))
+        return misuse(job, "a texture does not move; write a .png");
+    pk_textures textures;
+    pk_artifact artifact = {0};
+    if (!compiled->format->read_textures)
+        pk_fail(job, "this file holds nothing to draw by itself");
+    else if (compiled->format->read_textures(job, compiled->bytes, &textures))
+        pk_write_texture_pictures(job, textures, call->output_path, &artifact);
+    return job->error ? BAD_INPUT : write_artifact(job, call, &artifact);
+}
+
 static exit_status run_render(pk_job *job, const invocation *call)
 {
     const render_options *own = call->own;
@@ -30,11 +46,8 @@ static exit_status run_render(pk_job *job, const invocation *call)
     exit_status status = open_compiled(job, call, &compiled);
     if (status != SUCCEEDED)
         return status;
-    if (!compiled.format->open_renderer) {
-        pk_fail(job,
-                "this file holds no model to draw; 'polykiln texture' turns a texture into a PNG");
-        return BAD_INPUT;
-    }
+    if (!compiled.format->open_renderer)
+        return render_textures(job, call, &compiled);
     pk_renderer renderer;
     if (!compiled.format->open_renderer(job, compiled.bytes, &renderer))
         return BAD_INPUT;

@@ -8,10 +8,17 @@ typedef struct texture_options {
     bool mips, dither, nearest;
     pk_wrap wrap, wrap_u, wrap_v;
     pk_effort effort;
+    int sprite_version;
 } texture_options;
 
+static bool write_pictures(pk_job *job, pk_textures textures, const pk_request *request,
+                           pk_artifact *artifact)
+{
+    return pk_write_texture_pictures(job, textures, request->output_path, artifact);
+}
+
 /* Every console's textures can be looked at. */
-static const pk_texture_form picture_form = {".png", pk_write_texture_pictures};
+static const pk_texture_form picture_form = {".png", write_pictures};
 
 static const pk_texture_form *find_form(const pk_target *target, const char *path)
 {
@@ -92,7 +99,8 @@ static exit_status make_recipe(pk_job *job, const texture_options *own, const pk
 static exit_status add_orders(pk_job *job, const pk_target *target, const char *path,
                               const pk_texture_recipe *recipe, pk_texture_orders *orders)
 {
-    if (pk_has_ending(path, ".tpl") || pk_has_ending(path, ".bin"))
+    if (pk_has_ending(path, ".tpl") || pk_has_ending(path, ".bin") ||
+        pk_has_ending(path, ".sprite"))
         return misuse(job, "'%s' is encoded already; give it alone, with -o PICTURE.png", path);
     if (!pk_has_ending(path, ".scf")) {
         PK_PUSH(&job->arena, orders, (pk_texture_order){.path = path, .recipe = *recipe});
@@ -121,9 +129,11 @@ static exit_status encode_inputs(pk_job *job, const invocation *call, pk_artifac
     if (status != SUCCEEDED)
         return status;
     pk_textures textures;
-    const char *path = call->output_path;
+    pk_options options = call->options;
+    options.sprite_version = ((const texture_options *)call->own)->sprite_version;
+    pk_request request = {.options = &options, .target = target, .output_path = call->output_path};
     bool is_made = pk_make_textures(job, target->texture_rules, orders, &textures) &&
-                   find_form(target, path)->write(job, textures, path, artifact);
+                   find_form(target, call->output_path)->write(job, textures, &request, artifact);
     return is_made ? SUCCEEDED : BAD_INPUT;
 }
 
@@ -143,7 +153,7 @@ static exit_status picture_input(pk_job *job, const invocation *call, pk_artifac
     }
     pk_textures textures;
     bool is_made = format->read_textures(job, file.bytes, &textures) &&
-                   picture_form.write(job, textures, call->output_path, artifact);
+                   pk_write_texture_pictures(job, textures, call->output_path, artifact);
     return is_made ? SUCCEEDED : BAD_INPUT;
 }
 
@@ -175,6 +185,7 @@ static const pk_field texture_fields[] = {
     {"wrap-v", PK_FIELD_CHOICE, OWN(wrap_v), "repeat|clamp|mirror", "the same, top and bottom"},
     {"nearest", PK_FIELD_FLAG, OWN(nearest), NULL, "pixel art: no filtering"},
     {"effort", PK_FIELD_CHOICE, OWN(effort), "fast|normal|best", "how hard the encoders search"},
+    PK_SPRITE_VERSION_FIELD(OWN(sprite_version)),
     {0},
 };
 
@@ -183,7 +194,7 @@ const command texture_command = {
     .summary = "Encode images as a console's textures, or turn those back into pictures.",
     .usage = "  polykiln texture IMAGE... -t CONSOLE [-f FORMAT] -o OUT\n"
              "  polykiln texture SCRIPT.scf -o OUT.tpl\n"
-             "  polykiln texture FILE.tpl|FILE.bin -o OUT.png\n",
+             "  polykiln texture FILE.tpl|FILE.bin|FILE.sprite -o OUT.png\n",
     .examples = "  polykiln texture wall.png fire.png --mips -o level.tpl\n"
                 "  polykiln texture font.png -t n64 -f ia4 -o font.c\n"
                 "  polykiln texture wall.png -t wii -f cmpr -o preview.png\n",

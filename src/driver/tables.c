@@ -7,6 +7,7 @@
 #include "n64/format/model_format.h"
 #include "n64/target.h"
 #include "n64/texture/output.h"
+#include "n64/texture/sprite.h"
 #include "superfx/format/letter_format.h"
 #include "superfx/format/model_format.h"
 #include "superfx/target.h"
@@ -14,14 +15,10 @@
 const pk_target *const pk_targets[] = {&pk_n64_target, &pk_gamecube_target, &pk_wii_target,
                                        &pk_snes_target, NULL};
 
-static const pk_file_format *const formats[] = {&pk_letter_format,
-                                                &pk_n64_model_format,
-                                                &pk_n64_texture_block_format,
-                                                &pk_gx_texture_block_format,
-                                                &pk_tpl_format,
-                                                &pk_sfx_model_format,
-                                                &pk_gx_model_format,
-                                                NULL};
+static const pk_file_format *const formats[] = {
+    &pk_letter_format,           &pk_n64_model_format, &pk_n64_texture_block_format,
+    &pk_gx_texture_block_format, &pk_tpl_format,       &pk_sprite_format,
+    &pk_sfx_model_format,        &pk_gx_model_format,  NULL};
 
 const pk_target *pk_find_target(const char *name)
 {

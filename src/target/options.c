@@ -36,6 +36,7 @@ const pk_field pk_option_fields[] = {
     {"segment", PK_FIELD_INTEGER, OPTION(segment), "N", "N64: the block's segment", 1, 15},
     {"pointers", PK_FIELD_TEXT, OPTION(pointers), "N,N,...",
      "SNES .asm: which of the game's letters to replace"},
+    PK_SPRITE_VERSION_FIELD(OPTION(sprite_version)),
     {"yaw", PK_FIELD_REAL, OPTION(view.yaw_degrees), "DEGREES", "in a picture, turn the model",
      -3600, 3600},
     {"pitch", PK_FIELD_REAL, OPTION(view.pitch_degrees), "DEGREES", "in a picture, look from above",

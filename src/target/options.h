@@ -27,6 +27,7 @@ typedef struct pk_options {
     bool share_flat, fog;
     int texture_loads; /* the most for each material; 0 for the default */
     int segment;
+    int sprite_version;   /* a PK_SPRITE_VERSION */
     const char *pointers; /* for an asar patch, as in "0,1,2"; NULL for each character's own */
 
     pk_view view; /* for pictures, and for forms that hold one frame */
@@ -36,6 +37,13 @@ typedef struct pk_options {
 } pk_options;
 
 pk_options pk_default_options(void);
+
+/* `texture` takes this option too. */
+#define PK_SPRITE_VERSION_FIELD(place)                     \
+    {                                                      \
+        "sprite-version", PK_FIELD_CHOICE, place, "4|6",   \
+            "libdragon: the .sprite that its loader takes" \
+    }
 
 /* The options that both the command line and the settings can give. */
 extern const pk_field pk_option_fields[];

@@ -31,8 +31,10 @@ typedef struct pk_output_form {
 /* A container for the textures of the `texture` command. */
 typedef struct pk_texture_form {
     const char *ending;
-    /* There is at least one texture. Their names are users' text, and may repeat. */
-    bool (*write)(pk_job *job, pk_textures textures, const char *path, pk_artifact *artifact);
+    /* There is at least one texture. Their names are users' text, and may repeat. The request has
+     * no scene. */
+    bool (*write)(pk_job *job, pk_textures textures, const pk_request *request,
+                  pk_artifact *artifact);
 } pk_texture_form;
 
 typedef struct pk_target {

@@ -28,19 +28,27 @@ static void define_format(pk_writer *header, const char *prefix, const pk_textur
 static const pk_texture_container container = {PK_BLOCK_GX_TEXTURES, &pk_gx_texture_rules,
                                                PK_GX_ALIGNMENT, define_format};
 
-static bool write_block(pk_job *job, pk_textures textures, const char *path, pk_artifact *artifact)
+static bool write_block(pk_job *job, pk_textures textures, const pk_request *request,
+                        pk_artifact *artifact)
 {
-    return pk_write_texture_block(job, &container, textures, path, artifact);
+    return pk_write_texture_block(job, &container, textures, request->output_path, artifact);
 }
 
-static bool write_source(pk_job *job, pk_textures textures, const char *path, pk_artifact *artifact)
+static bool write_source(pk_job *job, pk_textures textures, const pk_request *request,
+                         pk_artifact *artifact)
 {
-    pk_write_texture_source(job, &container, textures, path, artifact);
+    pk_write_texture_source(job, &container, textures, request->output_path, artifact);
     return true;
 }
 
+static bool write_tpl(pk_job *job, pk_textures textures, const pk_request *request,
+                      pk_artifact *artifact)
+{
+    return pk_write_tpl(job, textures, request->output_path, artifact);
+}
+
 const pk_texture_form pk_gx_texture_forms[] = {
-    {".tpl", pk_write_tpl}, {".bin", write_block}, {".c", write_source}, {0}};
+    {".tpl", write_tpl}, {".bin", write_block}, {".c", write_source}, {0}};
 
 static bool probe(pk_file file)
 {

@@ -29,3 +29,18 @@ static const pk_palette_format palettes[] = {
 };
 
 const pk_texture_rules pk_n64_texture_rules = {formats, palettes, PK_TILE_MAX_SIDE, TILE_COUNT};
+
+uint32_t pk_n64_tmem_bytes(const pk_texture *texture)
+{
+    uint32_t size = pk_n64_image_size(texture->format), words = 0;
+    for (int level = 0; level < texture->level_count; level++)
+        words += pk_tile_line_words(size, pk_level_side(texture->width, level)) *
+                 pk_level_side(texture->height, level);
+    /* A 32-bit texel has a half in each half of TMEM. */
+    return words * PK_TMEM_WORD_BYTES * (size == PK_G_IM_SIZ_32B ? 2 : 1);
+}
+
+uint32_t pk_n64_tmem_limit_bytes(const pk_texture *texture)
+{
+    return texture->palette_format ? PK_TMEM_BYTES / 2 : PK_TMEM_BYTES;
+}

@@ -18,3 +18,7 @@ static inline uint32_t pk_n64_image_size(const pk_texel_format *format)
 {
     return (uint32_t)format->number & ((1u << PK_N64_SIZE_BITS) - 1);
 }
+
+/* What all the levels take of TMEM, and what they may take beside any palette. */
+uint32_t pk_n64_tmem_bytes(const pk_texture *texture);
+uint32_t pk_n64_tmem_limit_bytes(const pk_texture *texture);

@@ -2,6 +2,7 @@
 
 #include "n64/format/tmem.h"
 #include "n64/texture/formats.h"
+#include "n64/texture/sprite.h"
 #include "target/texture_block.h"
 
 static void define_format(pk_writer *header, const char *prefix, const pk_texture *texture)
@@ -28,35 +29,47 @@ static void note_tmem_use(pk_job *job, pk_textures textures)
 {
     for (uint32_t i = 0; i < textures.count; i++) {
         const pk_texture *texture = &textures.items[i];
-        uint32_t size = pk_n64_image_size(texture->format), words = 0;
-        for (int level = 0; level < texture->level_count; level++)
-            words += pk_tile_line_words(size, pk_level_side(texture->width, level)) *
-                     pk_level_side(texture->height, level);
-        uint32_t limit = pk_tmem_limit_words(size, texture->palette_format != NULL);
-        uint32_t word_bytes = PK_TMEM_WORD_BYTES * (size == PK_G_IM_SIZ_32B ? 2 : 1);
-        if (words > limit)
+        uint32_t used_bytes = pk_n64_tmem_bytes(texture),
+                 limit_bytes = pk_n64_tmem_limit_bytes(texture);
+        if (used_bytes > limit_bytes)
             pk_note(job,
                     "'%s' does not fit TMEM in one load: %dx%d %s takes %u bytes of %u; draw it in "
                     "strips, or let 'polykiln build' fit it to a model",
                     texture->name, texture->width, texture->height, texture->format->name,
-                    words * word_bytes, limit * word_bytes);
+                    used_bytes, limit_bytes);
     }
 }
 
-static bool write_block(pk_job *job, pk_textures textures, const char *path, pk_artifact *artifact)
+static bool write_block(pk_job *job, pk_textures textures, const pk_request *request,
+                        pk_artifact *artifact)
 {
     note_tmem_use(job, textures);
-    return pk_write_texture_block(job, &container, textures, path, artifact);
+    return pk_write_texture_block(job, &container, textures, request->output_path, artifact);
 }
 
-static bool write_source(pk_job *job, pk_textures textures, const char *path, pk_artifact *artifact)
+static bool write_source(pk_job *job, pk_textures textures, const pk_request *request,
+                         pk_artifact *artifact)
 {
     note_tmem_use(job, textures);
-    pk_write_texture_source(job, &container, textures, path, artifact);
+    pk_write_texture_source(job, &container, textures, request->output_path, artifact);
     return true;
 }
 
-const pk_texture_form pk_n64_texture_forms[] = {{".bin", write_block}, {".c", write_source}, {0}};
+static bool write_sprite(pk_job *job, pk_textures textures, const pk_request *request,
+                         pk_artifact *artifact)
+{
+    if (textures.count > 1)
+        return pk_fail(job, "a .sprite holds one image, and %u were given; convert each by itself",
+                       textures.count);
+    pk_file file = {.path = request->output_path};
+    if (!pk_encode_sprite(job, textures.items, request->options->sprite_version, &file.bytes))
+        return false;
+    PK_PUSH(&job->arena, &artifact->files, file);
+    return true;
+}
+
+const pk_texture_form pk_n64_texture_forms[] = {
+    {".bin", write_block}, {".c", write_source}, {".sprite", write_sprite}, {0}};
 
 static bool probe(pk_file file)
 {

@@ -1,4 +1,4 @@
-/* N64 textures on their own, as a `.bin` or as C. */
+/* N64 textures on their own, as a `.bin`, as C or as a `.sprite`. */
 #pragma once
 
 #include "target/target.h"
