@@ -12,7 +12,7 @@ typedef union pk_float_bits {
 
 static inline float pk_absolute(float value)
 {
-    return value < 0 ? -value : value;
+    return __builtin_fabsf(value);
 }
 
 static inline float pk_greater(float a, float b)

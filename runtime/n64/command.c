@@ -79,6 +79,51 @@ static pk_gfx parse_other_mode(pk_n64_command *command, pk_n64_operation operati
                                 command->mode.set);
 }
 
+static pk_gfx parse_matrix(pk_n64_command *command)
+{
+    command->operation = PK_N64_MATRIX;
+    command->matrix.address = (uint32_t)command->word;
+    command->matrix.flags = pk_gfx_field(command->word, 32, 3) ^ PK_G_MTX_PUSH;
+    return pk_sp_matrix(command->matrix.address, command->matrix.flags);
+}
+
+static pk_gfx parse_move_memory(pk_n64_command *command)
+{
+    uint32_t address = (uint32_t)command->word;
+    uint32_t index = pk_gfx_field(command->word, 40, 8) * 8 / PK_LIGHT_STRIDE;
+    command->entry.address = address;
+    if (pk_gfx_field(command->word, 32, 8) == PK_G_MV_VIEWPORT) {
+        command->operation = PK_N64_VIEWPORT;
+        return pk_sp_viewport(address);
+    }
+    if (index > PK_LOOK_AT_COUNT + PK_F3DEX2_LIGHTS)
+        return ~command->word;
+    command->operation = index < PK_LOOK_AT_COUNT ? PK_N64_LOOK_AT : PK_N64_LIGHT;
+    command->entry.index = index < PK_LOOK_AT_COUNT ? index : index - PK_LOOK_AT_COUNT;
+    return pk_sp_look_at(address, index);
+}
+
+static pk_gfx parse_move_word(pk_n64_command *command)
+{
+    uint32_t value = (uint32_t)command->word;
+    switch (pk_gfx_field(command->word, 48, 8)) {
+    case PK_G_MW_NUMLIGHT:
+        command->operation = PK_N64_LIGHT_COUNT;
+        command->count = value / PK_LIGHT_STRIDE % (PK_F3DEX2_LIGHTS + 1);
+        return pk_sp_light_count(command->count);
+    case PK_G_MW_SEGMENT:
+        command->operation = PK_N64_SEGMENT;
+        command->entry.address = value;
+        command->entry.index = pk_gfx_field(command->word, 34, 4);
+        return pk_sp_segment(command->entry.index, value);
+    default:
+        command->operation = PK_N64_FOG_FACTOR;
+        command->fog.scale = (int16_t)(value >> 16);
+        command->fog.offset = (int16_t)value;
+        return pk_sp_fog_factor(command->fog.scale, command->fog.offset);
+    }
+}
+
 static pk_gfx parse_rdp(pk_n64_command *command)
 {
     pk_gfx word = command->word;
@@ -108,6 +153,14 @@ static pk_gfx parse_rdp(pk_n64_command *command)
         return pk_area_command(opcode, pk_gfx_tile(word), pk_unpack_area(word));
     case PK_G_LOADTLUT:
         return pk_dp_load_tlut(pk_gfx_tile(word), pk_unpack_area(word).right / 4 + 1);
+    case PK_G_SETCIMG:
+    case PK_G_SETZIMG:
+    case PK_G_SETSCISSOR:
+    case PK_G_SETFILLCOLOR:
+    case PK_G_FILLRECT:
+    case PK_G_RDPFULLSYNC:
+        command->operation = PK_N64_RDP_FRAME;
+        return word;
     default:
         return ~word;
     }
@@ -135,6 +188,16 @@ static pk_gfx parse(pk_n64_command *command)
         return parse_other_mode(command, PK_N64_OTHER_MODE_HIGH);
     case PK_G_SETOTHERMODE_L:
         return parse_other_mode(command, PK_N64_OTHER_MODE_LOW);
+    case PK_G_MTX:
+        return parse_matrix(command);
+    case PK_G_POPMTX:
+        command->operation = PK_N64_POP_MATRICES;
+        command->count = (uint32_t)command->word / PK_MATRIX_BYTES;
+        return pk_sp_pop_matrices(command->count);
+    case PK_G_MOVEMEM:
+        return parse_move_memory(command);
+    case PK_G_MOVEWORD:
+        return parse_move_word(command);
     default:
         return parse_rdp(command);
     }

@@ -1,5 +1,5 @@
-/* A command taken apart. Only this step knows how a microcode packs its words, so the decoder and
- * its visitors serve every dialect. */
+/* A command taken apart. Only this step knows how a microcode packs its words, so the decoder,
+ * its visitors and the player serve every dialect. */
 #pragma once
 
 #include "gbi.h"
@@ -16,6 +16,17 @@ typedef enum pk_n64_operation {
     PK_N64_OTHER_MODE_HIGH,
     PK_N64_OTHER_MODE_LOW,
     PK_N64_RDP, /* one of rdp.h's, which is read from `word` */
+
+    /* A game's, which no model holds. */
+    PK_N64_RDP_FRAME, /* the images, the scissor, fills and the full sync */
+    PK_N64_MATRIX,
+    PK_N64_POP_MATRICES,
+    PK_N64_VIEWPORT,
+    PK_N64_LOOK_AT,
+    PK_N64_LIGHT,
+    PK_N64_LIGHT_COUNT,
+    PK_N64_SEGMENT,
+    PK_N64_FOG_FACTOR,
 } pk_n64_operation;
 
 typedef struct pk_n64_texture_state {
@@ -48,6 +59,16 @@ typedef struct pk_n64_command {
             uint32_t clear, set;
         } mode;
         pk_n64_texture_state texture;
+        struct {
+            uint32_t address, flags;
+        } matrix;
+        struct {
+            uint32_t address, index;
+        } entry;        /* a viewport, look-at direction, light or segment */
+        uint32_t count; /* of matrices or lights */
+        struct {
+            int16_t scale, offset;
+        } fog;
     };
 } pk_n64_command;
 

@@ -9,7 +9,11 @@ enum {
     PK_G_TRI1 = 0x05,
     PK_G_TRI2 = 0x06,
     PK_G_TEXTURE = 0xD7,
+    PK_G_POPMTX = 0xD8,
     PK_G_GEOMETRYMODE = 0xD9,
+    PK_G_MTX = 0xDA,
+    PK_G_MOVEWORD = 0xDB,
+    PK_G_MOVEMEM = 0xDC,
     PK_G_DL = 0xDE,
     PK_G_ENDDL = 0xDF,
     PK_G_SETOTHERMODE_L = 0xE2,
@@ -124,4 +128,82 @@ static inline pk_gfx pk_sp_branch_list(uint32_t address)
 static inline pk_gfx pk_sp_end_display_list(void)
 {
     return pk_gfx_command(PK_G_ENDDL, 0);
+}
+
+/* What follows is a game's to set. A matrix multiplies a row on its left, and is stored as 16
+ * integer halves and then 16 fractions. A viewport is a scale and an offset, each of four halves,
+ * in quarter pixels. A light is its colour twice and then the direction towards it, each of four
+ * bytes. */
+enum {
+    PK_MATRIX_BYTES = 64,
+    PK_VIEWPORT_BYTES = 16,
+    PK_LIGHT_BYTES = 16,
+    PK_LIGHT_DIRECTION = 8, /* its offset in a light */
+    PK_F3DEX2_LIGHTS = 7,   /* and the ambient one */
+    PK_G_MAXZ = 0x3FF,
+};
+
+/* Without them, a matrix multiplies the model-view matrix from the left. */
+enum { PK_G_MTX_PUSH = 1, PK_G_MTX_LOAD = 2, PK_G_MTX_PROJECTION = 4 };
+
+/* The tables in the RSP's memory. That of the lights starts with the two look-at directions. */
+enum { PK_G_MW_NUMLIGHT = 2, PK_G_MW_SEGMENT = 6, PK_G_MW_FOG = 8 };
+enum { PK_G_MV_MMTX = 2, PK_G_MV_VIEWPORT = 8, PK_G_MV_LIGHT = 10 };
+enum { PK_LOOK_AT_COUNT = 2, PK_LIGHT_STRIDE = 24 };
+
+static inline pk_gfx pk_dma_command(uint32_t opcode, uint32_t address, uint32_t size_bytes,
+                                    uint32_t table, uint32_t offset)
+{
+    return pk_gfx_command(opcode, address) | pk_gfx_bits((size_bytes - 1) / 8, 51, 5) |
+           pk_gfx_bits(offset / 8, 40, 8) | pk_gfx_bits(table, 32, 8);
+}
+
+static inline pk_gfx pk_move_word(uint32_t table, uint32_t offset, uint32_t value)
+{
+    return pk_gfx_command(PK_G_MOVEWORD, value) | pk_gfx_bits(table, 48, 8) |
+           pk_gfx_bits(offset, 32, 16);
+}
+
+static inline pk_gfx pk_sp_matrix(uint32_t address, uint32_t flags)
+{
+    return pk_dma_command(PK_G_MTX, address, PK_MATRIX_BYTES, flags ^ PK_G_MTX_PUSH, 0);
+}
+
+static inline pk_gfx pk_sp_pop_matrices(uint32_t count)
+{
+    return pk_dma_command(PK_G_POPMTX, count * PK_MATRIX_BYTES, PK_MATRIX_BYTES, PK_G_MV_MMTX, 0);
+}
+
+static inline pk_gfx pk_sp_viewport(uint32_t address)
+{
+    return pk_dma_command(PK_G_MOVEMEM, address, PK_VIEWPORT_BYTES, PK_G_MV_VIEWPORT, 0);
+}
+
+/* The direction in which a generated s (axis 0) or t (axis 1) grows, stored as a light. */
+static inline pk_gfx pk_sp_look_at(uint32_t address, uint32_t axis)
+{
+    return pk_dma_command(PK_G_MOVEMEM, address, PK_LIGHT_BYTES, PK_G_MV_LIGHT,
+                          axis * PK_LIGHT_STRIDE);
+}
+
+/* Lights count from 0, and the one after the last is the ambient light. */
+static inline pk_gfx pk_sp_light(uint32_t address, uint32_t index)
+{
+    return pk_sp_look_at(address, PK_LOOK_AT_COUNT + index);
+}
+
+static inline pk_gfx pk_sp_light_count(uint32_t count)
+{
+    return pk_move_word(PK_G_MW_NUMLIGHT, 0, count * PK_LIGHT_STRIDE);
+}
+
+static inline pk_gfx pk_sp_segment(uint32_t segment, uint32_t physical_address)
+{
+    return pk_move_word(PK_G_MW_SEGMENT, 4 * segment, physical_address);
+}
+
+/* Fog hides this many 256ths: the depth, from -1 to 1, times the scale, plus the offset. */
+static inline pk_gfx pk_sp_fog_factor(int16_t scale, int16_t offset)
+{
+    return pk_move_word(PK_G_MW_FOG, 0, (uint32_t)(uint16_t)scale << 16 | (uint16_t)offset);
 }

@@ -18,24 +18,8 @@ typedef struct list_walk {
     uint64_t scaled_slots; /* loaded since the list first set the texture's scale */
     bool has_scale;
 
-    uint32_t run_start, run_end; /* the offsets for which `state.material` holds */
+    pk_n64_span span; /* the offsets for which `state.material` holds */
 } list_walk;
-
-static void find_material(list_walk *walk, uint32_t offset)
-{
-    const pk_n64_table *table = &walk->machine.block->table;
-    uint32_t low = 0, high = table->runs.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (table->runs.items[middle].offset <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    walk->machine.state.material = low ? table->runs.items[low - 1].material : PK_NONE;
-    walk->run_start = low ? table->runs.items[low - 1].offset : 0;
-    walk->run_end = low < table->runs.count ? table->runs.items[low].offset : UINT32_MAX;
-}
 
 static void fill_slots(pk_n64_machine *machine, uint32_t offset, int first_slot, int count)
 {
@@ -169,7 +153,7 @@ static bool run_command(list_walk *walk, const pk_n64_command *command)
                                         command->mode.clear, command->mode.set);
     case PK_N64_RDP:
         return pk_n64_run_rdp_command(machine, command->word);
-    case PK_N64_UNKNOWN:
+    default:
         break;
     }
     return pk_n64_refuse(machine, "%08X %08X is not a command that a model can hold",
@@ -178,8 +162,10 @@ static bool run_command(list_walk *walk, const pk_n64_command *command)
 
 static void visit(list_walk *walk, const pk_n64_command *command)
 {
-    if (command->offset < walk->run_start || command->offset >= walk->run_end)
-        find_material(walk, command->offset);
+    if (command->offset < walk->span.start || command->offset >= walk->span.end) {
+        walk->span = pk_n64_find_span(&walk->machine.block->table, command->offset);
+        walk->machine.state.material = walk->span.material;
+    }
     if (walk->visitor.command)
         walk->visitor.command(walk->visitor.context, &walk->machine.state, command);
     if (walk->visitor.triangle && command->operation == PK_N64_TRIANGLES)

@@ -1,5 +1,7 @@
 #include "n64/format/layout.h"
 
+#include "base/index.h"
+
 #include "base/limits.h"
 
 #include <assert.h>
@@ -195,4 +197,20 @@ bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
            find_section(job, header, PK_N64_VERTICES, PK_VERTEX_BYTES, &block->vertices) &&
            find_section(job, header, PK_N64_TABLE, 1, &table) && read_table(job, table, block) &&
            check_entry_points(job, block);
+}
+
+pk_n64_span pk_n64_find_span(const pk_n64_table *table, uint32_t offset)
+{
+    const pk_n64_run *runs = table->runs.items;
+    uint32_t low = 0, high = table->runs.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (runs[middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (pk_n64_span){.start = low ? runs[low - 1].offset : 0,
+                         .end = low < table->runs.count ? runs[low].offset : UINT32_MAX,
+                         .material = low ? runs[low - 1].material : PK_NONE};
 }

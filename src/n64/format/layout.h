@@ -48,6 +48,13 @@ typedef struct pk_n64_table {
     PK_LIST(pk_n64_run) runs; /* by rising offset */
 } pk_n64_table;
 
+/* The offsets from `start` up to `end` serve one material, or PK_NONE before the first run. */
+typedef struct pk_n64_span {
+    uint32_t start, end, material;
+} pk_n64_span;
+
+pk_n64_span pk_n64_find_span(const pk_n64_table *table, uint32_t offset);
+
 /* A block whose header and table have been checked. Its lists have not: see decode.h. */
 typedef struct pk_n64_block {
     pk_bytes bytes;

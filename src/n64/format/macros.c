@@ -175,7 +175,7 @@ void pk_print_n64_command(pk_writer *out, const pk_n64_command *command,
     case PK_N64_RDP:
         print_rdp_command(out, command->word, addresses);
         break;
-    case PK_N64_UNKNOWN:
+    default:
         print_words(out, command->word);
         break;
     }

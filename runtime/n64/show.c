@@ -1,0 +1,120 @@
+#include "show.h"
+
+#include "../common/polykiln_maths.h"
+
+#include <stddef.h>
+
+#define FARTHEST_DEPTHS 0xFFFCFFFCu
+
+static void store_half(uint8_t *bytes, uint32_t value)
+{
+    bytes[0] = (uint8_t)(value >> 8);
+    bytes[1] = (uint8_t)value;
+}
+
+static int32_t nearest(float value)
+{
+    return (int32_t)(value < 0 ? value - 0.5f : value + 0.5f);
+}
+
+void pk_n64_store_matrix(uint8_t bytes[PK_MATRIX_BYTES], float rows[4][4])
+{
+    for (int i = 0; i < 16; i++) {
+        uint32_t fixed = (uint32_t)nearest(rows[i % 4][i / 4] * 0x1p16f);
+        store_half(bytes + 2 * i, fixed >> 16);
+        store_half(bytes + PK_MATRIX_BYTES / 2 + 2 * i, fixed);
+    }
+}
+
+/* Halves the rows until they fit 16.16, and returns the factor. */
+static float shrink_to_fit(float rows[][4], int row_count)
+{
+    float largest = 0, factor = 1;
+    for (int i = 0; i < 4 * row_count; i++)
+        largest = pk_greater(largest, pk_absolute(rows[i / 4][i % 4]));
+    while (largest * factor > INT16_MAX)
+        factor /= 2;
+    for (int i = 0; i < 4 * row_count; i++)
+        rows[i / 4][i % 4] *= factor;
+    return factor;
+}
+
+/* Scaling the whole of clip space changes no picture, so both matrices may shrink. */
+static void store_camera(pk_n64_frame *frame, const pk_camera *camera)
+{
+    float model_view[4][4] = {[3][3] = 1}, projection[4][4];
+    for (int i = 0; i < 12; i++)
+        model_view[i / 4][i % 4] = camera->model_view[i / 4][i % 4];
+    float factor = shrink_to_fit(model_view, 3);
+    for (int i = 0; i < 16; i++)
+        projection[i / 4][i % 4] = camera->projection[i / 4][i % 4] * (i % 4 == 3 ? factor : 1);
+    shrink_to_fit(projection, 4);
+    pk_n64_store_matrix(frame->model_view, model_view);
+    pk_n64_store_matrix(frame->projection, projection);
+}
+
+static void store_lights(pk_n64_frame *frame)
+{
+    static const uint8_t colors[2][4] = {PK_SUN_COLOR, PK_AMBIENT_COLOR};
+    static const float shining[3] = PK_SUN_DIRECTION;
+    for (int i = 0; i < 3; i++) {
+        for (int light = 0; light < 2; light++)
+            frame->lights[light][i] = frame->lights[light][4 + i] = colors[light][i];
+        frame->lights[0][PK_LIGHT_DIRECTION + i] = (uint8_t)nearest(-INT8_MAX * shining[i]);
+    }
+    for (int axis = 0; axis < PK_LOOK_AT_COUNT; axis++)
+        frame->look_at[axis][PK_LIGHT_DIRECTION + axis] = INT8_MAX;
+}
+
+static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment)
+{
+    static const uint8_t background[4] = PK_BACKGROUND;
+    const pk_gfx fill = pk_dp_fill_rectangle(0, 0, PK_N64_WIDTH - 1, PK_N64_HEIGHT - 1);
+    uint32_t base = addresses->frame;
+    const pk_gfx list[] = {
+        pk_sp_segment(0, 0),
+        pk_dp_pipe_sync(),
+        pk_dp_set_scissor(0, 0, PK_N64_WIDTH, PK_N64_HEIGHT),
+        pk_dp_set_other_mode(PK_G_CYC_FILL, 0),
+        pk_dp_set_color_image(PK_N64_WIDTH, addresses->depth_image),
+        pk_dp_set_fill_color(FARTHEST_DEPTHS),
+        fill,
+        pk_dp_pipe_sync(),
+        pk_dp_set_color_image(PK_N64_WIDTH, addresses->color_image),
+        pk_dp_set_fill_color(pk_n64_fill_color(background)),
+        fill,
+        pk_dp_pipe_sync(),
+        pk_dp_set_depth_image(addresses->depth_image),
+        pk_dp_set_other_mode(PK_G_CYC_1CYCLE | PK_G_CD_MAGICSQ | PK_G_AD_DISABLE, 0),
+        pk_dp_set_fog_color(0),
+        pk_sp_fog_factor(0, 0),
+        pk_sp_viewport(base + offsetof(pk_n64_frame, viewport)),
+        pk_sp_matrix(base + offsetof(pk_n64_frame, projection),
+                     PK_G_MTX_PROJECTION | PK_G_MTX_LOAD),
+        pk_sp_matrix(base + offsetof(pk_n64_frame, model_view), PK_G_MTX_LOAD),
+        pk_sp_light_count(1),
+        pk_sp_light(base + offsetof(pk_n64_frame, lights[0]), 0),
+        pk_sp_light(base + offsetof(pk_n64_frame, lights[1]), 1),
+        pk_sp_look_at(base + offsetof(pk_n64_frame, look_at[0]), 0),
+        pk_sp_look_at(base + offsetof(pk_n64_frame, look_at[1]), 1),
+        pk_sp_segment(segment, addresses->block),
+        pk_sp_display_list(pk_segmented(segment, 0)),
+        pk_sp_end_display_list(),
+    };
+    _Static_assert(sizeof list <= sizeof frame->list, "the list must fit the frame");
+    for (size_t i = 0; i < sizeof list / sizeof *list; i++)
+        for (int half = 0; half < 4; half++)
+            store_half(&frame->list[i][2 * half], pk_gfx_field(list[i], 48 - 16 * half, 16));
+}
+
+void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment,
+                        const pk_camera *camera)
+{
+    static const uint16_t viewport[4] = {2 * PK_N64_WIDTH, 2 * PK_N64_HEIGHT, PK_G_MAXZ / 2};
+    *frame = (pk_n64_frame){0};
+    for (int i = 0; i < PK_VIEWPORT_BYTES / 2; i++)
+        store_half(&frame->viewport[2 * i], viewport[i % 4]);
+    store_camera(frame, camera);
+    store_lights(frame);
+    store_list(frame, addresses, segment);
+}

@@ -1,0 +1,45 @@
+/* The frame in which the preview and the demo show a model: what a game would put around its list.
+ */
+#pragma once
+
+#include "../common/camera.h"
+#include "gbi.h"
+
+enum {
+    PK_N64_WIDTH = 320,
+    PK_N64_HEIGHT = 240,
+    PK_N64_IMAGE_BYTES = 2 * PK_N64_WIDTH * PK_N64_HEIGHT,
+};
+
+/* A display list, and the data that it loads. */
+typedef struct pk_n64_frame {
+    _Alignas(PK_DMA_ALIGNMENT) uint8_t list[32][PK_GFX_BYTES];
+    uint8_t projection[PK_MATRIX_BYTES], model_view[PK_MATRIX_BYTES];
+    uint8_t viewport[PK_VIEWPORT_BYTES];
+    uint8_t lights[2][PK_LIGHT_BYTES], look_at[PK_LOOK_AT_COUNT][PK_LIGHT_BYTES];
+} pk_n64_frame;
+
+/* Physical addresses. */
+typedef struct pk_n64_addresses {
+    uint32_t frame, color_image, depth_image, block;
+} pk_n64_addresses;
+
+/* Writes a list that clears both images, sets the camera and the light, and draws a model's block
+ * in its segment. It leaves the full sync to the caller. The camera may be in any unit. */
+void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment,
+                        const pk_camera *camera);
+
+/* More commands than that list runs with a valid block of this size. */
+static inline uint32_t pk_n64_most_commands(uint32_t block_bytes)
+{
+    return block_bytes + (1 << 17);
+}
+
+/* Stores rows that multiply a column on their right, as a camera's do. Each must fit 16.16. */
+void pk_n64_store_matrix(uint8_t bytes[PK_MATRIX_BYTES], float rows[4][4]);
+
+/* Red, green and blue as two pixels with full coverage. */
+static inline uint32_t pk_n64_fill_color(const uint8_t color[3])
+{
+    return 0x10001u * (color[0] >> 3 << 11 | color[1] >> 3 << 6 | color[2] >> 3 << 1 | 1);
+}

@@ -1,0 +1,70 @@
+#include "n64/render/recording.h"
+
+enum { CHUNK_WORDS = 4096 };
+
+static void end_run(pk_n64_recording *recording)
+{
+    pk_gfx *start = recording->run_start, *end = recording->player.output.next;
+    if (end != start)
+        PK_PUSH(recording->arena, &recording->runs,
+                (pk_rdp_run){start, (uint32_t)(end - start), recording->counts});
+    recording->run_start = end;
+}
+
+static void add_chunk(pk_n64_output *output)
+{
+    pk_n64_recording *recording = output->context;
+    end_run(recording);
+    output->next = recording->run_start =
+        PK_NEW(recording->arena, pk_gfx, CHUNK_WORDS);
+    output->end = output->next + CHUNK_WORDS;
+}
+
+void pk_n64_count_into(pk_n64_recording *recording, pk_rdp_counts *counts)
+{
+    end_run(recording);
+    recording->counts = counts;
+}
+
+bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+                   pk_n64_recording *recording)
+{
+    static const pk_n64_addresses addresses = {PK_PREVIEW_FRAME, PK_PREVIEW_COLOR, PK_PREVIEW_DEPTH,
+                                               PK_PREVIEW_BLOCK};
+    uint32_t block_bytes = block->header.size_bytes;
+    if (block_bytes > PK_SEGMENT_BYTES - PK_PREVIEW_BLOCK)
+        return pk_fail(job, "the block has %u bytes, and no N64 has the memory to draw it",
+                       block_bytes);
+    pk_n64_frame *frame = PK_NEW(recording->arena, pk_n64_frame, 1);
+    pk_n64_write_frame(frame, &addresses, block->table.segment, camera);
+
+    pk_n64_player *player = &recording->player;
+    player->windows[0] = (pk_n64_window){block->bytes.data, PK_PREVIEW_BLOCK, block_bytes};
+    player->windows[1] = (pk_n64_window){(const uint8_t *)frame, PK_PREVIEW_FRAME, sizeof *frame};
+    player->output = (pk_n64_output){.make_room = add_chunk, .context = recording};
+    if (!pk_n64_play(player, PK_PREVIEW_FRAME, pk_n64_most_commands(block_bytes)))
+        return pk_fail(job, "at offset 0x%X: %08X %08X %s",
+                       player->command.offset - PK_PREVIEW_BLOCK,
+                       (uint32_t)(player->command.word >> 32), (uint32_t)player->command.word,
+                       pk_n64_fault_text(player->fault));
+    end_run(recording);
+    return true;
+}
+
+pk_rdp_frame pk_n64_rdp_frame(const pk_n64_block *block, const pk_n64_recording *recording)
+{
+    const pk_section *texels = &block->texels;
+    uint32_t address = PK_PREVIEW_BLOCK + texels->offset;
+    pk_rdram memory = pk_make_rdram(recording->arena,
+                                    pk_round_up(address + texels->size_bytes, PK_DMA_ALIGNMENT));
+    memcpy(memory.bytes + address, block->bytes.data + texels->offset, texels->size_bytes);
+    return (pk_rdp_frame){memory, recording->runs.items, recording->runs.count};
+}
+
+pk_camera pk_n64_camera(const pk_n64_block *block, const pk_view *view)
+{
+    pk_vec3 min = block->header.bounds.min, max = block->header.bounds.max;
+    pk_camera camera;
+    pk_aim_camera(&camera, (float[]){min.x, min.y, min.z}, (float[]){max.x, max.y, max.z}, view);
+    return camera;
+}

@@ -1,0 +1,36 @@
+/* One frame of a model, as the player gives it to the RDP. */
+#pragma once
+
+#include "n64/format/layout.h"
+#include "n64/render/rdp.h"
+#include "runtime/n64/player.h"
+#include "runtime/n64/show.h"
+
+/* Where the preview keeps things in the console's memory. */
+enum {
+    PK_PREVIEW_FRAME = 0x4000,
+    PK_PREVIEW_COLOR = 0x5000,
+    PK_PREVIEW_DEPTH = PK_PREVIEW_COLOR + PK_N64_IMAGE_BYTES,
+    PK_PREVIEW_BLOCK = PK_PREVIEW_DEPTH + PK_N64_IMAGE_BYTES,
+};
+
+/* Start with `pk_n64_recording recording = {.arena = &scratch}`, and set the player's observer if
+ * there is one. */
+typedef struct pk_n64_recording {
+    pk_arena *arena;
+    pk_n64_player player;
+    PK_LIST(pk_rdp_run) runs;
+    pk_gfx *run_start;
+    pk_rdp_counts *counts; /* for the words from `run_start` on; NULL for none */
+} pk_n64_recording;
+
+bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+                   pk_n64_recording *recording);
+
+/* For an observer: the RDP's work on what follows is to be added to `counts`. */
+void pk_n64_count_into(pk_n64_recording *recording, pk_rdp_counts *counts);
+
+/* The recording for pk_rdp_draw, with memory from its arena that holds the block's texels. */
+pk_rdp_frame pk_n64_rdp_frame(const pk_n64_block *block, const pk_n64_recording *recording);
+
+pk_camera pk_n64_camera(const pk_n64_block *block, const pk_view *view);
