@@ -39,6 +39,14 @@ set(dol SCRIPT ${PROJECT_SOURCE_DIR}/runtime/gx/console/dol.ld SOURCES ${gx_demo
 pk_embed_console_program(polykiln_core pk_gamecube_demo ${dol} -DHW_DOL)
 pk_embed_console_program(polykiln_core pk_wii_demo ${dol} -DHW_RVL)
 
+file(GLOB n64_demo CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/common/*.c
+     ${PROJECT_SOURCE_DIR}/runtime/n64/console/*.[cS] ${PROJECT_SOURCE_DIR}/runtime/n64/demo/*.c)
+pk_embed_console_program(polykiln_core pk_n64_demo
+                         SCRIPT ${PROJECT_SOURCE_DIR}/runtime/n64/console/z64.ld
+                         SOURCES ${n64_demo} ${n64_player}
+                         FLAGS --target=mips-unknown-elf -march=mips2 -mabi=32 -mno-abicalls -G0
+                               -mfix4300)
+
 add_subdirectory(import/assimp)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)

@@ -13,6 +13,7 @@ enum pk_turntable_switch {
     PK_TURNTABLE_NO_SPECULAR = 1 << 2,
     PK_TURNTABLE_NO_TEXTURES = 1 << 3,
     PK_TURNTABLE_NEXT_CLIP = 1 << 4, /* pk_animate_turntable turns it off again */
+    PK_TURNTABLE_FRAME_TIME = 1 << 5,
 };
 
 typedef struct pk_turntable_input {
@@ -26,6 +27,11 @@ typedef struct pk_turntable {
     uint32_t switches; /* those that are on */
     uint32_t held;
 } pk_turntable;
+
+static inline float pk_buttons_as_axis(uint32_t held, uint32_t less, uint32_t more)
+{
+    return (float)((held & more) != 0) - (float)((held & less) != 0);
+}
 
 /* The view of `polykiln render`, with every switch off. */
 pk_turntable pk_start_turntable(void);

@@ -43,7 +43,7 @@ typedef struct pk_n64_point {
 /* For tools that count or draw the work. Either function may be NULL. */
 typedef struct pk_n64_observer {
     void *context;
-    void (*command)(void *context, const pk_n64_command *command); /* before it runs */
+    void (*command)(void *context, const pk_n64_command *command);         /* before it runs */
     void (*triangle)(void *context, const pk_n64_point *const corners[3]); /* one that is drawn */
 } pk_n64_observer;
 

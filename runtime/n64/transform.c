@@ -4,7 +4,7 @@
 #include "../common/polykiln_bytes.h"
 
 enum {
-    DEPTH_STEPS = 32,   /* of the RDP's, in one of the viewport's */
+    DEPTH_STEPS = 32,    /* of the RDP's, in one of the viewport's */
     SCREEN_LIMIT = 4095, /* in quarter pixels; the RDP's edges reach no further */
     GENERATED_RANGE = 0x8000,
 };
@@ -148,10 +148,12 @@ static inline float inverse_of_w(pk_quad position)
 
 static inline void project(const pk_n64_player *player, pk_n64_point *point)
 {
-    const pk_quad least = {-SCREEN_LIMIT, -SCREEN_LIMIT}, most = {SCREEN_LIMIT, SCREEN_LIMIT, INT16_MAX};
+    const pk_quad least = {-SCREEN_LIMIT, -SCREEN_LIMIT},
+                  most = {SCREEN_LIMIT, SCREEN_LIMIT, INT16_MAX};
     float inverse_w = inverse_of_w(point->position);
-    pk_quad screen = pk_clamp_quad(
-        point->position * inverse_w * player->viewport_scale + player->viewport_offset, least, most);
+    pk_quad screen = pk_clamp_quad(point->position * inverse_w * player->viewport_scale +
+                                       player->viewport_offset,
+                                   least, most);
     pk_int_quad rounded = pk_truncate_quad(screen + (SCREEN_LIMIT + 0.5f)) - SCREEN_LIMIT;
     point->x = (int16_t)rounded[0];
     point->y = (int16_t)rounded[1];

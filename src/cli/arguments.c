@@ -29,6 +29,7 @@ static const pk_field source_fields[] = {
      0, 65535},
     {"axes", PK_FIELD_TEXT, CALL(options.font_axes), "TAG=N,...",
      "a variable font's axes, as in wght=700"},
+    {"ipl3", PK_FIELD_TEXT, CALL(options.ipl3_path), "FILE", "N64 .z64: a console's boot block"},
     {"settings", PK_FIELD_TEXT, CALL(options.settings_path), "FILE",
      "options and material overrides in JSON"},
     {0},

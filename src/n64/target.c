@@ -2,6 +2,7 @@
 
 #include "n64/compile/compile.h"
 #include "n64/format/model_format.h"
+#include "n64/rom.h"
 #include "n64/texture/formats.h"
 #include "n64/texture/output.h"
 
@@ -21,7 +22,16 @@ static bool build_source(pk_job *job, const pk_request *request, pk_artifact *ar
            pk_n64_write_source(job, block, request->output_path, artifact);
 }
 
-static const pk_output_form forms[] = {{".bin", build_block}, {".c", build_source}, {NULL, NULL}};
+static bool build_rom(pk_job *job, const pk_request *request, pk_artifact *artifact)
+{
+    if (!build_block(job, request, artifact))
+        return false;
+    pk_bytes *bytes = &artifact->files.items[0].bytes;
+    return pk_write_z64(job, pk_n64_demo, *bytes, request->options, bytes);
+}
+
+static const pk_output_form forms[] = {
+    {".bin", build_block}, {".c", build_source}, {".z64", build_rom}, {NULL, NULL}};
 
 const pk_target pk_n64_target = {
     .name = "n64",

@@ -80,12 +80,13 @@ static void a_vertex_is_sixteen_big_endian_bytes(void **state)
 static void the_command_headers_compile_for_the_console_with_no_library(void **state)
 {
     pk_job *job = *state;
-    write_scratch_text(job, "player.c", "#include \"gbi.h\"\n#include \"tmem.h\"\n");
+    write_scratch_text(job, "player.c",
+                       "#include \"runtime/n64/gbi.h\"\n#include \"src/n64/format/tmem.h\"\n");
     assert_command_succeeded(
         run_command(job,
                     "clang --target=mips-unknown-elf -march=mips2 -ffreestanding -nostdlibinc "
                     "-std=c11 -Wall -Wextra -pedantic -Werror -I'%s' -c player.c",
-                    source_path(job, "src/n64/format")));
+                    source_path(job, ".")));
 }
 
 int main(void)

@@ -1,26 +1,13 @@
 #include "support/cen64.h"
 
 #include "emulator/console/n64_rdp.h"
+#include "n64/rom_boot.h"
 #include "support/n64_program.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
-enum { BOOT_START = 0x40, BOOT_END = 0x1000, PIF_ROM_BYTES = 1984 };
+enum { BOOT_END = 0x1000, PIF_ROM_BYTES = 1984 };
 enum { COMMAND_SPACE_BYTES = 0x1E0000 };
-
-/* cen64 knows a boot block by its CRC-32. This one stands for CIC 6102. */
-static const uint32_t known_boot_crc = 0x90BB6CB5, crc_polynomial = 0xEDB88320;
-
-/* Runs the CRC backwards from the wanted value, to find the last four bytes that lead there. */
-static void fix_boot_crc(uint8_t *rom)
-{
-    uint32_t state = ~known_boot_crc;
-    for (int bit = 0; bit < 32; bit++)
-        state = state >> 31 ? (state ^ crc_polynomial) << 1 | 1 : state << 1;
-    state ^= ~(uint32_t)crc32(0, rom + BOOT_START, BOOT_END - BOOT_START - 4);
-    pk_store32(rom + BOOT_END - 4, __builtin_bswap32(state));
-}
 
 /* It sets up the CPU, copies the boot block to the RSP's memory and jumps there. */
 static void build_pif_rom(pk_job *job)
@@ -42,7 +29,7 @@ const char *run_in_cen64(pk_job *job, pk_bytes rom)
 {
     assert_true(rom.size >= BOOT_END);
     uint8_t *copy = PK_COPY(&job->arena, rom.data, rom.size);
-    fix_boot_crc(copy);
+    pk_pass_for_6102(copy);
     write_scratch(job, "cen64.z64", (pk_bytes){copy, rom.size});
     build_pif_rom(job);
 

@@ -3,17 +3,12 @@
 #include "../bare/show.h"
 #include "../console/console.h"
 
-static float buttons_as_axis(pk_pad pad, uint32_t less, uint32_t more)
-{
-    return (float)((pad.buttons & more) != 0) - (float)((pad.buttons & less) != 0);
-}
-
 static pk_turntable_input input_from(pk_pad pad)
 {
     return (pk_turntable_input){
-        .right = pad.stick_x + buttons_as_axis(pad, PK_PAD_LEFT, PK_PAD_RIGHT),
-        .up = pad.stick_y + buttons_as_axis(pad, PK_PAD_DOWN, PK_PAD_UP),
-        .closer = pad.c_stick_y + buttons_as_axis(pad, PK_PAD_L, PK_PAD_R),
+        .right = pad.stick_x + pk_buttons_as_axis(pad.buttons, PK_PAD_LEFT, PK_PAD_RIGHT),
+        .up = pad.stick_y + pk_buttons_as_axis(pad.buttons, PK_PAD_DOWN, PK_PAD_UP),
+        .closer = pad.c_stick_y + pk_buttons_as_axis(pad.buttons, PK_PAD_L, PK_PAD_R),
         .held = (pad.buttons & PK_PAD_A ? PK_TURNTABLE_PAUSED : 0) |
                 (pad.buttons & PK_PAD_B ? PK_TURNTABLE_NO_LIGHTING : 0) |
                 (pad.buttons & PK_PAD_X ? PK_TURNTABLE_NO_SPECULAR : 0) |

@@ -38,7 +38,7 @@ typedef struct ledger {
     pk_n64_recording recording;
     account *accounts; /* one for each material, and the last for the frame's own commands */
     account *open;
-    pk_n64_span span;  /* of the open account */
+    pk_n64_span span; /* of the open account */
 } ledger;
 
 double pk_rdp_ms(const pk_rdp_counts *counts)
@@ -72,9 +72,10 @@ static double command_cycles(const pk_n64_player *player, const pk_n64_command *
 static void charge_triangles(ledger *books)
 {
     pk_n64_triangle_counts *counts = &books->recording.player.triangles;
-    books->open->rsp_cycles +=
-        (double)counts->drawn * DRAWN_CYCLES + (double)counts->culled * CULLED_CYCLES +
-        (double)counts->off_screen * OFF_SCREEN_CYCLES + (double)counts->clipped * UNLIT_PAIR_CYCLES;
+    books->open->rsp_cycles += (double)counts->drawn * DRAWN_CYCLES +
+                               (double)counts->culled * CULLED_CYCLES +
+                               (double)counts->off_screen * OFF_SCREEN_CYCLES +
+                               (double)counts->clipped * UNLIT_PAIR_CYCLES;
     *counts = (pk_n64_triangle_counts){0};
 }
 

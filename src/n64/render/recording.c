@@ -15,8 +15,7 @@ static void add_chunk(pk_n64_output *output)
 {
     pk_n64_recording *recording = output->context;
     end_run(recording);
-    output->next = recording->run_start =
-        PK_NEW(recording->arena, pk_gfx, CHUNK_WORDS);
+    output->next = recording->run_start = PK_NEW(recording->arena, pk_gfx, CHUNK_WORDS);
     output->end = output->next + CHUNK_WORDS;
 }
 

@@ -6,6 +6,8 @@
 #include "n64/render/vi.h"
 #include "target/diagram.h"
 
+enum { FARTHEST_UNITS = 1 << 24 };
+
 typedef struct triangle_collector {
     pk_arena *arena;
     PK_LIST(pk_screen_triangle) triangles;
@@ -87,6 +89,9 @@ bool pk_n64_open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
     pk_n64_block *block = PK_NEW(&job->arena, pk_n64_block, 1);
     if (!pk_n64_validate(job, bytes, block))
         return false;
+    pk_bounds bounds = block->header.bounds;
+    if (pk_length(bounds.min) > FARTHEST_UNITS || pk_length(bounds.max) > FARTHEST_UNITS)
+        return pk_fail(job, "at offset 0x18: the block's bounds lie far beyond any vertex");
     *renderer = (pk_renderer){.width = PK_N64_WIDTH,
                               .height = PK_N64_HEIGHT,
                               .model = block,

@@ -1,0 +1,76 @@
+/* The program in every .z64 that polykiln writes. */
+#include "../../common/turntable.h"
+#include "../console/console.h"
+#include "exhibit.h"
+
+enum { TEXT_LEFT = 24, TEXT_TOP = 20 }; /* inside what a television shows */
+
+static pk_turntable_input input_from(pk_pad pad)
+{
+    uint32_t held = pad.buttons;
+    return (pk_turntable_input){
+        .right = pad.stick_x + pk_buttons_as_axis(held, PK_PAD_LEFT, PK_PAD_RIGHT),
+        .up = pad.stick_y + pk_buttons_as_axis(held, PK_PAD_DOWN, PK_PAD_UP),
+        .closer = pk_buttons_as_axis(held, PK_PAD_C_DOWN | PK_PAD_L, PK_PAD_C_UP | PK_PAD_R),
+        .held = (held & PK_PAD_A ? PK_TURNTABLE_PAUSED : 0) |
+                (held & PK_PAD_B ? PK_TURNTABLE_FRAME_TIME : 0),
+    };
+}
+
+static void draw_frame_time(pk_console *console)
+{
+    char text[] = "    0.0 MS";
+    uint32_t tenths = console->work_microseconds / 100;
+    for (int place = 6; place >= 0 && tenths; place--)
+        if (text[place] != '.') {
+            text[place] = (char)('0' + tenths % 10);
+            tenths /= 10;
+        }
+    pk_console_draw_text(console, TEXT_LEFT, TEXT_TOP, text);
+}
+
+static void draw_model(pk_console *console, const pk_exhibit *exhibit, const pk_view *view)
+{
+    float bounds_min[3], bounds_max[3];
+    for (int axis = 0; axis < 3; axis++) {
+        bounds_min[axis] = pk_read_float(exhibit->bounds_min[axis]);
+        bounds_max[axis] = pk_read_float(exhibit->bounds_max[axis]);
+    }
+    pk_camera camera;
+    pk_aim_camera(&camera, bounds_min, bounds_max, view);
+    pk_n64_frame frame;
+    pk_n64_addresses addresses = {pk_physical(&frame), console->color_image, console->depth_image,
+                                  pk_physical(PK_CONSOLE_FREE_MEMORY)};
+    pk_n64_write_frame(&frame, &addresses, pk_read32(exhibit->segment), &camera);
+    if (!pk_n64_play(&console->player, addresses.frame,
+                     pk_n64_most_commands(pk_read32(exhibit->block_bytes))))
+        pk_console_draw_text(console, TEXT_LEFT, PK_N64_HEIGHT / 2, "THE MODEL IS DAMAGED");
+}
+
+int main(void)
+{
+    static pk_console console;
+    static _Alignas(16) pk_exhibit exhibit;
+    pk_console_open(&console);
+    pk_console_read_rom(&exhibit, PK_EXHIBIT_ROM_OFFSET, sizeof exhibit);
+    uint32_t block_bytes = pk_read32(exhibit.block_bytes);
+    if (block_bytes > console.memory_bytes - pk_physical(PK_CONSOLE_FREE_MEMORY)) {
+        pk_console_draw_text(&console, TEXT_LEFT, TEXT_TOP, "THIS MODEL NEEDS THE EXPANSION PAK");
+        pk_console_show_frame(&console);
+        return 1;
+    }
+    pk_console_read_rom(PK_CONSOLE_FREE_MEMORY, PK_EXHIBIT_ROM_OFFSET + sizeof exhibit,
+                        block_bytes);
+
+    pk_turntable turntable = pk_start_turntable();
+    turntable.view.yaw_degrees = pk_read_float(exhibit.yaw_degrees);
+    turntable.view.pitch_degrees = pk_read_float(exhibit.pitch_degrees);
+    turntable.view.zoom = pk_read_float(exhibit.zoom);
+    for (;;) {
+        draw_model(&console, &exhibit, &turntable.view);
+        if (turntable.switches & PK_TURNTABLE_FRAME_TIME)
+            draw_frame_time(&console);
+        float seconds = pk_console_show_frame(&console);
+        pk_step_turntable(&turntable, input_from(pk_console_read_pad()), seconds);
+    }
+}

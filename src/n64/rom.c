@@ -1,0 +1,51 @@
+#include "n64/rom.h"
+
+#include "n64/format/layout.h"
+#include "n64/rom_boot.h"
+#include "runtime/n64/demo/exhibit.h"
+
+enum { ROM_ALIGNMENT = 16 << 10 }; /* flash cartridges load whole sectors */
+
+static void put_exhibit(pk_writer *out, const pk_n64_block *block, const pk_view *view)
+{
+    pk_vec3 min = block->header.bounds.min, max = block->header.bounds.max;
+    const float numbers[] = {
+        min.x,     min.y, min.z, max.x, max.y, max.z, view->yaw_degrees, view->pitch_degrees,
+        view->zoom};
+    size_t end = out->size + sizeof(pk_exhibit);
+    pk_put32(out, block->header.size_bytes);
+    pk_put32(out, block->table.segment);
+    for (size_t i = 0; i < PK_COUNT(numbers); i++)
+        pk_put_float(out, numbers[i]);
+    pk_pad_to(out, end);
+}
+
+bool pk_write_z64(pk_job *job, pk_bytes demo, pk_bytes block, const pk_options *options,
+                  pk_bytes *rom)
+{
+    if (!demo.size)
+        return pk_fail(job, "this polykiln was built without clang and lld, so it has no demo to "
+                            "put in a .z64; install them and build it again");
+    pk_n64_block model;
+    if (!pk_n64_read_block(job, block, &model))
+        return false;
+    if (block.size > PK_EXHIBIT_MOST_BYTES)
+        return pk_fail(job,
+                       "the model takes %zu bytes, and the demo has room for %d; use fewer "
+                       "triangles, or divide the model",
+                       block.size, PK_EXHIBIT_MOST_BYTES);
+
+    pk_writer out = {.arena = &job->arena};
+    pk_reserve(&out, PK_EXHIBIT_ROM_OFFSET + sizeof(pk_exhibit) + block.size + ROM_ALIGNMENT);
+    pk_put_bytes(&out, demo.data, demo.size);
+    pk_pad_to(&out, PK_EXHIBIT_ROM_OFFSET);
+    put_exhibit(&out, &model, &options->view);
+    pk_put_bytes(&out, block.data, block.size);
+    pk_pad_to(&out, ROM_ALIGNMENT);
+    *rom = pk_written(&out);
+    if (options->ipl3_path)
+        return pk_install_ipl3(job, options->ipl3_path, out.data);
+    pk_pass_for_6102(out.data);
+    pk_note(job, "this ROM boots in emulators; a console needs --ipl3 FILE");
+    return true;
+}
