@@ -56,7 +56,7 @@ static void put_load(case_maker *maker, uint32_t opcode)
     uint32_t size = is_palette ? PK_G_IM_SIZ_16B : PK_G_IM_SIZ_8B + below(maker, 3);
     uint32_t left = below(maker, 64), top = below(maker, 64), colors = 1 + below(maker, 256);
     pk_tile tile = {.size = size, .line_words = below(maker, 12), .tmem_words = below(maker, 512)};
-    pk_texel_area area = {left, top, left + below(maker, 128), top + below(maker, 128)};
+    pk_texel_area area = {left, top, left + below(maker, 128), top + 1 + below(maker, 128)};
     if (is_palette) {
         tile = (pk_tile){.tmem_words = PK_TMEM_HALF_WORDS + below(maker, 257 - colors)};
         area = pk_whole_area(colors, 1);

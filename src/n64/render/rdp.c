@@ -194,8 +194,8 @@ static const char *find_load_fault(pk_gfx command, const pk_tile *tile,
     if (pk_gfx_opcode(command) == PK_G_LOADBLOCK) {
         if (area.left || area.top || area.right >= PK_LOAD_BLOCK_MAX_TEXELS)
             return "it does not start at texel 0, or has too many texels";
-    } else if (area.right / 4 < area.left / 4 || area.bottom < area.top) {
-        return "its area is inside out";
+    } else if (area.right / 4 < area.left / 4 || (area.bottom | 3) <= area.top) {
+        return "its area is empty";
     }
     if (pk_gfx_opcode(command) == PK_G_LOADTLUT)
         return image->size == PK_G_IM_SIZ_16B && image->address % 2 == 0 && area.bottom < 4
