@@ -1,4 +1,6 @@
 /* The software RDP against cen64's, byte for byte. */
+#include "n64/format/decode.h"
+#include "n64/render/recording.h"
 #include "support/cen64.h"
 #include "support/rdp_cases.h"
 
@@ -35,8 +37,41 @@ static void random_states_give_the_same_colour_and_depth(void **state)
         assert_int_equal(count_differences(job, &frames[i], cases[i].case_bytes), 0);
 }
 
+static cen64_frame record_model(pk_job *job, const corpus_model *model, const pk_view *view)
+{
+    assert_command_succeeded(
+        run_command(job, "polykiln build '%s' -t n64 -o model.bin", shared_path(job, model->path)));
+    pk_n64_block block;
+    pk_n64_validate(job, read_file(job, scratch_path(job, "model.bin")).bytes, &block);
+    assert_job_succeeded(job);
+    pk_camera camera = pk_n64_camera(&block, view);
+    pk_n64_recording recording = {.arena = &job->arena,
+                                  .counts = PK_NEW(&job->arena, pk_rdp_counts, 1)};
+    pk_n64_record(job, &block, &camera, &recording);
+    assert_job_succeeded(job);
+    return (cen64_frame){pk_n64_rdp_frame(&block, &recording), PK_PREVIEW_COLOR,
+                         2 * PK_N64_IMAGE_BYTES};
+}
+
+static void every_corpus_model_gives_the_same_colour_and_depth(void **state)
+{
+    pk_job *job = *state;
+    cen64_frame frames[CORPUS_MODEL_COUNT];
+    for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
+        pk_view view = {.yaw_degrees = 30 + 50.0f * i, .pitch_degrees = 20, .zoom = 1 + i % 2};
+        frames[i] = record_model(job, &corpus_models[i], &view);
+    }
+    draw_in_cen64(job, frames, CORPUS_MODEL_COUNT);
+    for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
+        if (count_differences(job, &frames[i], PK_N64_IMAGE_BYTES))
+            fail_msg("%s differs", corpus_models[i].name);
+        assert_true(frames[i].frame.runs->counts->pixels_written > 1000);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(random_states_give_the_same_colour_and_depth)};
+    const struct CMUnitTest tests[] = {TEST(random_states_give_the_same_colour_and_depth),
+TEST(every_corpus_model_gives_the_same_colour_and_depth)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
