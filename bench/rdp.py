@@ -9,7 +9,7 @@ from bench.report import Figure, Row, Section, print_table
 
 BUILD = CHECKOUT / "build"
 ZOOMS = [1, 3]
-ROUNDS = 3
+ROUNDS = 7
 
 
 def _time_frame(block: Path, zoom: int, peer: str | None) -> tuple[int, int, float, float]:

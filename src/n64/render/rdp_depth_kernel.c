@@ -1,7 +1,7 @@
 /* Which pixels are drawn, and whether they blend. The RDP compares depths loosely, within their
  * slopes, so that the triangles of one surface can add up their coverage of a shared pixel. */
-#include "base/bytes.h"
 #include "n64/render/rdp_lanes.h"
+#include "n64/render/rdp_memory.h"
 
 enum { FARTHEST = 0x3FFFF, MANTISSA_BITS = 11, MAX_SLOPE_CODE = 15, FULL_COVERAGE = 7 };
 
@@ -34,22 +34,19 @@ static int slope_code(uint32_t slope)
 }
 
 typedef struct depth_lanes {
-    pk_ints pixel, depth, coverage, old_coverage, old_slope_code;
+    uint32_t used; /* a bit for each lane */
+    pk_ints pixel, depth, coverage, old_color, old_coverage, old_slope_code;
     pk_ints overflows; /* the two coverages exceed a pixel, so they are of different surfaces */
     pk_ints may_blend, passes;
 } depth_lanes;
 
-static inline uint8_t *hidden_bits_at(const pk_rdp_band *band, uint32_t address)
-{
-    return band->frame->memory.hidden_bits + address / 2;
-}
-
 PK_INLINE void compare_depths(const pk_rdp_band *band, uint32_t slope, depth_lanes *lanes)
 {
     const pk_rdp_registers *registers = &band->state->registers;
-    uint32_t address = registers->depth_address, mode = registers->mode_low & PK_ZMODE_MASK;
-    pk_ints stored = pk_gather_halves(band->frame->memory.bytes + address, lanes->pixel * 2);
-    pk_ints hidden = pk_gather_ints(hidden_bits_at(band, address), lanes->pixel) & 3;
+    uint32_t mode = registers->mode_low & PK_ZMODE_MASK;
+    pk_rdp_image image = pk_rdp_image_at(&band->frame->memory, registers->depth_address);
+    pk_ints both = pk_read_pixels(image, lanes->pixel, lanes->used, true);
+    pk_ints stored = both & 0xFFFF, hidden = both >> PK_HIDDEN_SHIFT;
     pk_ints old = expand_depth(stored >> 2), depth = lanes->depth;
     pk_ints code = lanes->old_slope_code = (stored & 3) << 2 | hidden;
 
@@ -79,7 +76,7 @@ PK_INLINE void compare_depths(const pk_rdp_band *band, uint32_t slope, depth_lan
 PK_INLINE depth_lanes judge(const pk_rdp_band *band, pk_rdp_piece piece, int first)
 {
     const pk_rdp_registers *registers = &band->state->registers;
-    uint32_t mode = registers->mode_low, address = registers->color_address;
+    uint32_t mode = registers->mode_low;
     pk_ints is_used = pk_lane_numbers() < piece.end - first;
     pk_ints samples = pk_load_field(&band->covered, PK_RDP_COVERAGE, first) & is_used;
     depth_lanes lanes = {.pixel = pk_load_field(&band->covered, PK_RDP_PLACE, first) &
@@ -88,11 +85,12 @@ PK_INLINE depth_lanes judge(const pk_rdp_band *band, pk_rdp_piece piece, int fir
                          .coverage = samples & PK_RDP_SAMPLES_MASK,
                          .old_coverage = pk_splat_int(FULL_COVERAGE),
                          .old_slope_code = pk_splat_int(MAX_SLOPE_CODE),
+                         .used = pk_mask_bits(is_used),
                          .passes = is_used};
+    pk_rdp_image image = pk_rdp_image_at(&band->frame->memory, registers->color_address);
+    lanes.old_color = pk_read_pixels(image, lanes.pixel, lanes.used, true);
     if (mode & PK_IM_RD)
-        lanes.old_coverage =
-            (pk_gather_ints(band->frame->memory.bytes + address, lanes.pixel * 2) >> 6 & 4) |
-            (pk_gather_ints(hidden_bits_at(band, address), lanes.pixel) & 3);
+        lanes.old_coverage = (lanes.old_color & 1) << 2 | lanes.old_color >> PK_HIDDEN_SHIFT;
     lanes.overflows = (lanes.coverage + lanes.old_coverage) >= 8;
     lanes.may_blend = ~lanes.overflows & pk_mask_of(mode & PK_AA_EN);
     if (mode & PK_Z_CMP)
@@ -119,31 +117,25 @@ PK_INLINE pk_ints coverage_to_store(uint32_t mode, const depth_lanes *lanes)
     }
 }
 
-PK_INLINE void write_memory(const pk_rdp_band *band, const depth_lanes *lanes, pk_ints coverage,
-                            int code, uint32_t passing)
+/* What a vector of pixels leaves in memory, and tells the blender. */
+typedef struct outcome {
+    pk_ints pixel, color, depth, verdict;
+    uint32_t passing;
+} outcome;
+
+PK_INLINE void find_outcome(uint32_t mode, const depth_lanes *lanes, int code, outcome *result)
 {
-    const pk_rdp_registers *registers = &band->state->registers;
-    uint8_t *bytes = band->frame->memory.bytes;
-    int32_t pixels[PK_LANES], values[PK_LANES];
-    pk_store_ints(pixels, lanes->pixel);
-    pk_store_ints(values, coverage);
-    uint8_t *colors = bytes + registers->color_address;
-    uint8_t *hidden = hidden_bits_at(band, registers->color_address);
-    for (uint32_t rest = passing; rest; rest &= rest - 1) {
-        int lane = __builtin_ctz(rest), pixel = pixels[lane];
-        colors[pixel * 2 + 1] = (uint8_t)((colors[pixel * 2 + 1] & ~1) | values[lane] >> 2);
-        hidden[pixel] = values[lane] & 3;
-    }
-    if (!(registers->mode_low & PK_Z_UPD))
-        return;
-    pk_store_ints(values, compress_depth(lanes->depth) << 2 | code >> 2);
-    uint8_t *depths = bytes + registers->depth_address;
-    hidden = hidden_bits_at(band, registers->depth_address);
-    for (uint32_t rest = passing; rest; rest &= rest - 1) {
-        int lane = __builtin_ctz(rest), pixel = pixels[lane];
-        pk_store16(depths + pixel * 2, values[lane]);
-        hidden[pixel] = code & 3;
-    }
+    pk_ints coverage = coverage_to_store(mode, lanes);
+    pk_ints slope_excess = pk_clamp_ints(code - lanes->old_slope_code, -4, 4) + 4;
+    result->pixel = lanes->pixel;
+    result->color = (lanes->old_color & 0xFFFE) | coverage >> 2 | (coverage & 3) << PK_HIDDEN_SHIFT;
+    result->depth = compress_depth(lanes->depth) << 2 | (code >> 2 | (code & 3) << PK_HIDDEN_SHIFT);
+    result->verdict = lanes->old_coverage << PK_VERDICT_OLD_COVERAGE |
+                      (lanes->overflows & 1 << PK_VERDICT_OVERFLOWS) |
+                      (lanes->may_blend & 1 << PK_VERDICT_BLENDS) |
+                      coverage >> 2 << PK_VERDICT_COVERAGE_BIT |
+                      slope_excess << PK_VERDICT_SLOPE_EXCESS;
+    result->passing = pk_mask_bits(lanes->passes);
 }
 
 /* Moves the pixels that pass to the end of `visible`, with the fields that later stages need. */
@@ -176,23 +168,29 @@ static void count_pixels(pk_rdp_band *band, int stepped, int written)
     band->counts.pixels_written += written;
 }
 
+/* All reads come before all writes, because a read stalls behind a write to its neighbours. */
 void PK_KERNEL(pk_rdp_depth)(pk_rdp_band *band, pk_rdp_piece piece)
 {
-    int code = slope_code(piece.depth_slope), start = band->visible.count;
+    const pk_rdp_registers *registers = &band->state->registers;
+    uint32_t mode = registers->mode_low;
+    int code = slope_code(piece.depth_slope), start = band->visible.count, count = 0;
+    outcome outcomes[PK_RDP_BATCH_PIXELS / PK_LANES];
     for (int first = piece.first; first < piece.end; first += PK_LANES) {
         depth_lanes lanes = judge(band, piece, first);
-        uint32_t passing = pk_mask_bits(lanes.passes);
-        if (!passing)
+        find_outcome(mode, &lanes, code, &outcomes[count++]);
+    }
+
+    pk_rdp_image colors = pk_rdp_image_at(&band->frame->memory, registers->color_address);
+    pk_rdp_image depths = pk_rdp_image_at(&band->frame->memory, registers->depth_address);
+    for (int i = 0; i < count; i++) {
+        const outcome *result = &outcomes[i];
+        if (!result->passing)
             continue;
-        pk_ints coverage = coverage_to_store(band->state->registers.mode_low, &lanes);
-        write_memory(band, &lanes, coverage, code, passing);
-        pk_ints slope_excess = pk_clamp_ints(code - lanes.old_slope_code, -4, 4) + 4;
-        keep(band, first, passing,
-             lanes.old_coverage << PK_VERDICT_OLD_COVERAGE |
-                 (lanes.overflows & 1 << PK_VERDICT_OVERFLOWS) |
-                 (lanes.may_blend & 1 << PK_VERDICT_BLENDS) |
-                 coverage >> 2 << PK_VERDICT_COVERAGE_BIT |
-                 slope_excess << PK_VERDICT_SLOPE_EXCESS | start << PK_VERDICT_PIECE);
+        pk_write_pixels(colors, result->pixel, result->passing, result->color, true);
+        if (mode & PK_Z_UPD)
+            pk_write_pixels(depths, result->pixel, result->passing, result->depth, true);
+        keep(band, piece.first + i * PK_LANES, result->passing,
+             result->verdict | start << PK_VERDICT_PIECE);
     }
     count_pixels(band, piece.end - piece.first, band->visible.count - start);
 }

@@ -72,13 +72,6 @@ PK_INLINE pk_ints pk_splat_color(uint32_t rgba)
     return pk_splat_int((int32_t)__builtin_bswap32(rgba));
 }
 
-/* Big-endian, on a little-endian host. */
-PK_INLINE pk_ints pk_gather_halves(const uint8_t *base, pk_ints byte_offsets)
-{
-    pk_ints bytes = pk_gather_ints(base, byte_offsets);
-    return (bytes & 255) << 8 | pk_channel_of(bytes, 1);
-}
-
 /* Each five bits of an RGBA16 colour at the top of their byte, with no alpha. */
 PK_INLINE pk_ints pk_spread_rgb16(pk_ints colors)
 {

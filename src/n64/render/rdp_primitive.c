@@ -37,8 +37,9 @@ static uint32_t join_halves(const pk_gfx *words, int column)
     return pk_gfx_field(words[0], shift, 16) << 16 | pk_gfx_field(words[2], shift, 16);
 }
 
-static void read_planes(const pk_gfx *words, pk_rdp_plane *planes, int count)
+static inline void read_planes(const pk_gfx *words, pk_rdp_plane *planes, int count)
 {
+#pragma GCC unroll 4
     for (int i = 0; i < count; i++)
         planes[i] = (pk_rdp_plane){join_halves(words, i), join_halves(words + 1, i),
                                    join_halves(words + 4, i), join_halves(words + 5, i)};
@@ -79,8 +80,9 @@ static void read_rectangle(const pk_gfx *words, pk_rdp_primitive *primitive)
 {
     uint32_t opcode = pk_rdp_opcode(words[0]);
     primitive->long_edge_is_left = true;
-    primitive->long_edge.x = pk_gfx_field(words[0], 12, 12) << 14;
-    primitive->upper_edge.x = pk_gfx_field(words[0], 44, 12) << 14;
+    primitive->long_edge_leans_left = false;
+    primitive->long_edge = (pk_rdp_edge){pk_gfx_field(words[0], 12, 12) << 14};
+    primitive->upper_edge = (pk_rdp_edge){pk_gfx_field(words[0], 44, 12) << 14};
     primitive->lower_edge = primitive->upper_edge;
     if (opcode == PK_G_FILLRECT)
         return;
@@ -105,7 +107,10 @@ static uint32_t depth_slope_of(pk_rdp_plane depth)
 void pk_read_rdp_primitive(const pk_gfx *words, const pk_rdp_registers *registers,
                            pk_rdp_primitive *primitive)
 {
-    *primitive = (pk_rdp_primitive){.extent = pk_read_rdp_extent(words[0])};
+    primitive->extent = pk_read_rdp_extent(words[0]);
+#pragma GCC unroll 8
+    for (int i = 0; i < PK_RDP_ATTRIBUTES; i++)
+        primitive->planes[i] = (pk_rdp_plane){0};
     if (pk_rdp_is_triangle(words[0]))
         read_triangle(words, primitive);
     else

@@ -45,6 +45,7 @@ PK_INLINE void find_spans(const pk_rdp_primitive *primitive, pk_texel_area sciss
 {
     pk_ints first = pk_splat_int(QUARTERS * MAX_ROW_PIXELS), last = pk_splat_int(-1);
     pk_ints reaches_in_from_left = {0}, reaches_in_from_right = {0};
+#pragma GCC unroll 4
     for (int quarter = 0; quarter < QUARTERS; quarter++) {
         pk_ints y = (spans->first_row + pk_lane_numbers()) * QUARTERS + quarter;
         pk_ints long_x = long_edge_at(primitive, y), short_x = short_edge_at(primitive, y);

@@ -1,5 +1,6 @@
 /* Texture coordinates to colours: perspective, level of detail, tiles, TMEM and the filter. */
 #include "n64/render/rdp_lanes.h"
+#include "n64/render/rdp_memory.h"
 
 enum { FRACTION_BITS = 5, ONE_TEXEL = 1 << FRACTION_BITS, MAX_MASK = 10 };
 enum { HALF_BYTES = PK_TMEM_BYTES / 2, OPAQUE_SHIFT = 24 };
@@ -118,7 +119,7 @@ PK_INLINE pk_ints decode_16_bits(pk_ints bytes, bool is_gray)
 {
     if (is_gray)
         return gray(bytes & 255, bytes >> 8);
-    pk_ints texel = (bytes & 255) << 8 | pk_channel_of(bytes, 1), color = pk_spread_rgb16(texel);
+    pk_ints texel = pk_swap_low_bytes(bytes), color = pk_spread_rgb16(texel);
     return color | (color >> 5 & 0x070707) | pk_shift_up(-(texel & 1), OPAQUE_SHIFT);
 }
 
