@@ -2,11 +2,6 @@
 
 enum { EDGE_WORDS = 4, PLANE_WORDS = 8, DEPTH_WORDS = 2, TEXTURE_RECTANGLE_WORDS = 2 };
 
-static int32_t signed_field(pk_gfx word, int shift, int width)
-{
-    return (int32_t)((int64_t)(word << (64 - shift - width)) >> (64 - width));
-}
-
 uint32_t pk_rdp_command_words(pk_gfx command)
 {
     uint32_t opcode = pk_rdp_opcode(command);
@@ -16,18 +11,9 @@ uint32_t pk_rdp_command_words(pk_gfx command)
            (opcode & PK_TRI_TEXTURE ? PLANE_WORDS : 0) + (opcode & PK_TRI_DEPTH ? DEPTH_WORDS : 0);
 }
 
-pk_rdp_extent pk_read_rdp_extent(pk_gfx command)
-{
-    if (pk_rdp_is_triangle(command))
-        return (pk_rdp_extent){signed_field(command, 0, 14), signed_field(command, 16, 14),
-                               signed_field(command, 32, 14)};
-    int32_t bottom = (int32_t)pk_gfx_field(command, 32, 12);
-    return (pk_rdp_extent){(int32_t)pk_gfx_field(command, 0, 12), bottom, bottom};
-}
-
 static pk_rdp_edge read_edge(pk_gfx word)
 {
-    return (pk_rdp_edge){(uint32_t)(word >> 32) & ~1u, (uint32_t)signed_field(word, 2, 28) & ~1u};
+    return (pk_rdp_edge){(uint32_t)(word >> 32) & ~1u, (uint32_t)pk_gfx_signed_field(word, 2, 28) & ~1u};
 }
 
 /* The integer halves of four numbers share a word, and their fractions lie two words on. */
@@ -72,7 +58,7 @@ static void read_triangle(const pk_gfx *words, pk_rdp_primitive *primitive)
 static pk_rdp_plane rectangle_plane(pk_gfx word, int shift, bool runs_down)
 {
     uint32_t start = pk_gfx_field(word, 32 + shift, 16) << 16;
-    uint32_t rate = (uint32_t)signed_field(word, shift, 16) << 11;
+    uint32_t rate = (uint32_t)pk_gfx_signed_field(word, shift, 16) << 11;
     return runs_down ? (pk_rdp_plane){start, 0, rate, rate} : (pk_rdp_plane){start, rate, 0, 0};
 }
 

@@ -35,6 +35,11 @@ typedef struct pk_rdp_primitive {
     uint32_t depth_slope;
 } pk_rdp_primitive;
 
+static inline int32_t pk_gfx_signed_field(pk_gfx word, int shift, int width)
+{
+    return (int32_t)((int64_t)(word << (64 - shift - width)) >> (64 - width));
+}
+
 /* The RDP ignores the top two bits of an opcode. This sets them, as display lists do. */
 static inline uint32_t pk_rdp_opcode(pk_gfx command)
 {
@@ -49,6 +54,14 @@ static inline bool pk_rdp_is_triangle(pk_gfx command)
 uint32_t pk_rdp_command_words(pk_gfx command);
 
 /* These take the first word of a triangle, or of a fill or texture rectangle. */
-pk_rdp_extent pk_read_rdp_extent(pk_gfx command);
+static inline pk_rdp_extent pk_read_rdp_extent(pk_gfx command)
+{
+    if (pk_rdp_is_triangle(command))
+        return (pk_rdp_extent){pk_gfx_signed_field(command, 0, 14), pk_gfx_signed_field(command, 16, 14),
+                               pk_gfx_signed_field(command, 32, 14)};
+    int32_t bottom = (int32_t)pk_gfx_field(command, 32, 12);
+    return (pk_rdp_extent){(int32_t)pk_gfx_field(command, 0, 12), bottom, bottom};
+}
+
 void pk_read_rdp_primitive(const pk_gfx *words, const pk_rdp_registers *registers,
                            pk_rdp_primitive *primitive);
