@@ -72,6 +72,6 @@ static void every_corpus_model_gives_the_same_colour_and_depth(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(random_states_give_the_same_colour_and_depth),
-TEST(every_corpus_model_gives_the_same_colour_and_depth)};
+                                       TEST(every_corpus_model_gives_the_same_colour_and_depth)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

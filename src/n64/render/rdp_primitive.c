@@ -13,7 +13,8 @@ uint32_t pk_rdp_command_words(pk_gfx command)
 
 static pk_rdp_edge read_edge(pk_gfx word)
 {
-    return (pk_rdp_edge){(uint32_t)(word >> 32) & ~1u, (uint32_t)pk_gfx_signed_field(word, 2, 28) & ~1u};
+    return (pk_rdp_edge){(uint32_t)(word >> 32) & ~1u,
+                         (uint32_t)pk_gfx_signed_field(word, 2, 28) & ~1u};
 }
 
 /* The integer halves of four numbers share a word, and their fractions lie two words on. */

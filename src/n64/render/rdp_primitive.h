@@ -57,7 +57,8 @@ uint32_t pk_rdp_command_words(pk_gfx command);
 static inline pk_rdp_extent pk_read_rdp_extent(pk_gfx command)
 {
     if (pk_rdp_is_triangle(command))
-        return (pk_rdp_extent){pk_gfx_signed_field(command, 0, 14), pk_gfx_signed_field(command, 16, 14),
+        return (pk_rdp_extent){pk_gfx_signed_field(command, 0, 14),
+                               pk_gfx_signed_field(command, 16, 14),
                                pk_gfx_signed_field(command, 32, 14)};
     int32_t bottom = (int32_t)pk_gfx_field(command, 32, 12);
     return (pk_rdp_extent){(int32_t)pk_gfx_field(command, 0, 12), bottom, bottom};
