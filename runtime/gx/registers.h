@@ -62,6 +62,8 @@ enum pk_cp_register {
 enum pk_cp_field {
     /* MATRICES, here and in XF: the first row of each matrix */
     PK_CP_MATRIX_ROW = PK_GX_FIELD(0, 6),
+    /* ATTRIBUTES: a bit for the position's matrix, then one for each texture coordinate's */
+    PK_CP_SENDS_MATRIX = PK_GX_FIELD(0, 1),
     /* ATTRIBUTES and UV_ATTRIBUTES: absent, direct or indexed. Later ones are 2 bits apart. */
     PK_CP_POSITION_SOURCE = PK_GX_FIELD(9, 2),
     PK_CP_NORMAL_SOURCE = PK_GX_FIELD(11, 2),
@@ -83,6 +85,31 @@ enum pk_cp_field {
     PK_CP_LAYOUT_TYPE = PK_GX_FIELD(1, 3),
     PK_CP_LAYOUT_FRACTION_BITS = PK_GX_FIELD(4, 5),
 };
+
+typedef struct pk_cp_place {
+    int address, field;
+} pk_cp_place;
+
+/* Arrays are numbered as a vertex sends them: position, normal, two colours, and then UVs. */
+static inline pk_cp_place pk_cp_source_of(int array)
+{
+    enum { FIRST_UV = 4 };
+    if (array < FIRST_UV)
+        return (pk_cp_place){PK_CP_ATTRIBUTES, pk_gx_shifted(PK_CP_POSITION_SOURCE, 2 * array)};
+    return (pk_cp_place){PK_CP_UV_ATTRIBUTES,
+                         pk_gx_shifted(PK_CP_UV_SOURCE, 2 * (array - FIRST_UV))};
+}
+
+static inline pk_cp_place pk_cp_layout_of(int array, int format)
+{
+    static const pk_cp_place layouts[] = {
+        {PK_CP_FORMAT_A, PK_CP_POSITION_LAYOUT}, {PK_CP_FORMAT_A, PK_CP_NORMAL_LAYOUT},
+        {PK_CP_FORMAT_A, PK_CP_COLOR0_LAYOUT},   {PK_CP_FORMAT_A, PK_CP_COLOR1_LAYOUT},
+        {PK_CP_FORMAT_A, PK_CP_UV0_LAYOUT},      {PK_CP_FORMAT_B, PK_CP_UV1_LAYOUT},
+        {PK_CP_FORMAT_B, PK_CP_UV2_LAYOUT},      {PK_CP_FORMAT_B, PK_CP_UV3_LAYOUT},
+    };
+    return (pk_cp_place){layouts[array].address + format, layouts[array].field};
+}
 
 enum pk_xf_address {
     PK_XF_MATRIX_ROWS = 0x0000, /* 64 rows of 4 floats, for positions and texture coordinates */
@@ -127,6 +154,7 @@ enum pk_xf_field {
     /* TEXGEN */
     PK_XF_TEXGEN_PROJECTS = PK_GX_FIELD(1, 1),
     PK_XF_TEXGEN_READS_XYZ = PK_GX_FIELD(2, 1),
+    PK_XF_TEXGEN_KIND = PK_GX_FIELD(4, 3), /* 0 for a matrix */
     PK_XF_TEXGEN_SOURCE = PK_GX_FIELD(7, 5),
     /* POST_TEXGEN */
     PK_XF_POST_ROW = PK_GX_FIELD(0, 6),
@@ -192,6 +220,7 @@ enum pk_bp_register {
     PK_BP_ALPHA_TEST = 0xF3,
     PK_BP_DEPTH_TEXTURE = 0xF5,
     PK_BP_TEV_SELECT = 0xF6, /* eight registers: the swap tables and each stage's constant */
+    PK_BP_WRITE_MASK = 0xFE,
     PK_BP_REGISTER_COUNT = 0x100,
 };
 
@@ -205,9 +234,12 @@ enum pk_bp_field {
     /* MODE, whose first two counts must agree with the XF's */
     PK_BP_TEXGEN_COUNT = PK_GX_FIELD(0, 4),
     PK_BP_CHANNEL_COUNT = PK_GX_FIELD(4, 3),
+    PK_BP_MULTISAMPLES = PK_GX_FIELD(9, 1),
     PK_BP_LAST_STAGE = PK_GX_FIELD(10, 4),
     PK_BP_CULL_BACK = PK_GX_FIELD(14, 1),
     PK_BP_CULL_FRONT = PK_GX_FIELD(15, 1),
+    PK_BP_INDIRECT_STAGES = PK_GX_FIELD(16, 3),
+    PK_BP_FREEZES_DEPTH = PK_GX_FIELD(19, 1),
     /* SCISSOR_FIRST and SCISSOR_LAST */
     PK_BP_SCISSOR_Y = PK_GX_FIELD(0, 11),
     PK_BP_SCISSOR_X = PK_GX_FIELD(12, 11),
@@ -295,6 +327,9 @@ enum pk_bp_field {
     PK_BP_TEV_FIRST_VALUE = PK_GX_FIELD(0, 11),
     PK_BP_TEV_SECOND_VALUE = PK_GX_FIELD(12, 11),
     PK_BP_TEV_IS_CONSTANT = PK_GX_FIELD(23, 1),
+    /* FOG_MODE and DEPTH_TEXTURE, each 0 for none */
+    PK_BP_FOG_FUNCTION = PK_GX_FIELD(21, 3),
+    PK_BP_DEPTH_OPERATION = PK_GX_FIELD(2, 2),
     /* ALPHA_TEST */
     PK_BP_ALPHA_REFERENCE0 = PK_GX_FIELD(0, 8),
     PK_BP_ALPHA_REFERENCE1 = PK_GX_FIELD(8, 8),

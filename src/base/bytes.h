@@ -93,6 +93,12 @@ static inline void pk_put32(pk_writer *out, uint32_t value)
     pk_store32(pk_extend(out, 4), value);
 }
 
+static inline void pk_put_low_bytes(pk_writer *out, uint32_t value, int size)
+{
+    for (int shift = 8 * (size - 1); shift >= 0; shift -= 8)
+        pk_put8(out, value >> shift);
+}
+
 static inline pk_bytes pk_written(const pk_writer *out)
 {
     return (pk_bytes){out->data, out->size};

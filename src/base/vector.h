@@ -115,6 +115,15 @@ PK_INLINE pk_floats pk_clamp_floats(pk_floats vector, float low, float high)
     return pk_min_floats(pk_max_floats(vector, pk_splat_float(low)), pk_splat_float(high));
 }
 
+PK_INLINE pk_floats pk_square_roots(pk_floats vector)
+{
+#ifdef PK_X86
+    return PK_X86(sqrt_ps)(vector);
+#else
+    return (pk_floats){sqrtf(vector[0]), sqrtf(vector[1]), sqrtf(vector[2]), sqrtf(vector[3])};
+#endif
+}
+
 /* A mask as one bit a lane, the first lane lowest. */
 PK_INLINE uint32_t pk_mask_bits(pk_ints mask)
 {

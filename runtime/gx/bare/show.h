@@ -6,3 +6,6 @@
 
 /* Sets the projection, and draws the model in its own lights through the one camera. */
 void pk_gx_show_model(const pk_gx_model *model, const pk_view *view);
+
+/* The same through any matrices, of a perspective or an orthographic projection. */
+void pk_gx_show_through(const pk_gx_model *model, const pk_camera *given);

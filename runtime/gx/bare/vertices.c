@@ -7,35 +7,16 @@ void GX_ClearVtxDesc(void)
     pk_gx_set_cp(PK_CP_UV_ATTRIBUTES, PK_GX_WHOLE, 0);
 }
 
-typedef struct register_field {
-    int address, field;
-} register_field;
-
-static register_field source_of(int attribute)
-{
-    if (attribute < GX_VA_TEX0)
-        return (register_field){PK_CP_ATTRIBUTES,
-                                pk_gx_shifted(PK_CP_POSITION_SOURCE, 2 * (attribute - GX_VA_POS))};
-    return (register_field){PK_CP_UV_ATTRIBUTES,
-                            pk_gx_shifted(PK_CP_UV_SOURCE, 2 * (attribute - GX_VA_TEX0))};
-}
-
 void GX_SetVtxDesc(u8 attribute, u8 source)
 {
-    register_field place = source_of(attribute);
+    pk_cp_place place = pk_cp_source_of(attribute - GX_VA_POS);
     pk_gx_set_cp(place.address, place.field, source);
 }
 
 void GX_SetVtxAttrFmt(u8 format, u32 attribute, u32 components, u32 type, u32 fraction_bits)
 {
-    static const register_field layouts[] = {
-        {PK_CP_FORMAT_A, PK_CP_POSITION_LAYOUT}, {PK_CP_FORMAT_A, PK_CP_NORMAL_LAYOUT},
-        {PK_CP_FORMAT_A, PK_CP_COLOR0_LAYOUT},   {PK_CP_FORMAT_A, PK_CP_COLOR1_LAYOUT},
-        {PK_CP_FORMAT_A, PK_CP_UV0_LAYOUT},      {PK_CP_FORMAT_B, PK_CP_UV1_LAYOUT},
-        {PK_CP_FORMAT_B, PK_CP_UV2_LAYOUT},      {PK_CP_FORMAT_B, PK_CP_UV3_LAYOUT},
-    };
-    register_field place = layouts[attribute - GX_VA_POS];
-    pk_gx_set_cp(place.address + format, place.field,
+    pk_cp_place place = pk_cp_layout_of((int)attribute - GX_VA_POS, format);
+    pk_gx_set_cp(place.address, place.field,
                  pk_gx_pack(PK_CP_LAYOUT_COMPONENTS, components) |
                      pk_gx_pack(PK_CP_LAYOUT_TYPE, type) |
                      pk_gx_pack(PK_CP_LAYOUT_FRACTION_BITS, fraction_bits));
@@ -59,7 +40,7 @@ static uint32_t count_present(int first_attribute, int last_attribute)
 {
     uint32_t count = 0;
     for (int attribute = first_attribute; attribute <= last_attribute; attribute++) {
-        register_field place = source_of(attribute);
+        pk_cp_place place = pk_cp_source_of(attribute - GX_VA_POS);
         count += pk_gx_get_cp(place.address, place.field) != GX_NONE;
     }
     return count;

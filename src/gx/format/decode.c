@@ -1,6 +1,8 @@
 /* The directory, the lights and the shapes. */
 #include "gx/format/decode.h"
 
+#include "gx/format/vertices.h"
+
 const char *const pk_gx_section_tags[PK_GX_SECTION_COUNT] = {
     "MODL", "LGHT", "MATL", "STAG", "TEXR", "SHAP", "CHNK", "ARRY", "LIST", "TEXL", "NAME"};
 
@@ -106,17 +108,16 @@ static bool check_lights(pk_job *job, const pk_gx_block *block)
 /* 0 for a layout that GX lacks, or that it would read in another way than the record says. */
 static int entry_bytes(int attribute, const pk_gx_array_record *array)
 {
-    static const uint8_t number_bytes[] = {1, 1, 2, 2, 4}, color_bytes[] = {2, 3, 4, 2, 3, 4};
     static const uint8_t components[] = {GX_POS_XYZ, GX_NRM_XYZ, 0, GX_TEX_ST};
     if (attribute == PK_GX_COLOR)
         return array->type <= GX_RGBA8 && array->components == (array->type >= GX_RGBA4)
-                   ? color_bytes[array->type]
+                   ? pk_gx_color_bytes(array->type)
                    : 0;
     if (array->type > GX_F32 || array->components != components[attribute] ||
         array->fraction_bits > 31 ||
         (attribute == PK_GX_NORMAL && (array->type == GX_U8 || array->type == GX_U16)))
         return 0;
-    return number_bytes[array->type] * (attribute == PK_GX_UV ? 2 : 3);
+    return pk_gx_number_bytes(array->type) * (attribute == PK_GX_UV ? 2 : 3);
 }
 
 static bool check_array(pk_job *job, const pk_gx_block *block, int attribute,

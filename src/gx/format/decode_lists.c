@@ -1,8 +1,9 @@
 /* Display lists, read as the command processor reads them. */
 #include "gx/format/decode.h"
+#include "gx/format/vertices.h"
 #include "runtime/gx/registers.h"
 
-enum { PRIMITIVE_HEADER_BYTES = 3, FORMAT_MASK = 7, DROPPED_POSITION = 0xFF };
+enum { DROPPED_POSITION = 0xFF };
 
 typedef struct walker {
     pk_job *job;
@@ -13,41 +14,12 @@ typedef struct walker {
     pk_gx_counts *counts;
 } walker;
 
-static float read_number(const uint8_t *entry, int index, int type, int fraction_bits)
+static pk_vec3 read_vector(const uint8_t *entry, int count, int type, int fraction_bits)
 {
-    if (type == GX_F32)
-        return pk_read_float(entry + 4 * index);
-    int whole = type == GX_U8    ? entry[index]
-                : type == GX_S8  ? (int8_t)entry[index]
-                : type == GX_U16 ? pk_load16(entry + 2 * index)
-                                 : (int16_t)pk_load16(entry + 2 * index);
-    return (float)whole / (float)(1u << fraction_bits);
-}
-
-static pk_vec3 read_vector(const uint8_t *entry, int type, int fraction_bits)
-{
-    return (pk_vec3){read_number(entry, 0, type, fraction_bits),
-                     read_number(entry, 1, type, fraction_bits),
-                     read_number(entry, 2, type, fraction_bits)};
-}
-
-/* A narrow channel repeats its top bits below itself. */
-static pk_rgba read_color(const uint8_t *entry, const pk_gx_array_record *array)
-{
-    static const uint8_t depths[][4] = {
-        [GX_RGB565] = {5, 6, 5},   [GX_RGB8] = {8, 8, 8},     [GX_RGBX8] = {8, 8, 8},
-        [GX_RGBA4] = {4, 4, 4, 4}, [GX_RGBA6] = {6, 6, 6, 6}, [GX_RGBA8] = {8, 8, 8, 8}};
-    uint32_t word = 0;
-    for (int i = 0; i < array->stride_bytes; i++)
-        word |= (uint32_t)entry[i] << (24 - 8 * i);
-    uint8_t channels[4] = {[3] = 255};
-    for (int i = 0; i < 4 && depths[array->type][i]; i++) {
-        int bits = depths[array->type][i];
-        uint32_t value = word >> (32 - bits) << (8 - bits);
-        channels[i] = (uint8_t)(value | value >> bits);
-        word <<= bits;
-    }
-    return (pk_rgba){channels[0], channels[1], channels[2], channels[3]};
+    float values[3] = {0};
+    for (int i = 0; i < count; i++)
+        pk_gx_read_numbers(&entry, 1, i, type, fraction_bits, &values[i]);
+    return (pk_vec3){values[0], values[1], values[2]};
 }
 
 static pk_gx_vertex read_vertex(const walker *walk, const uint8_t *indices)
@@ -64,15 +36,17 @@ static pk_gx_vertex read_vertex(const walker *walk, const uint8_t *indices)
         size_t number = (size_t)pk_read32(walk->chunk->first_entry[i]) + *indices++;
         const uint8_t *entry =
             walk->block->bytes.data + pk_read32(array->offset) + number * array->stride_bytes;
-        if (i == PK_GX_POSITION)
-            vertex.position = read_vector(entry, array->type, array->fraction_bits);
-        else if (i == PK_GX_NORMAL) /* whose fraction the type fixes */
-            vertex.normal = read_vector(entry, array->type, array->type == GX_S8 ? 6 : 14);
-        else if (i == PK_GX_COLOR)
-            vertex.color = read_color(entry, array);
-        else
-            vertex.uv = (pk_vec2){read_number(entry, 0, array->type, array->fraction_bits),
-                                  read_number(entry, 1, array->type, array->fraction_bits)};
+        if (i == PK_GX_POSITION) {
+            vertex.position = read_vector(entry, 3, array->type, array->fraction_bits);
+        } else if (i == PK_GX_NORMAL) {
+            vertex.normal =
+                read_vector(entry, 3, array->type, pk_gx_normal_fraction_bits(array->type));
+        } else if (i == PK_GX_COLOR) {
+            vertex.color = pk_gx_read_color(entry, array->type);
+        } else {
+            pk_vec3 uv = read_vector(entry, 2, array->type, array->fraction_bits);
+            vertex.uv = (pk_vec2){uv.x, uv.y};
+        }
     }
     return vertex;
 }
@@ -93,19 +67,11 @@ static inline void visit_triangle(const walker *walk, const pk_gx_primitive *pri
                                                  read_vertex(walk, third)});
 }
 
-/* `last` is the vertex that completes a triangle. */
 static void visit_triangles(const walker *walk, const pk_gx_primitive *primitive)
 {
-    for (uint32_t last = 2; last < primitive->vertex_count; last++) {
-        if (primitive->type == GX_TRIANGLESTRIP)
-            visit_triangle(walk, primitive, last - 2 + last % 2, last - 1 - last % 2, last);
-        else if (primitive->type == GX_TRIANGLEFAN)
-            visit_triangle(walk, primitive, 0, last - 1, last);
-        else if (primitive->type == GX_TRIANGLES && last % 3 == 2)
-            visit_triangle(walk, primitive, last - 2, last - 1, last);
-        else if (primitive->type == GX_QUADS && last % 4 >= 2)
-            visit_triangle(walk, primitive, last / 4 * 4, last - 1, last);
-    }
+    for (uint32_t last = 2, corners[3]; last < primitive->vertex_count; last++)
+        if (pk_gx_completes_triangle(primitive->type, last, corners))
+            visit_triangle(walk, primitive, corners[0], corners[1], corners[2]);
 }
 
 static bool check_indices(const walker *walk, const pk_gx_primitive *primitive)
@@ -134,23 +100,22 @@ static bool check_indices(const walker *walk, const pk_gx_primitive *primitive)
 static const char *read_primitive(const uint8_t *command, size_t available,
                                   pk_gx_primitive *primitive)
 {
-    int type = *command & ~FORMAT_MASK;
+    int type = *command & ~PK_GX_FORMAT_MASK;
     if (*command == PK_GX_CALL_LIST)
         return "a list calls another, which draws nothing";
-    if (type != GX_QUADS && type != GX_TRIANGLES && type != GX_TRIANGLESTRIP &&
-        type != GX_TRIANGLEFAN)
+    if (!pk_gx_draws_triangles(type))
         return "a list holds a command that draws no triangles";
-    if ((*command & FORMAT_MASK) != PK_GX_VERTEX_FORMAT)
+    if ((*command & PK_GX_FORMAT_MASK) != PK_GX_VERTEX_FORMAT)
         return "a primitive names another vertex format than 7";
-    uint32_t count = available >= PRIMITIVE_HEADER_BYTES ? pk_load16(command + 1) : 0;
-    if (PRIMITIVE_HEADER_BYTES + count * primitive->vertex_bytes > available)
+    uint32_t count = available >= PK_GX_PRIMITIVE_HEADER_BYTES ? pk_load16(command + 1) : 0;
+    if (PK_GX_PRIMITIVE_HEADER_BYTES + count * primitive->vertex_bytes > available)
         return "a primitive runs past the end of its list";
     if (count < 3 || count == UINT16_MAX || (type == GX_QUADS && count % 4) ||
         (type == GX_TRIANGLES && count % 3))
         return "a primitive's count of vertices does not fit its type";
     primitive->type = type;
     primitive->vertex_count = count;
-    primitive->indices = command + PRIMITIVE_HEADER_BYTES;
+    primitive->indices = command + PK_GX_PRIMITIVE_HEADER_BYTES;
     return NULL;
 }
 
@@ -169,7 +134,8 @@ static bool walk_list(const walker *walk, pk_gx_primitive *primitive)
         if (walk->visitor->primitive)
             walk->visitor->primitive(walk->visitor->context, primitive);
         visit_triangles(walk, primitive);
-        size_t size = PRIMITIVE_HEADER_BYTES + primitive->vertex_count * primitive->vertex_bytes;
+        size_t size =
+            PK_GX_PRIMITIVE_HEADER_BYTES + primitive->vertex_count * primitive->vertex_bytes;
         walk->counts->primitives++;
         walk->counts->vertices += primitive->vertex_count;
         walk->counts->primitive_bytes += size;

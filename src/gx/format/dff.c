@@ -39,8 +39,7 @@ struct pk_dff {
 static void write_command(void *owner, uint32_t value, int size_bytes)
 {
     pk_dff *dff = owner;
-    for (int shift = 8 * (size_bytes - 1); shift >= 0; shift -= 8)
-        pk_put8(&dff->open.commands, value >> shift);
+    pk_put_low_bytes(&dff->open.commands, value, size_bytes);
 }
 
 static uint32_t physical_address(void *owner, const void *memory)

@@ -1,6 +1,7 @@
 #include "gx/format/model_format.h"
 
 #include "gx/format/decode.h"
+#include "gx/render/preview.h"
 #include "runtime/gx/bare/show.h"
 #include "target/c_source.h"
 
@@ -23,6 +24,7 @@ const pk_file_format pk_gx_model_format = {
     .describe = pk_gx_describe,
     .disassemble = pk_gx_disassemble,
     .read_textures = read_textures,
+    .open_renderer = pk_gx_open_renderer,
 };
 
 bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifact *artifact)
@@ -45,13 +47,19 @@ bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifa
     return true;
 }
 
-void pk_gx_load_model_into_dff(pk_job *job, pk_dff *dff, pk_bytes block, pk_gx_model *model)
+pk_bytes pk_gx_align_block(pk_arena *arena, pk_bytes block)
 {
-    uint8_t *copy = PK_NEW(&job->arena, uint8_t, block.size + PK_GX_BLOCK_ALIGNMENT);
+    uint8_t *copy = PK_NEW(arena, uint8_t, block.size + PK_GX_BLOCK_ALIGNMENT);
     copy += -(uintptr_t)copy % PK_GX_BLOCK_ALIGNMENT;
     memcpy(copy, block.data, block.size);
-    pk_load_into_dff(dff, (pk_bytes){copy, block.size});
-    pk_gx_open_model(model, copy, (uint32_t)block.size);
+    return (pk_bytes){copy, block.size};
+}
+
+void pk_gx_load_model_into_dff(pk_job *job, pk_dff *dff, pk_bytes block, pk_gx_model *model)
+{
+    pk_bytes copy = pk_gx_align_block(&job->arena, block);
+    pk_load_into_dff(dff, copy);
+    pk_gx_open_model(model, copy.data, (uint32_t)copy.size);
 }
 
 bool pk_gx_write_dff(pk_job *job, pk_bytes block, const pk_view *view, bool is_wii, pk_bytes *file)

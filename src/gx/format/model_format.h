@@ -11,6 +11,9 @@ extern const pk_file_format pk_gx_model_format;
 bool pk_gx_describe(pk_job *job, pk_bytes bytes, pk_tree *report);
 bool pk_gx_disassemble(pk_job *job, pk_bytes bytes, pk_writer *listing);
 
+/* A copy at an address where the runtime can open it. */
+pk_bytes pk_gx_align_block(pk_arena *arena, pk_bytes block);
+
 /* The rest take a block that has been validated. */
 
 /* Adds C source that holds the block, and its header. */
