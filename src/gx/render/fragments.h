@@ -23,8 +23,8 @@ typedef struct pk_gx_fragments {
 } pk_gx_fragments;
 
 /* Sets four planes. */
-void PK_KERNEL(pk_gx_sample)(pk_job *job, const pk_gx_sampler *sampler,
-                             const pk_gx_lookups *lookups, int count, pk_gx_column *planes);
+void PK_KERNEL(pk_gx_sample)(pk_job *job, const pk_gx_sampler *shared, const pk_gx_lookups *lookups,
+                             int count, pk_gx_column *planes);
 
 /* Call it when the shading changes. */
 void PK_KERNEL(pk_gx_load_constants)(const pk_gx_shading *shading, pk_gx_fragments *fragments);

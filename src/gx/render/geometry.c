@@ -83,9 +83,9 @@ static inline int most(const int32_t *values, uint32_t a, uint32_t b, uint32_t c
     return pk_max(values[a], pk_max(values[b], values[c]));
 }
 
-static inline bool spans_sample(const int32_t *snapped, uint32_t a, uint32_t b, uint32_t c)
+static inline int count_samples(const int32_t *snapped, uint32_t a, uint32_t b, uint32_t c)
 {
-    return pk_gx_first_pixel(least(snapped, a, b, c)) < pk_gx_first_pixel(most(snapped, a, b, c));
+    return pk_gx_first_pixel(most(snapped, a, b, c)) - pk_gx_first_pixel(least(snapped, a, b, c));
 }
 
 /* Positive if clockwise. In clip space it holds even for a corner behind the eye. */
@@ -106,9 +106,9 @@ static inline void cull(assembler *work, uint32_t a, uint32_t b, uint32_t c)
     const int32_t *outside = places->outside;
     const float *x = places->screen[PK_GX_X], *y = places->screen[PK_GX_Y];
     float winding = (x[b] - x[a]) * (y[c] - y[a]) - (x[c] - x[a]) * (y[b] - y[a]);
-    bool shows =
-        (work->plan->purpose == PK_GX_TO_COUNT) |
-        (spans_sample(places->snapped[0], a, b, c) & spans_sample(places->snapped[1], a, b, c));
+    int samples =
+        count_samples(places->snapped[0], a, b, c) * count_samples(places->snapped[1], a, b, c);
+    bool shows = work->plan->purpose == PK_GX_TO_COUNT || samples > 0;
     if (outside[a] | outside[b] | outside[c]) {
         shows = !(outside[a] & outside[b] & outside[c]);
         winding = shows ? winding_before_clipping(work, (uint32_t[]){a, b, c}) : 0;
