@@ -53,13 +53,18 @@ static void store_matrix(uint8_t at[64], const pk_mat4 *matrix)
     }
 }
 
+pk_mat4 shot_projection(void)
+{
+    return (pk_mat4){{[0] = focal_length * SHOT_HEIGHT / SHOT_WIDTH,
+                      [5] = focal_length,
+                      [10] = (float)(NEAR + FAR) / (NEAR - FAR),
+                      [11] = -1,
+                      [14] = 2.0f * NEAR * FAR / (NEAR - FAR)}};
+}
+
 static n64_shot make_shot(const shot_camera *camera, uint32_t entry_offset)
 {
-    pk_mat4 projection = {{[0] = focal_length * SHOT_HEIGHT / SHOT_WIDTH,
-                           [5] = focal_length,
-                           [10] = (float)(NEAR + FAR) / (NEAR - FAR),
-                           [11] = -1,
-                           [14] = 2.0f * NEAR * FAR / (NEAR - FAR)}};
+    pk_mat4 projection = shot_projection();
     n64_shot shot = {0};
     store_matrix(shot.projection, &projection);
     store_matrix(shot.modelview, &camera->view);
@@ -91,13 +96,13 @@ pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset
 
     /* Unless that backend is emptied, the emulator opens a webcam. */
     assert_command_succeeded(run_command(
-        job,
-        "rm -f shot-000.png && HOME=\"$PWD\" xvfb-run -a -s '-screen 0 640x480x24 -nolisten tcp' "
-        "timeout -k 2 60 mupen64plus --configdir . --sshotdir . --nosaveoptions --noosd "
-        "--set 'Core[GbCameraVideoCaptureBackend1]=' --nospeedlimit --windowed "
-        "--resolution 320x240 --audio dummy --input dummy --gfx mupen64plus-video-rice "
-        "--rsp mupen64plus-rsp-hle --testshots 5 shot.z64"));
-    pk_file screenshot = read_file(job, scratch_path(job, "shot-000.png"));
+        job, "rm -f polykiln-000.png && HOME=\"$PWD\" xvfb-run -a -s '-screen 0 640x480x24 "
+             "-nolisten tcp' "
+             "timeout -k 2 60 mupen64plus --configdir . --sshotdir . --nosaveoptions --noosd "
+             "--set 'Core[GbCameraVideoCaptureBackend1]=' --nospeedlimit --windowed "
+             "--resolution 320x240 --audio dummy --input dummy --gfx mupen64plus-video-rice "
+             "--rsp mupen64plus-rsp-hle --testshots 5 shot.z64"));
+    pk_file screenshot = read_file(job, scratch_path(job, "polykiln-000.png"));
     pk_pixels picture = {0};
     pk_decode_image(job, screenshot.path, screenshot.bytes, &picture);
     assert_job_succeeded(job);

@@ -15,6 +15,8 @@ typedef struct shot_camera {
 /* Looks at the bounds in the block's header, from +Z when both angles are 0. */
 shot_camera frame_block(pk_job *job, pk_bytes block, float yaw_degrees, float pitch_degrees);
 
+pk_mat4 shot_projection(void);
+
 /* A point in metres as x and y in pixels, and the inverse of its distance along the view. */
 pk_vec3 project(const shot_camera *camera, pk_vec3 point);
 

@@ -108,7 +108,7 @@ static pk_bytes make_rom(pk_job *job, const rom_script *script)
 }
 
 /* Lines with anything but hex digits and stars are cen64's own. */
-static pk_bytes parse_words(pk_job *job, const char *text)
+pk_bytes parse_printed_words(pk_job *job, const char *text)
 {
     pk_writer words = {.arena = &job->arena};
     uint32_t value = 0;
@@ -134,7 +134,7 @@ void draw_in_cen64(pk_job *job, cen64_frame *frames, uint32_t count)
     rom_script script = {.data.arena = &job->arena};
     for (uint32_t i = 0; i < count; i++)
         add_frame(&script, &frames[i]);
-    pk_reader printed = {parse_words(job, run_in_cen64(job, make_rom(job, &script)))};
+    pk_reader printed = {parse_printed_words(job, run_in_cen64(job, make_rom(job, &script)))};
     for (uint32_t i = 0; i < count; i++)
         frames[i].result =
             (pk_bytes){pk_take(&printed, frames[i].result_bytes), frames[i].result_bytes};

@@ -8,6 +8,9 @@
  * Returns what it prints through the IS-Viewer before a line that starts with END. */
 const char *run_in_cen64(pk_job *job, pk_bytes rom);
 
+/* The bytes that a program printed with emulator/console/n64_print.h. */
+pk_bytes parse_printed_words(pk_job *job, const char *text);
+
 /* The memory below belongs to the program that feeds the RDP, and that above to the commands. */
 enum { CEN64_FIRST_ADDRESS = 0x4000, CEN64_END_ADDRESS = 0x600000 };
 

@@ -1,0 +1,98 @@
+/* The .z64 as it is built, with its frame buffers read out of cen64. */
+#include "support/cen64.h"
+
+#include "n64/render/vi.h"
+#include "runtime/n64/show.h"
+#include "support/n64_program.h"
+#include "support/pictures.h"
+
+#include <stdlib.h>
+
+enum { ENTRY_OFFSET = 8, SPY_ROM_OFFSET = 0xF0C00, PIXEL_COUNT = PK_N64_WIDTH * PK_N64_HEIGHT };
+#define SPY_ADDRESS 0x800F0000u
+
+typedef struct shown_frame {
+    uint32_t address;
+    pk_pixels picture;
+} shown_frame;
+
+static pk_bytes with_spy(pk_job *job, pk_bytes rom)
+{
+    write_scratch_text(job, "spy.ld",
+                       pk_format(&job->arena,
+                                 "SECTIONS { .spy 0x%X : { *(.text.start) *(.text*) *(.rodata*) "
+                                 "*(.data*) *(.bss*) } /DISCARD/ : { *(.MIPS.* .reginfo .got) } }",
+                                 SPY_ADDRESS));
+    assert_command_succeeded(run_command(
+        job, N64_COMPILER " -c '%s' && ld.lld -T spy.ld --oformat binary -o spy.bin n64_spy.o",
+        source_path(job, "tests/emulator/console/n64_spy.c")));
+    pk_bytes spy = read_file(job, scratch_path(job, "spy.bin")).bytes;
+    uint8_t *copy = PK_COPY(&job->arena, rom.data, rom.size);
+    memcpy(copy + SPY_ROM_OFFSET, spy.data, spy.size);
+    pk_store32(copy + ENTRY_OFFSET, SPY_ADDRESS);
+    return (pk_bytes){copy, rom.size};
+}
+
+static shown_frame take_frame(pk_job *job, pk_reader *printed)
+{
+    shown_frame frame = {pk_get32(printed),
+                         {PK_N64_WIDTH, PK_N64_HEIGHT, PK_NEW(&job->arena, pk_rgba, PIXEL_COUNT)}};
+    const uint8_t *image = pk_take(printed, PK_N64_IMAGE_BYTES);
+    assert_non_null(image);
+    pk_rdram memory = pk_make_rdram(&job->arena, PK_N64_IMAGE_BYTES);
+    memcpy(memory.bytes, image, PK_N64_IMAGE_BYTES);
+    pk_vi_scan_out(&memory, 0, PK_N64_WIDTH, PK_N64_HEIGHT, false, frame.picture.rgba);
+    return frame;
+}
+
+static int count_differences(pk_pixels a, pk_pixels b)
+{
+    int count = 0;
+    for (int i = 0; i < PIXEL_COUNT; i++)
+        count += pk_pack_rgba(a.rgba[i]) != pk_pack_rgba(b.rgba[i]);
+    return count;
+}
+
+/* The first frame is the preview's, and the second, in the other buffer, has turned. */
+static void check_demo(pk_job *job, const char *model, const char *options)
+{
+    assert_command_succeeded(run_command(job,
+                                         "polykiln build '%s' %s -o demo.z64 && "
+                                         "polykiln render '%s' %s -t n64 -o preview.png",
+                                         model, options, model, options));
+    pk_bytes rom = read_file(job, scratch_path(job, "demo.z64")).bytes;
+    pk_reader printed = {parse_printed_words(job, run_in_cen64(job, with_spy(job, rom)))};
+    shown_frame first = take_frame(job, &printed), second = take_frame(job, &printed);
+    assert_same_pixels(first.picture, read_picture(job, scratch_path(job, "preview.png")), model);
+    assert_int_not_equal(first.address, second.address);
+    assert_in_range(count_differences(first.picture, second.picture), 100, PIXEL_COUNT);
+}
+
+static void the_rom_shows_the_preview_and_turns(void **state)
+{
+    check_demo(*state, source_path(*state, "examples/vehicle.glb"), "");
+}
+
+static void clipped_and_flat_triangles_are_the_same_on_the_console(void **state)
+{
+    check_demo(*state, source_path(*state, "examples/logo.glb"),
+               "--share-flat --fog --segment 6 --zoom 7 --yaw 200 --pitch -35");
+}
+
+/* All of them take a minute, so that is left to POLYKILN_WHOLE_CORPUS=1. */
+static void corpus_models_are_the_same_on_the_console(void **state)
+{
+    for (int i = 0; i < CORPUS_MODEL_COUNT; i++)
+        if (getenv("POLYKILN_WHOLE_CORPUS") || strcmp(corpus_models[i].name, "dungeon") == 0)
+            check_demo(*state, shared_path(*state, corpus_models[i].path), "--zoom 3");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(the_rom_shows_the_preview_and_turns),
+        TEST(clipped_and_flat_triangles_are_the_same_on_the_console),
+        TEST(corpus_models_are_the_same_on_the_console),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
