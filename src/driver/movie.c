@@ -5,12 +5,11 @@
 #include "texture/png.h"
 
 enum {
-    DELAY_CENTISECONDS = 4,
     PALETTE_SAMPLES = 12, /* frames, spread over the movie */
-    BATCH_FRAMES = 12,    /* drawn side by side, then encoded in order */
+    FRAMES_PER_THREAD = 8, /* in a batch, which is drawn and then encoded */
 };
 
-static pk_pixels make_picture(pk_arena *arena, const pk_renderer *renderer)
+pk_pixels pk_make_picture(pk_arena *arena, const pk_renderer *renderer)
 {
     return (pk_pixels){renderer->width, renderer->height,
                        PK_NEW(arena, pk_rgba, (size_t)renderer->width * renderer->height)};
@@ -18,7 +17,7 @@ static pk_pixels make_picture(pk_arena *arena, const pk_renderer *renderer)
 
 pk_bytes pk_render_png(pk_job *job, const pk_renderer *renderer, const pk_view *view)
 {
-    pk_pixels picture = make_picture(&job->arena, renderer);
+    pk_pixels picture = pk_make_picture(&job->arena, renderer);
     return renderer->draw(job, renderer->model, view, picture) ? pk_encode_png(job, picture)
                                                                : (pk_bytes){0};
 }
@@ -26,74 +25,104 @@ pk_bytes pk_render_png(pk_job *job, const pk_renderer *renderer, const pk_view *
 typedef struct production {
     const pk_renderer *renderer;
     const pk_movie *movie;
-    int sample_count, first_frame;
-    pk_palette_source samples[PALETTE_SAMPLES];
+    int sample_count, batch_size, first_frame;
+    pk_pixels samples[PALETTE_SAMPLES];
     pk_palette palette;
-    uint8_t *indices[BATCH_FRAMES];
+    uint8_t *indices; /* of one frame more than a batch, so that each has the one before it */
+    pk_bytes *encoded; /* each frame of the movie */
 } production;
 
-static bool draw_frame(pk_job *job, const production *film, int frame, pk_pixels picture)
+static int sampled_frame(const production *film, int sample)
+{
+    return sample * film->movie->frame_count / film->sample_count;
+}
+
+static uint8_t *indices_of(const production *film, int frame)
+{
+    size_t pixel_count = (size_t)film->renderer->width * film->renderer->height;
+    return film->indices + frame % (film->batch_size + 1) * pixel_count;
+}
+
+static void draw_frame(pk_job *job, const production *film, int frame, pk_pixels picture)
 {
     pk_view view = film->movie->view;
     view.yaw_degrees += 360.0f * frame / film->movie->frame_count;
-    return film->renderer->draw(job, film->renderer->model, &view, picture);
+    film->renderer->draw(job, film->renderer->model, &view, picture);
 }
 
 static void draw_sample(pk_job *job, void *context, uint32_t index)
 {
     const production *film = context;
-    draw_frame(job, film, (int)index * film->movie->frame_count / film->sample_count,
-               film->samples[index].pixels);
+    draw_frame(job, film, sampled_frame(film, (int)index), film->samples[index]);
 }
 
-static bool choose_palette(pk_job *job, production *film)
+static pk_pixels picture_of(pk_job *job, pk_arena *arena, const production *film, int frame)
 {
-    pk_arena scratch = pk_scratch(&job->arena);
-    film->sample_count = pk_min(film->movie->frame_count, PALETTE_SAMPLES);
     for (int i = 0; i < film->sample_count; i++)
-        film->samples[i].pixels = make_picture(&scratch, film->renderer);
-    if (pk_parallel_for(job, film->sample_count, draw_sample, film))
-        film->palette = pk_choose_palette(job, film->samples, film->sample_count, PK_CODE_RGBA8888,
-                                          PK_GIF_COLORS, PK_EFFORT_FAST);
-    pk_release(&scratch);
-    return !job->error;
+        if (sampled_frame(film, i) == frame)
+            return film->samples[i];
+    pk_pixels picture = pk_make_picture(arena, film->renderer);
+    draw_frame(job, film, frame, picture);
+    return picture;
 }
 
 static void draw_indexed(pk_job *job, void *context, uint32_t index)
 {
     const production *film = context;
+    int frame = film->first_frame + (int)index;
     pk_arena scratch = pk_scratch(&job->arena);
-    pk_pixels picture = make_picture(&scratch, film->renderer);
-    size_t count = (size_t)picture.width * picture.height;
-    uint16_t *wide = PK_NEW(&scratch, uint16_t, count);
-    if (draw_frame(job, film, film->first_frame + (int)index, picture))
-        pk_map_to_palette(job, &film->palette, picture, false, wide);
-    for (size_t i = 0; i < count; i++)
-        film->indices[index][i] = (uint8_t)wide[i];
+    pk_pixels picture = picture_of(job, &scratch, film, frame);
+    if (!job->error)
+        pk_map_to_gif_palette(job, &film->palette, picture, indices_of(film, frame));
     pk_release(&scratch);
+}
+
+static void encode_frame(pk_job *job, void *context, uint32_t index)
+{
+    const production *film = context;
+    int number = film->first_frame + (int)index;
+    pk_gif_frame frame = {film->renderer->width, film->renderer->height,
+                          film->movie->frame_centiseconds, indices_of(film, number),
+                          number ? indices_of(film, number - 1) : NULL};
+    film->encoded[number] = pk_encode_gif_frame(&job->arena, &frame);
+}
+
+static bool encode_frames(pk_job *job, production *film)
+{
+    const pk_movie *movie = film->movie;
+    if (!pk_parallel_for(job, film->sample_count, draw_sample, film))
+        return false;
+    film->palette = pk_choose_gif_palette(job, film->samples, film->sample_count);
+    for (; film->first_frame < movie->frame_count; film->first_frame += film->batch_size) {
+        int count = pk_min(film->batch_size, movie->frame_count - film->first_frame);
+        if (!pk_parallel_for(job, count, draw_indexed, film) ||
+            !pk_parallel_for(job, count, encode_frame, film))
+            return false;
+        if (movie->progress)
+            movie->progress(film->first_frame + count, movie->frame_count);
+    }
+    return true;
 }
 
 pk_bytes pk_render_gif(pk_job *job, const pk_renderer *renderer, const pk_movie *movie)
 {
-    production film = {.renderer = renderer, .movie = movie};
-    pk_writer out = {.arena = &job->arena};
-    pk_gif *gif = choose_palette(job, &film)
-                      ? pk_begin_gif(job, &out, renderer->width, renderer->height, &film.palette)
-                      : NULL;
-    if (!gif)
-        return (pk_bytes){0};
-    for (int i = 0; i < BATCH_FRAMES; i++)
-        film.indices[i] = PK_NEW(&job->arena, uint8_t, (size_t)renderer->width * renderer->height);
+    pk_arena scratch = pk_scratch(&job->arena);
+    production film = {.renderer = renderer,
+                       .movie = movie,
+                       .sample_count = pk_min(movie->frame_count, PALETTE_SAMPLES),
+                       .batch_size = pk_min(movie->frame_count, FRAMES_PER_THREAD * job->thread_count),
+                       .encoded = PK_NEW(&scratch, pk_bytes, movie->frame_count)};
+    film.indices = pk_allocate(&scratch, film.batch_size + 1, renderer->width * renderer->height);
+    for (int i = 0; i < film.sample_count; i++)
+        film.samples[i] = pk_make_picture(&scratch, renderer);
 
-    for (; film.first_frame < movie->frame_count; film.first_frame += BATCH_FRAMES) {
-        int count = pk_min(BATCH_FRAMES, movie->frame_count - film.first_frame);
-        if (!pk_parallel_for(job, count, draw_indexed, &film))
-            break;
-        for (int i = 0; i < count; i++)
-            pk_add_gif_frame(gif, film.indices[i], DELAY_CENTISECONDS);
-        if (movie->progress)
-            movie->progress(film.first_frame + count, movie->frame_count);
+    pk_writer out = {.arena = &job->arena};
+    if (encode_frames(job, &film)) {
+        pk_begin_gif(&out, renderer->width, renderer->height, &film.palette);
+        for (int i = 0; i < movie->frame_count; i++)
+            pk_put_bytes(&out, film.encoded[i].data, film.encoded[i].size);
+        pk_end_gif(&out);
     }
-    pk_end_gif(job, gif);
+    pk_release(&scratch);
     return pk_written(&out);
 }

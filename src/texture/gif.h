@@ -1,4 +1,5 @@
-/* Animated GIFs, with one palette for all frames so that nothing flickers. */
+/* Animated GIFs, with one palette for all frames so that nothing flickers. A frame is encoded apart
+ * from the file, so that several threads can work on one animation. */
 #pragma once
 
 #include "base/bytes.h"
@@ -6,9 +7,19 @@
 
 enum { PK_GIF_COLORS = 256 };
 
-typedef struct pk_gif pk_gif;
+typedef struct pk_gif_frame {
+    int width, height, delay_centiseconds;
+    const uint8_t *indices;
+    const uint8_t *previous; /* the indices of the frame before, or NULL for the first */
+} pk_gif_frame;
 
-/* NULL if the job fails. The file grows in `out`, and is whole after pk_end_gif. */
-pk_gif *pk_begin_gif(pk_job *job, pk_writer *out, int width, int height, const pk_palette *palette);
-void pk_add_gif_frame(pk_gif *gif, const uint8_t *indices, int delay_centiseconds);
-bool pk_end_gif(pk_job *job, pk_gif *gif);
+/* A palette for opaque pictures like these, which keeps the background and the other large areas of
+ * one colour exact. */
+pk_palette pk_choose_gif_palette(pk_job *job, const pk_pixels *pictures, int count);
+void pk_map_to_gif_palette(pk_job *job, const pk_palette *palette, pk_pixels picture,
+ uint8_t *indices);
+
+/* A file that loops for ever is its beginning, each frame's bytes in order, and its end. */
+void pk_begin_gif(pk_writer *out, int width, int height, const pk_palette *palette);
+pk_bytes pk_encode_gif_frame(pk_arena *arena, const pk_gif_frame *frame);
+void pk_end_gif(pk_writer *out);
