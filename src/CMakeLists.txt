@@ -16,6 +16,7 @@ target_include_directories(polykiln_core PUBLIC . ${PROJECT_SOURCE_DIR}
 target_compile_definitions(polykiln_core PUBLIC PK_VERSION="${PROJECT_VERSION}")
 pk_add_kernels(polykiln_core ${kernels})
 pk_embed_superfx_demo(polykiln_core)
+pk_embed(polykiln_core pk_page_style ${CMAKE_CURRENT_SOURCE_DIR}/driver/page.css)
 
 # These hold plain loops over pixels, which GCC turns into vectors only at -O3.
 file(GLOB pixel_loops CONFIGURE_DEPENDS texture/*.c gx/texture/formats.c)
@@ -48,7 +49,14 @@ pk_embed_console_program(polykiln_core pk_n64_demo
 
 add_subdirectory(import/assimp)
 
+# The viewer parses and compiles as the command line does.
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
-add_executable(polykiln ${commands})
-target_link_libraries(polykiln PRIVATE polykiln_core)
+list(FILTER commands EXCLUDE REGEX "/main\\.c$")
+add_library(polykiln_commands STATIC ${commands})
+target_link_libraries(polykiln_commands PUBLIC polykiln_core)
+
+add_executable(polykiln cli/main.c)
+target_link_libraries(polykiln PRIVATE polykiln_commands)
 add_dependencies(polykiln polykiln-assimp)
+
+add_subdirectory(viewer)

@@ -27,6 +27,8 @@ static void merge_job(pk_job *job, pk_job *finished)
         PK_PUSH(&job->arena, &job->notes, finished->notes.items[i]);
     for (uint32_t i = 0; i < finished->files_read.count; i++)
         PK_PUSH(&job->arena, &job->files_read, finished->files_read.items[i]);
+    for (uint32_t i = 0; i < finished->files_missed.count; i++)
+        PK_PUSH(&job->arena, &job->files_missed, finished->files_missed.items[i]);
     if (!job->error)
         job->error = finished->error;
 }

@@ -53,11 +53,12 @@ bool pk_read_file(pk_job *job, pk_arena *arena, const char *path, pk_bytes *byte
     const char *problem = read_whole(file, arena, bytes);
     if (file >= 0)
         close(file);
+    const char *kept = pk_format(&job->arena, "%s", path);
     if (problem) {
+        PK_PUSH(&job->arena, &job->files_missed, kept);
         bool is_subject = job->subject && strcmp(job->subject, path) == 0;
         return pk_fail(job, "cannot read %s: %s", is_subject ? "the file" : path, problem);
     }
-    const char *kept = pk_format(&job->arena, "%s", path);
     PK_PUSH(&job->arena, &job->files_read, kept);
     return true;
 }
@@ -153,6 +154,17 @@ const char *pk_companion_program(pk_arena *arena, const char *name)
 {
     const char *self = follow_links(arena, "/proc/self/exe");
     return pk_format(arena, "%s%s", pk_path_folder(arena, self), name);
+}
+
+bool pk_become_program(pk_job *job, const char *path, char **words)
+{
+    PK_LIST(const char *) arguments = {0};
+    PK_PUSH(&job->arena, &arguments, path);
+    do
+        PK_PUSH(&job->arena, &arguments, *words);
+    while (*words++);
+    execv(path, (char *const *)arguments.items);
+    return pk_fail(job, "cannot start %s: %s", path, strerror(errno));
 }
 
 static int64_t now_milliseconds(void)

@@ -5,7 +5,7 @@
 #include "base/job.h"
 
 /* Reads a whole regular file into `arena`, followed by a zero byte that `size` does not count,
- * and lists it in job->files_read. */
+ * and lists it in job->files_read, or on failure in job->files_missed. */
 bool pk_read_file(pk_job *job, pk_arena *arena, const char *path, pk_bytes *bytes);
 
 bool pk_is_regular_file(const char *path);
@@ -27,6 +27,9 @@ bool pk_write_files(pk_job *job, const pk_file *files, size_t count);
 
 /* The path of a program that is installed beside this one. */
 const char *pk_companion_program(pk_arena *arena, const char *name);
+
+/* Replaces this process with a program. `words` ends with NULL. It returns only to fail. */
+bool pk_become_program(pk_job *job, const char *path, char **words);
 
 typedef struct pk_process {
     bool exited; /* false if a signal or the time limit ended it */

@@ -19,6 +19,8 @@ typedef struct pk_tree {
     pk_tree_kind kind;
     const char *text;
     double number; /* a boolean is 0 or 1 */
+    /* On a row about a texture, its pictures, for a report that can show them. Otherwise NULL. */
+    const struct pk_texture_change *texture_change;
     struct pk_tree *first, *last, *next;
 } pk_tree;
 
@@ -39,3 +41,25 @@ pk_tree *pk_find_child(const pk_tree *map, const char *key);
 
 /* For people: indented lines, with a list of flat maps as a table. */
 void pk_print_tree(pk_writer *out, const pk_tree *map);
+
+/* What every way of showing a tree to people shares. */
+
+static inline bool pk_is_number(const pk_tree *tree)
+{
+    return tree->kind == PK_TREE_INTEGER || tree->kind == PK_TREE_REAL;
+}
+
+/* Whether a value fits on one line: a scalar, or a list of them. */
+bool pk_is_inline(const pk_tree *tree);
+
+/* Whether it is a list of maps that hold only such values. */
+bool pk_is_table(const pk_tree *list);
+
+typedef PK_LIST(const pk_tree *) pk_tree_list;
+
+/* The first cell of each column. */
+pk_tree_list pk_table_columns(pk_arena *arena, const pk_tree *table);
+
+/* A key, and an inline value, in words. NULL gives a dash. */
+const char *pk_label_text(pk_arena *arena, const char *key);
+const char *pk_value_text(pk_arena *arena, const pk_tree *tree);

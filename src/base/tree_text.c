@@ -10,8 +10,7 @@ static bool is_scalar(const pk_tree *tree)
     return tree->kind != PK_TREE_MAP && tree->kind != PK_TREE_LIST;
 }
 
-/* Whether a value fits on one line: a scalar, or a list of them. */
-static bool is_inline(const pk_tree *tree)
+bool pk_is_inline(const pk_tree *tree)
 {
     for (const pk_tree *child = tree->first; child; child = child->next)
         if (!is_scalar(child))
@@ -19,19 +18,19 @@ static bool is_inline(const pk_tree *tree)
     return tree->kind != PK_TREE_MAP;
 }
 
-static bool is_table(const pk_tree *list)
+bool pk_is_table(const pk_tree *list)
 {
     for (const pk_tree *row = list->first; row; row = row->next) {
         if (row->kind != PK_TREE_MAP)
             return false;
         for (const pk_tree *cell = row->first; cell; cell = cell->next)
-            if (!is_inline(cell))
+            if (!pk_is_inline(cell))
                 return false;
     }
     return list->kind == PK_TREE_LIST;
 }
 
-static const char *value_text(pk_arena *arena, const pk_tree *tree)
+const char *pk_value_text(pk_arena *arena, const pk_tree *tree)
 {
     if (!tree)
         return "-";
@@ -43,11 +42,11 @@ static const char *value_text(pk_arena *arena, const pk_tree *tree)
         return pk_format(arena, tree->kind == PK_TREE_INTEGER ? "%.0f" : "%.6g", tree->number);
     pk_writer joined = {.arena = arena};
     for (const pk_tree *child = tree->first; child; child = child->next)
-        pk_print(&joined, "%s%s", value_text(arena, child), child->next ? ", " : "");
+        pk_print(&joined, "%s%s", pk_value_text(arena, child), child->next ? ", " : "");
     return tree->first ? pk_written_text(&joined) : "none";
 }
 
-static const char *label_text(pk_arena *arena, const char *key)
+const char *pk_label_text(pk_arena *arena, const char *key)
 {
     char *label = pk_format(arena, "%s", key ? key : "-");
     for (char *at = label; (at = strchr(at, '_'));)
@@ -75,28 +74,41 @@ typedef PK_LIST(column) column_list;
 
 static column make_column(pk_arena *arena, const pk_tree *cell)
 {
-    const char *label = label_text(arena, cell->key), *space = strrchr(label, ' ');
+    const char *label = pk_label_text(arena, cell->key), *space = strrchr(label, ' ');
     column made = {.key = cell->key,
                    .heading = {pk_format(arena, "%.*s", space ? (int)(space - label) : 0, label),
                                space ? space + 1 : label},
-                   .is_number = cell->kind == PK_TREE_INTEGER || cell->kind == PK_TREE_REAL};
+                   .is_number = pk_is_number(cell)};
     made.width = pk_max(character_count(made.heading[0]), character_count(made.heading[1]));
     return made;
 }
 
-static column_list find_columns(pk_arena *arena, const pk_tree *table)
+pk_tree_list pk_table_columns(pk_arena *arena, const pk_tree *table)
 {
-    column_list columns = {0};
+    pk_tree_list columns = {0};
     for (const pk_tree *row = table->first; row; row = row->next) {
         for (const pk_tree *cell = row->first; cell; cell = cell->next) {
             uint32_t i = 0;
-            while (i < columns.count && strcmp(columns.items[i].key, cell->key) != 0)
+            while (i < columns.count && strcmp(columns.items[i]->key, cell->key) != 0)
                 i++;
             if (i == columns.count)
-                PK_PUSH(arena, &columns, make_column(arena, cell));
-            int width = character_count(value_text(arena, cell));
-            columns.items[i].width = pk_max(columns.items[i].width, width);
+                PK_PUSH(arena, &columns, cell);
         }
+    }
+    return columns;
+}
+
+static column_list find_columns(pk_arena *arena, const pk_tree *table)
+{
+    pk_tree_list firsts = pk_table_columns(arena, table);
+    column_list columns = {0};
+    for (uint32_t i = 0; i < firsts.count; i++) {
+        column made = make_column(arena, firsts.items[i]);
+        for (const pk_tree *row = table->first; row; row = row->next) {
+            const char *text = pk_value_text(arena, pk_find_child(row, made.key));
+            made.width = pk_max(made.width, character_count(text));
+        }
+        PK_PUSH(arena, &columns, made);
     }
     return columns;
 }
@@ -110,7 +122,7 @@ static void print_row(pk_writer *out, const column_list *columns, const pk_tree 
     for (uint32_t i = 0; i < columns->count; i++) {
         const column *at = &columns->items[i];
         const char *text =
-            row ? value_text(out->arena, pk_find_child(row, at->key)) : at->heading[heading_line];
+            row ? pk_value_text(out->arena, pk_find_child(row, at->key)) : at->heading[heading_line];
         int padding = at->width - character_count(text), before = at->is_number ? padding : 0;
         pk_print(out, "%*s%s%*s", before, "", text, padding - before + GAP, "");
     }
@@ -133,24 +145,24 @@ static void print_children(pk_writer *out, const pk_tree *parent, int indent)
 {
     int width = 0;
     for (const pk_tree *child = parent->first; child; child = child->next)
-        if (is_inline(child))
-            width = pk_max(width, character_count(label_text(out->arena, child->key)));
+        if (pk_is_inline(child))
+            width = pk_max(width, character_count(pk_label_text(out->arena, child->key)));
 
     bool after_block = false;
     for (const pk_tree *child = parent->first; child; child = child->next) {
         if (child->kind == PK_TREE_MAP && !child->first)
             continue;
-        if (indent == 0 && child != parent->first && (after_block || !is_inline(child)))
+        if (indent == 0 && child != parent->first && (after_block || !pk_is_inline(child)))
             pk_put_text(out, "\n");
-        after_block = !is_inline(child);
-        const char *label = label_text(out->arena, child->key);
-        if (is_inline(child)) {
+        after_block = !pk_is_inline(child);
+        const char *label = pk_label_text(out->arena, child->key);
+        if (pk_is_inline(child)) {
             pk_print(out, "%*s%-*s%s\n", indent, "", width + GAP, label,
-                     value_text(out->arena, child));
+                     pk_value_text(out->arena, child));
             continue;
         }
         pk_print(out, "%*s%s\n", indent, "", label);
-        (is_table(child) ? print_table : print_children)(out, child, indent + INDENT);
+        (pk_is_table(child) ? print_table : print_children)(out, child, indent + INDENT);
     }
 }
 

@@ -7,6 +7,7 @@ typedef enum exit_status { SUCCEEDED, BAD_INPUT, BAD_USAGE } exit_status;
 
 /* A parsed command line. */
 typedef struct invocation {
+    char **words; /* those after the command's name, as given; they end with NULL */
     PK_LIST(const char *) inputs;
     const char *target_name; /* NULL if not given, as are the next two */
     const char *output_path;
@@ -28,7 +29,11 @@ typedef struct command {
     exit_status (*run)(pk_job *job, const invocation *call);
 } command;
 
-extern const command build_command, texture_command, render_command, info_command;
+extern const command build_command, texture_command, render_command, view_command, info_command;
+
+/* program.c: runs a job, prints its messages and gives the exit status. */
+int run_program(exit_status (*run)(pk_job *job, char **words, invocation *call), char **words);
+void print_messages(const pk_job *job, bool quiet);
 
 /* arguments.c */
 exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments, invocation *call);
@@ -44,6 +49,10 @@ exit_status choose_target(pk_job *job, const invocation *call, const char *outpu
 /* Says that there is no such target, and which there are. */
 exit_status refuse_target(pk_job *job, const char *name);
 
+/* The one input, or the font of a text; and once that is read, a short name for it. */
+exit_status read_input(pk_job *job, const invocation *call, pk_file *input);
+const char *input_title(const invocation *call);
+
 /* Compiles the one input to the form that `output_path` names. */
 exit_status compile_input(pk_job *job, const invocation *call, const char *output_path,
                           pk_artifact *artifact);
@@ -56,6 +65,10 @@ typedef struct compiled_input {
 } compiled_input;
 
 exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *compiled);
+
+/* The same for a file that must hold a model to draw. */
+exit_status open_model(pk_job *job, const invocation *call, compiled_input *compiled,
+ pk_renderer *renderer);
 
 /* output.c: writes the artifact's files and any depfile, all or none, and never over an input. */
 exit_status write_artifact(pk_job *job, const invocation *call, pk_artifact *artifact);

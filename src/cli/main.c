@@ -1,21 +1,12 @@
 #include "cli/cli.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 static const command *const commands[] = {&build_command, &texture_command, &render_command,
-                                          &info_command};
-
-/* Outputs are written last and all at once, so leaving here loses nothing. */
-static void out_of_memory(void)
-{
-    fputs("polykiln: error: out of memory\n", stderr);
-    _Exit(BAD_INPUT);
-}
+                                          &view_command, &info_command};
 
 static void print_overview(pk_writer *out)
 {
-    pk_put_text(out, "polykiln compiles models for the N64.\n\n"
+    pk_put_text(out, "polykiln compiles models, images and fonts for the N64, the GameCube and Wii,\n"
+"and the SNES Super FX, and shows what they will look like and cost.\n\n"
                      "usage: polykiln COMMAND ARGUMENTS...\n\n");
     for (size_t i = 0; i < PK_COUNT(commands); i++)
         pk_print(out, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
@@ -55,16 +46,5 @@ static exit_status run(pk_job *job, char **arguments, invocation *call)
 
 int main(int argument_count, char **arguments)
 {
-    pk_prepare_heap();
-    pk_job job = pk_make_job();
-    job.arena.out_of_memory = out_of_memory;
-    invocation call = {0};
-    exit_status status = run(&job, arguments + (argument_count > 0), &call);
-
-    for (uint32_t i = 0; i < job.notes.count && !call.quiet; i++)
-        fprintf(stderr, "polykiln: note: %s\n", job.notes.items[i]);
-    if (job.error)
-        fprintf(stderr, "polykiln: error: %s\n", job.error);
-    pk_release(&job.arena);
-    return (int)status;
+    return run_program(run, arguments + (argument_count > 0));
 }

@@ -100,6 +100,11 @@ const char *pk_find_reference(pk_job *job, const char *model_path, const char *r
     look_in_texture_folders(&places, model_path, pk_path_name(path));
 
     const char *found = places.found ? pk_format(&job->arena, "%s", places.found) : NULL;
+    for (uint32_t i = 0; i < places.tried.count; i++) {
+        const char *tried = pk_format(&job->arena, "%s", places.tried.items[i]);
+        if (!found || i + 1 < places.tried.count)
+            PK_PUSH(&job->arena, &job->files_missed, tried);
+    }
     if (!found) {
         pk_writer list = {.arena = &scratch};
         for (uint32_t i = 0; i < places.tried.count; i++)

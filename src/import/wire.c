@@ -328,6 +328,9 @@ static void pass_messages(wire *link, pk_job *sender)
     PASS_LIST(link, sender->files_read, PK_MAX_NODES);
     for (uint32_t i = 0; i < sender->files_read.count; i++)
         sender->files_read.items[i] = pass_path(link, sender->files_read.items[i]);
+    PASS_LIST(link, sender->files_missed, PK_MAX_NODES);
+    for (uint32_t i = 0; i < sender->files_missed.count; i++)
+        sender->files_missed.items[i] = pass_path(link, sender->files_missed.items[i]);
     PASS_LIST(link, sender->notes, PK_MAX_NODES);
     for (uint32_t i = 0; i < sender->notes.count; i++)
         sender->notes.items[i] = pass_text(link, sender->notes.items[i]);
@@ -351,6 +354,8 @@ bool pk_receive_scene(pk_job *job, pk_bytes message, pk_scene *scene)
     pass_messages(&link, &sender);
     for (uint32_t i = 0; i < sender.files_read.count; i++)
         PK_PUSH(&job->arena, &job->files_read, sender.files_read.items[i]);
+    for (uint32_t i = 0; i < sender.files_missed.count; i++)
+        PK_PUSH(&job->arena, &job->files_missed, sender.files_missed.items[i]);
     for (uint32_t i = 0; i < sender.notes.count; i++)
         pk_note(job, "%s", sender.notes.items[i]);
     if (sender.error)

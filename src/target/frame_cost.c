@@ -105,3 +105,50 @@ bool pk_describe_file(pk_job *job, const pk_file_format *format, pk_bytes bytes,
     return !format->open_renderer || (format->open_renderer(job, bytes, &renderer) &&
                                       pk_describe_frame_cost(job, &renderer, report));
 }
+
+bool pk_describe_view_cost(pk_job *job, const pk_renderer *renderer, const pk_view *view,
+                           pk_tree *report)
+{
+    pk_frame_cost cost = {0};
+    if (!renderer->estimate || !renderer->estimate(job, renderer->model, view, &cost, NULL))
+        return !job->error;
+    pk_tree *estimate = pk_add_map(report, "estimated_for_this_view");
+    add_stages(estimate, renderer, &cost);
+    pk_add_text(estimate, "bottleneck", renderer->stage_names[pk_bottleneck(&cost)]);
+    return true;
+}
+
+static void copy_entries(pk_tree *to, const pk_tree *from, const char *const *keys, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const pk_tree *entry = pk_find_child(from, keys[i]);
+        if (entry && pk_is_number(entry))
+            pk_add_integer(to, keys[i], (int64_t)entry->number);
+    }
+}
+
+pk_tree *pk_summarise_report(pk_arena *arena, const pk_tree *report)
+{
+    static const char *const counts[] = {
+        "triangles",     "faces",         "glyphs",        "vertices",   "vertices_loaded",
+        "vertices_sent", "texture_loads", "state_changes", "tev_stages", "tmem_bytes",
+        "texture_bytes", "size_bytes", "bytes"};
+    pk_tree *summary = pk_make_tree(arena);
+    copy_entries(summary, report, counts, PK_COUNT(counts));
+
+    const pk_tree *frame = pk_find_child(report, "estimated_frame");
+    pk_tree *times = frame ? pk_add_map(summary, "estimated_frame") : NULL;
+    for (const pk_tree *entry = frame ? frame->first : NULL; entry; entry = entry->next) {
+        if (entry->kind == PK_TREE_REAL)
+            pk_add_real(times, pk_format(arena, "%s", entry->key), entry->number);
+        else if (strcmp(entry->key, "bottleneck") == 0)
+            pk_add_text(times, "bottleneck", pk_format(arena, "%s", entry->text));
+    }
+
+    const pk_tree *clocks = pk_find_child(report, "predicted_clocks");
+    pk_tree *means = clocks ? pk_add_map(summary, "mean_predicted_clocks") : NULL;
+    for (const pk_tree *row = clocks ? clocks->first : NULL; row; row = row->next)
+        pk_add_integer(means, pk_format(arena, "at_scale_%.0f", pk_find_child(row, "scale")->number),
+                       (int64_t)pk_find_child(row, "mean")->number);
+    return summary;
+}

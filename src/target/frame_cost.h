@@ -16,3 +16,10 @@ bool pk_describe_frame_cost(pk_job *job, const pk_renderer *renderer, pk_tree *r
 
 /* The whole report on a compiled file: the format's own, and then the frame time of a model. */
 bool pk_describe_file(pk_job *job, const pk_file_format *format, pk_bytes bytes, pk_tree *report);
+
+/* Adds the time of one view, if the renderer has an estimate. */
+bool pk_describe_view_cost(pk_job *job, const pk_renderer *renderer, const pk_view *view,
+                           pk_tree *report);
+
+/* The few figures of a report that tell most, as maps of plain values that do not point into it. */
+pk_tree *pk_summarise_report(pk_arena *arena, const pk_tree *report);

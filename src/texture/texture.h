@@ -19,6 +19,13 @@ typedef struct pk_texture {
 
 typedef PK_LIST(pk_texture) pk_textures;
 
+/* An image and what a model's compiler made of it. */
+typedef struct pk_texture_change {
+    pk_pixels before;
+    pk_texture after;
+    bool ignores_alpha;
+} pk_texture_change;
+
 static inline int pk_level_side(int side, int level)
 {
     return pk_max(side >> level, 1);

@@ -209,7 +209,10 @@ static void report_textures(const batch *work, uint32_t count, pk_tree *choices)
     for (uint32_t i = 0; i < count; i++) {
         const pk_texture *texture = &work->textures[i];
         pk_tree *row = pk_add_map(list, NULL);
-        pk_add_text(row, "image", work->scene->images.items[work->orders[i].image].name);
+        const pk_image *image = &work->scene->images.items[work->orders[i].image];
+        pk_texture_change change = {image->pixels, *texture, !work->orders[i].keeps_alpha};
+        row->texture_change = PK_COPY(choices->arena, &change, 1);
+        pk_add_text(row, "image", image->name);
         pk_add_text(row, "format", texture->format->name);
         pk_add_integer(row, "width", texture->width);
         pk_add_integer(row, "height", texture->height);

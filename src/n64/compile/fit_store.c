@@ -149,6 +149,8 @@ void pk_n64_report_fits(pk_job *job, const pk_scene *scene, const pk_mesh *mesh,
         const char *name = scene->images.items[patch->look.image].name;
         double psnr_db = round(10 * pk_psnr_db(fit->error)) / 10;
         pk_tree *row = pk_add_map(list, NULL);
+        pk_texture_change change = {patch->image, fit->encoded, recipe->ignores_alpha};
+        row->texture_change = PK_COPY(choices->arena, &change, 1);
         pk_add_text(row, "image", name);
         pk_add_text(row, "material",
                     scene->materials.items[mesh->materials[patch->triangles[0]]].name);

@@ -1,0 +1,10 @@
+pkg_check_modules(sdl2 IMPORTED_TARGET sdl2)
+if(NOT sdl2_FOUND)
+    message(WARNING "SDL2 was not found, so this build has no 'polykiln view'")
+    return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(polykiln-view ${sources})
+target_link_libraries(polykiln-view PRIVATE polykiln_commands PkgConfig::sdl2)
+add_dependencies(polykiln polykiln-view)
