@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import cmpr, fit, gx, letters, n64, outlines, palette, rdp, superfx, textures
+from bench import cmpr, fit, gx, letters, n64, outlines, palette, preview, rdp, superfx, textures
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
@@ -18,6 +18,7 @@ AREAS: dict[str, list[Section]] = {
     "outlines": outlines.SECTIONS,
     "letters": letters.SECTIONS,
     "palette": palette.SECTIONS,
+    "preview": preview.SECTIONS,
     "rdp": rdp.SECTIONS,
     "superfx": superfx.SECTIONS,
 }

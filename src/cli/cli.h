@@ -66,10 +66,6 @@ typedef struct compiled_input {
 
 exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *compiled);
 
-/* The same for a file that must hold a model to draw. */
-exit_status open_model(pk_job *job, const invocation *call, compiled_input *compiled,
- pk_renderer *renderer);
-
 /* output.c: writes the artifact's files and any depfile, all or none, and never over an input. */
 exit_status write_artifact(pk_job *job, const invocation *call, pk_artifact *artifact);
 

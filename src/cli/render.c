@@ -43,10 +43,14 @@ static exit_status run_render(pk_job *job, const invocation *call)
     if (!animated && own->frame_count > 1)
         return misuse(job, "a PNG has one frame; write a .gif for --frames");
     compiled_input compiled;
-    pk_renderer renderer;
-    exit_status status = open_model(job, call, &compiled, &renderer);
+    exit_status status = open_compiled(job, call, &compiled);
     if (status != SUCCEEDED)
         return status;
+    if (!compiled.format->open_renderer)
+        return render_textures(job, call, &compiled);
+    pk_renderer renderer;
+    if (!compiled.format->open_renderer(job, compiled.bytes, &renderer))
+        return BAD_INPUT;
 
     pk_movie movie = {.view = call->options.view,
                       .frame_count = own->frame_count ? own->frame_count : TURNTABLE_FRAMES,

@@ -127,20 +127,6 @@ exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *c
     return status;
 }
 
-exit_status open_model(pk_job *job, const invocation *call, compiled_input *compiled,
-                       pk_renderer *renderer)
-{
-    exit_status status = open_compiled(job, call, compiled);
-    if (status != SUCCEEDED)
-        return status;
-    if (!compiled->format->open_renderer) {
-        pk_fail(job,
-                "this file holds no model to draw; 'polykiln texture' turns a texture into a PNG");
-        return BAD_INPUT;
-    }
-    return compiled->format->open_renderer(job, compiled->bytes, renderer) ? SUCCEEDED : BAD_INPUT;
-}
-
 const char *input_title(const invocation *call)
 {
     return call->options.text ? call->options.text : pk_path_name(call->inputs.items[0]);

@@ -29,10 +29,15 @@ static build *compile_for(const builder *worker, const pk_target *target)
     build *made = PK_NEW(&blank.arena, build, 1);
     *made = (build){.job = blank, .target = target, .started = SDL_GetPerformanceCounter()};
     invocation call;
-    if (parse_arguments(&made->job, &view_command, worker->words, &call) == SUCCEEDED) {
-        call.target_name = target->name;
-        open_model(&made->job, &call, &made->compiled, &made->renderer);
-    }
+    if (parse_arguments(&made->job, &view_command, worker->words, &call) != SUCCEEDED)
+        return made;
+    call.target_name = target->name;
+    if (open_compiled(&made->job, &call, &made->compiled) != SUCCEEDED)
+        return made;
+    if (made->compiled.format->open_renderer)
+        made->compiled.format->open_renderer(&made->job, made->compiled.bytes, &made->renderer);
+    else
+        pk_fail(&made->job, "this file holds no model; 'polykiln render' makes a PNG of a texture");
     return made;
 }
 

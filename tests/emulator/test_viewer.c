@@ -76,7 +76,8 @@ static void it_follows_saves_and_outlives_broken_ones(void **state)
     command_result result = run_session(
         job, "m.obj -t n64 --settings s.json",
         "both() { built; shot $1; polykiln render m.obj -t n64 --settings s.json -q -o $1.png; }\n"
-        "mkdir new; cp first.png new/stone.png; mv new art; both appeared\n"
+        "mkdir new; cp first.png new/stone.png; sleep 0.1; mv new art\n"
+"both appeared\n"
         "cat other.png >art/stone.png; both repainted\n"
         "cp leaning.obj m.tmp; mv m.obj m.old; mv m.tmp m.obj; both renamed\n"
         "echo '{' >s.json; built; shot broken; cp renamed.png broken.png\n"
