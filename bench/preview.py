@@ -28,7 +28,7 @@ def files(scratch: Path) -> list[Figure]:
         render: Command = [POLYKILN, "render", block, "-o"]
         gif, png = scratch / "out.gif", scratch / "out.png"
         gif_ms, png_ms = median_cpu_ms(
-            [[*render, gif, "--frames", str(FRAMES)], [*render, png]], rounds=1
+            [[*render, gif, "--frames", str(FRAMES)], [*render, png]], rounds=3
         )
         frame_times.append(gif_ms / FRAMES)
         rows.append([name, gif_ms / FRAMES, gif.stat().st_size // 1000, png_ms])

@@ -11,7 +11,8 @@ typedef struct pk_job {
     const char *error;   /* the first failure, or NULL */
     PK_LIST(const char *) notes;
     PK_LIST(const char *) files_read;
-    PK_LIST(const char *) files_missed; /* looked for in vain; one that appears changes the result */
+    PK_LIST(const char *)
+    files_missed; /* looked for in vain; one that appears changes the result */
     int thread_count;
     pk_instruction_set instruction_set;
 } pk_job;

@@ -121,8 +121,8 @@ static void print_row(pk_writer *out, const column_list *columns, const pk_tree 
     pk_print(out, "%*s", indent, "");
     for (uint32_t i = 0; i < columns->count; i++) {
         const column *at = &columns->items[i];
-        const char *text =
-            row ? pk_value_text(out->arena, pk_find_child(row, at->key)) : at->heading[heading_line];
+        const char *text = row ? pk_value_text(out->arena, pk_find_child(row, at->key))
+                               : at->heading[heading_line];
         int padding = at->width - character_count(text), before = at->is_number ? padding : 0;
         pk_print(out, "%*s%s%*s", before, "", text, padding - before + GAP, "");
     }

@@ -6,7 +6,8 @@
 #define CALL(member) .offset = offsetof(invocation, member)
 
 static const pk_field common_fields[] = {
-    {"target", PK_FIELD_TEXT, CALL(target_name), "CONSOLE", "n64, gamecube, wii or snes", .letter = 't'},
+    {"target", PK_FIELD_TEXT, CALL(target_name), "CONSOLE", "n64, gamecube, wii or snes",
+     .letter = 't'},
     {"quiet", PK_FIELD_FLAG, CALL(quiet), NULL, "print no notes", .letter = 'q'},
     {"help", PK_FIELD_FLAG, CALL(help), NULL, "print this", .letter = 'h'},
     {0},
@@ -125,7 +126,8 @@ static bool parse_words(pk_job *job, const command *chosen, char **arguments, in
 
 exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments, invocation *call)
 {
-    *call = (invocation){.words = arguments, .options = pk_default_options(),
+    *call = (invocation){.words = arguments,
+                         .options = pk_default_options(),
                          .own = pk_duplicate(&job->arena, chosen->defaults, chosen->own_bytes, 1)};
     if (!parse_words(job, chosen, arguments, call))
         return BAD_USAGE;

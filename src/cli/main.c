@@ -5,9 +5,10 @@ static const command *const commands[] = {&build_command, &texture_command, &ren
 
 static void print_overview(pk_writer *out)
 {
-    pk_put_text(out, "polykiln compiles models, images and fonts for the N64, the GameCube and Wii,\n"
-"and the SNES Super FX, and shows what they will look like and cost.\n\n"
-                     "usage: polykiln COMMAND ARGUMENTS...\n\n");
+    pk_put_text(out,
+                "polykiln compiles models, images and fonts for the N64, the GameCube and Wii,\n"
+                "and the SNES Super FX, and shows what they will look like and cost.\n\n"
+                "usage: polykiln COMMAND ARGUMENTS...\n\n");
     for (size_t i = 0; i < PK_COUNT(commands); i++)
         pk_print(out, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
     pk_put_text(out, "\n'polykiln COMMAND --help' lists a command's options, with examples.\n");

@@ -54,8 +54,8 @@ static exit_status run_render(pk_job *job, const invocation *call)
 
     pk_movie movie = {.view = call->options.view,
                       .frame_count = own->frame_count ? own->frame_count : TURNTABLE_FRAMES,
-.frame_centiseconds = FRAME_CENTISECONDS,
-.progress =
+                      .frame_centiseconds = FRAME_CENTISECONDS,
+                      .progress =
                           !call->quiet && pk_errors_go_to_terminal() ? show_progress : NULL};
     pk_file picture = {call->output_path, animated ? pk_render_gif(job, &renderer, &movie)
                                                    : pk_render_png(job, &renderer, &movie.view)};

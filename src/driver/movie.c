@@ -5,7 +5,7 @@
 #include "texture/png.h"
 
 enum {
-    PALETTE_SAMPLES = 12, /* frames, spread over the movie */
+    PALETTE_SAMPLES = 12,  /* frames, spread over the movie */
     FRAMES_PER_THREAD = 8, /* in a batch, which is drawn and then encoded */
 };
 
@@ -28,7 +28,7 @@ typedef struct production {
     int sample_count, batch_size, first_frame;
     pk_pixels samples[PALETTE_SAMPLES];
     pk_palette palette;
-    uint8_t *indices; /* of one frame more than a batch, so that each has the one before it */
+    uint8_t *indices;  /* of one frame more than a batch, so that each has the one before it */
     pk_bytes *encoded; /* each frame of the movie */
 } production;
 
@@ -110,7 +110,8 @@ pk_bytes pk_render_gif(pk_job *job, const pk_renderer *renderer, const pk_movie 
     production film = {.renderer = renderer,
                        .movie = movie,
                        .sample_count = pk_min(movie->frame_count, PALETTE_SAMPLES),
-                       .batch_size = pk_min(movie->frame_count, FRAMES_PER_THREAD * job->thread_count),
+                       .batch_size =
+                           pk_min(movie->frame_count, FRAMES_PER_THREAD * job->thread_count),
                        .encoded = PK_NEW(&scratch, pk_bytes, movie->frame_count)};
     film.indices = pk_allocate(&scratch, film.batch_size + 1, renderer->width * renderer->height);
     for (int i = 0; i < film.sample_count; i++)

@@ -132,7 +132,7 @@ pk_tree *pk_summarise_report(pk_arena *arena, const pk_tree *report)
     static const char *const counts[] = {
         "triangles",     "faces",         "glyphs",        "vertices",   "vertices_loaded",
         "vertices_sent", "texture_loads", "state_changes", "tev_stages", "tmem_bytes",
-        "texture_bytes", "size_bytes", "bytes"};
+        "texture_bytes", "size_bytes",    "bytes"};
     pk_tree *summary = pk_make_tree(arena);
     copy_entries(summary, report, counts, PK_COUNT(counts));
 
@@ -148,7 +148,8 @@ pk_tree *pk_summarise_report(pk_arena *arena, const pk_tree *report)
     const pk_tree *clocks = pk_find_child(report, "predicted_clocks");
     pk_tree *means = clocks ? pk_add_map(summary, "mean_predicted_clocks") : NULL;
     for (const pk_tree *row = clocks ? clocks->first : NULL; row; row = row->next)
-        pk_add_integer(means, pk_format(arena, "at_scale_%.0f", pk_find_child(row, "scale")->number),
+        pk_add_integer(means,
+                       pk_format(arena, "at_scale_%.0f", pk_find_child(row, "scale")->number),
                        (int64_t)pk_find_child(row, "mean")->number);
     return summary;
 }

@@ -1,4 +1,5 @@
-/* The layout and the compression are those of the GIF89a specification (CompuServe, 1990). */
+/* The layout and the compression are those of the GIF89a specification (CompuServe, 1990). GIF
+ * libraries write a file as one stream, on one thread; these frames can be made in any order. */
 #include "texture/gif.h"
 
 enum { EXTENSION = 0x21, IMAGE = 0x2C, TRAILER = 0x3B, CONTROL = 0xF9, APPLICATION = 0xFF };

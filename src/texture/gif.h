@@ -17,7 +17,7 @@ typedef struct pk_gif_frame {
  * one colour exact. */
 pk_palette pk_choose_gif_palette(pk_job *job, const pk_pixels *pictures, int count);
 void pk_map_to_gif_palette(pk_job *job, const pk_palette *palette, pk_pixels picture,
- uint8_t *indices);
+                           uint8_t *indices);
 
 /* A file that loops for ever is its beginning, each frame's bytes in order, and its end. */
 void pk_begin_gif(pk_writer *out, int width, int height, const pk_palette *palette);

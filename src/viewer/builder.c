@@ -99,6 +99,7 @@ void stop_builder(builder *worker)
     wake_watch(worker->files);
     SDL_WaitThread(worker->thread, NULL);
     close_watch(worker->files);
-    for (SDL_Event event; SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_USEREVENT, SDL_USEREVENT) > 0;)
+    for (SDL_Event event;
+         SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_USEREVENT, SDL_USEREVENT) > 0;)
         free_build(event.user.data1);
 }

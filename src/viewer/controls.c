@@ -13,11 +13,13 @@ const char *name_of_show(pk_show show)
 const pk_tree *list_keys(pk_arena *arena)
 {
     static const char *const meanings[][2] = {
-        {"orbit", "drag, arrows"},  {"zoom", "wheel, + -"}, {"console", "1 2 3 4"},
-        {"next view", "V"},         {"N64 video filter", "F"}, {"turntable", "space"},
-        {"reset the camera", "R"},  {"this panel", "H"},    {"quit", "Q"},
+        {"orbit", "drag, arrows"}, {"zoom", "wheel, + -"}, {"next view", "V"},
+        {"N64 video filter", "F"}, {"turntable", "space"}, {"reset the camera", "R"},
+        {"this panel", "H"},       {"quit", "Q"},
     };
     pk_tree *root = pk_make_tree(arena), *keys = pk_add_map(root, "keys");
+    for (int i = 0; pk_targets[i]; i++)
+        pk_add_text(keys, pk_targets[i]->name, pk_format(arena, "%d", i + 1));
     for (size_t i = 0; i < PK_COUNT(meanings); i++)
         pk_add_text(keys, meanings[i][0], meanings[i][1]);
     return root;

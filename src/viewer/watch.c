@@ -77,9 +77,9 @@ static void add_path(watch *files, const file_list *before, pk_job *job, const c
     for (const char *rest = file.path;; file.is_exact = false) {
         char *folder = pk_path_folder(&files->arena, rest);
         file.entry = pk_path_name(rest);
-        file.folder = inotify_add_watch(files->events, *folder ? folder : ".",
-                                        IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | FOLDER_GONE |
-                                            IN_ONLYDIR);
+        file.folder =
+            inotify_add_watch(files->events, *folder ? folder : ".",
+                              IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | FOLDER_GONE | IN_ONLYDIR);
         if (file.folder >= 0 || !*folder || (errno != ENOENT && errno != ENOTDIR))
             break;
         folder[strlen(folder) - 1] = '\0';

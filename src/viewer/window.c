@@ -22,7 +22,7 @@ typedef struct viewer {
     builder *worker;
     controls state;
 
-    build *good, *failed; /* the last that succeeded, and the last of all if it failed */
+    build *good, *failed;  /* the last that succeeded, and the last of all if it failed */
     const pk_tree *report; /* on `good`, once it is asked for */
     pk_job frame, costs;   /* each holds its memory until it is made again */
     pk_pixels picture;
@@ -192,9 +192,9 @@ static SDL_Window *open_window(pk_job *job, const char *title)
     /* X11 takes plain pixels, and loading OpenGL to copy them would only cost time. */
     if (strcmp(driver, "x11") == 0)
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
-    SDL_Window *window = SDL_CreateWindow(pk_format(&job->arena, "%s - polykiln", title),
-                                          SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-                                          FIRST_WIDTH, FIRST_HEIGHT, SDL_WINDOW_RESIZABLE);
+    SDL_Window *window =
+        SDL_CreateWindow(pk_format(&job->arena, "%s - polykiln", title), SDL_WINDOWPOS_UNDEFINED,
+                         SDL_WINDOWPOS_UNDEFINED, FIRST_WIDTH, FIRST_HEIGHT, SDL_WINDOW_RESIZABLE);
     if (!window) {
         pk_fail(job, "cannot open a window: %s", SDL_GetError());
         return NULL;

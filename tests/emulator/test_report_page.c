@@ -6,7 +6,8 @@
 static void write_model(pk_job *job)
 {
     write_scratch_text(job, "<b>m.obj",
-                       "mtllib m.mtl\nusemtl " MATERIAL "\nv -1 -1 1\nv 1 -1 1\nv 0 -1 -1\nv 0 1 0\n"
+                       "mtllib m.mtl\nusemtl " MATERIAL
+                       "\nv -1 -1 1\nv 1 -1 1\nv 0 -1 -1\nv 0 1 0\n"
                        "vt 0 0\nvt 1 0\nvt 0.5 1\n"
                        "f 1/1 2/2 4/3\nf 2/1 3/2 4/3\nf 3/1 1/2 4/3\nf 3/1 2/2 1/3\n");
     write_scratch_text(job, "m.mtl", "newmtl " MATERIAL "\nKd 1 1 1\nmap_Kd <i>a.png\n");

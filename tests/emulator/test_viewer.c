@@ -4,8 +4,8 @@
 /* The picture's part of the window, at its first size. */
 enum { AREA_WIDTH = 640, AREA_HEIGHT = 560 };
 
-#define PYRAMID(apex)                                                                          \
-    "mtllib m.mtl\nusemtl stone\nv -1 -1 1\nv 1 -1 1\nv 1 -1 -1\nv -1 -1 -1\nv " apex "\n"     \
+#define PYRAMID(apex)                                                                      \
+    "mtllib m.mtl\nusemtl stone\nv -1 -1 1\nv 1 -1 1\nv 1 -1 -1\nv -1 -1 -1\nv " apex "\n" \
     "vt 0 0\nvt 1 0\nvt 0.5 1\nf 1/1 2/2 5/3\nf 2/1 3/2 5/3\nf 3/1 4/2 5/3\nf 4/1 1/2 5/3\n"
 
 static void write_model(pk_job *job)
@@ -77,7 +77,7 @@ static void it_follows_saves_and_outlives_broken_ones(void **state)
         job, "m.obj -t n64 --settings s.json",
         "both() { built; shot $1; polykiln render m.obj -t n64 --settings s.json -q -o $1.png; }\n"
         "mkdir new; cp first.png new/stone.png; sleep 0.1; mv new art\n"
-"both appeared\n"
+        "both appeared\n"
         "cat other.png >art/stone.png; both repainted\n"
         "cp leaning.obj m.tmp; mv m.obj m.old; mv m.tmp m.obj; both renamed\n"
         "echo '{' >s.json; built; shot broken; cp renamed.png broken.png\n"
@@ -99,14 +99,15 @@ static void the_mouse_and_the_keys_change_the_view(void **state)
 {
     pk_job *job = *state;
     write_model(job);
-    run_session(job, "m.obj",
-                "both() { built; shot $1; polykiln render m.obj -q ${*:2} -o $1.png; }\n"
-                "xdotool mousedown 1 mousemove 340 220 mouseup 1 click 4; touch m.obj\n"
-                "both dragged -t n64 --yaw 50 --pitch 30 --zoom 1.125\n"
-                "xdotool key r v; touch m.obj; both wires -t n64 --show wireframe\n"
-                "xdotool key v v v 2; both gamecube -t gamecube\n"
-                "xdotool key 4; both snes -t snes\n"
-                "xdotool windowsize $window 1272 780; sleep 0.3; touch m.obj; both large -t snes\n");
+    run_session(
+        job, "m.obj",
+        "both() { built; shot $1; polykiln render m.obj -q ${*:2} -o $1.png; }\n"
+        "xdotool mousedown 1 mousemove 340 220 mouseup 1 click 4; touch m.obj\n"
+        "both dragged -t n64 --yaw 50 --pitch 30 --zoom 1.125\n"
+        "xdotool key r v; touch m.obj; both wires -t n64 --show wireframe\n"
+        "xdotool key v v v 2; both gamecube -t gamecube\n"
+        "xdotool key 4; both snes -t snes\n"
+        "xdotool windowsize $window 1272 780; sleep 0.3; touch m.obj; both large -t snes\n");
     assert_shown(job, "dragged", 2);
     assert_shown(job, "wires", 2);
     assert_shown(job, "gamecube", 1);
