@@ -1,19 +1,12 @@
 #!/usr/bin/env python3
-"""Makes logo.glb and vehicle.glb beside this file. Lengths are metres, Y is up and +Z is front."""
+"""Makes the example models beside this file. Lengths are metres, Y is up and +Z is front."""
 
 import math
 from pathlib import Path
 
-from modelling import Color, Part, Ring, Vector, fan, loft, mix, paint, rgb, save
-
-
-def circle(sides: int, radius: float, turn_sides: float = 0) -> list[tuple[float, float]]:
-    angles = (math.tau * (i + turn_sides) / sides for i in range(sides))
-    return [(radius * math.cos(angle), radius * math.sin(angle)) for angle in angles]
-
-
-def level_ring(sides: int, radius: float, y: float, turn_sides: float = 0, x: float = 0) -> Ring:
-    return [(x + across, y, front) for front, across in circle(sides, radius, turn_sides)]
+from character import BONES, CLIPS, make_character
+from modelling import (Color, Part, Ring, Vector, circle, fan, level_ring, loft, mix, paint, rgb,
+                       save)
 
 
 def upright_ring(sides: int, radius: float, z: float, x: float = 0, y: float = 0) -> Ring:
@@ -143,3 +136,4 @@ if __name__ == "__main__":
     folder = Path(__file__).parent
     save(folder / "logo.glb", make_logo())
     save(folder / "vehicle.glb", make_vehicle())
+    save(folder / "character.glb", make_character(), BONES, CLIPS)

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 Vector = tuple[float, float, float]
 Color = tuple[float, float, float, float]  # sRGB and alpha, each from 0 to 1
 Ring = Sequence[Vector]
+Weights = dict[str, float]  # by bone: at most four, which add up to 1
 
 FLOAT, UNSIGNED_SHORT = 5126, 5123
 VERTEX_BUFFER, INDEX_BUFFER = 34962, 34963
+FRAMES_PER_SECOND = 30
 LINEAR, CLAMP_TO_EDGE = 9729, 33071
 
 
@@ -65,6 +67,22 @@ class Corner(NamedTuple):
     position: Vector
     normal: Vector
     uv: tuple[float, float]
+    weights: tuple[tuple[str, float], ...]
+
+
+class Bone(NamedTuple):
+    name: str
+    parent: str | None
+    head: Vector  # in the model's space
+
+
+class Clip(NamedTuple):
+    """`pose_at` takes a phase from 0 to 1. It gives each bone that turns its degrees about X and
+    then Z, and the first bone's rise under the name "rise"."""
+
+    name: str
+    frame_count: int
+    pose_at: Callable[[float], dict[str, tuple[float, float]]]
 
 
 @dataclass
@@ -79,14 +97,25 @@ class Part:
     glowing: bool = False  # unlit, translucent and two-sided
     corners: list[Corner] = field(default_factory=list)
 
-    def add(self, triangles: Iterable[Ring], smooth: bool = False) -> None:
+    def add(self, triangles: Iterable[Ring], smooth: bool = False,
+            weights_at: Callable[[Vector], Weights] = lambda position: {}) -> None:
         """Adds anticlockwise triangles, leaving out those of no area."""
         rounded = ([(round(x, 5), round(y, 5), round(z, 5)) for x, y, z in t] for t in triangles)
         faces = [(t, area_normal(*t)) for t in rounded if any(area_normal(*t))]
         for triangle, normal in faces:
             for point in triangle:
                 around = [n for other, n in faces if point in other] if smooth else [normal]
-                self.corners.append(Corner(point, direction_of_sum(around), self.uv_at(point)))
+                self.corners.append(Corner(point, direction_of_sum(around), self.uv_at(point),
+                                           tuple(weights_at(point).items())))
+
+
+def circle(sides: int, radius: float, turn_sides: float = 0) -> list[tuple[float, float]]:
+    angles = (math.tau * (i + turn_sides) / sides for i in range(sides))
+    return [(radius * math.cos(angle), radius * math.sin(angle)) for angle in angles]
+
+
+def level_ring(sides: int, radius: float, y: float, turn_sides: float = 0, x: float = 0) -> Ring:
+    return [(x + across, y, front) for front, across in circle(sides, radius, turn_sides)]
 
 
 def loft(rings: Sequence[Ring]) -> list[Ring]:
@@ -119,12 +148,16 @@ class Glb:
         self.buffer += data + bytes(-len(data) % 4)
         return self.append("bufferViews", buffer=0, byteOffset=offset, byteLength=len(data), **more)
 
-    def add_attribute(self, rows: Sequence[Sequence[float]]) -> int:
-        layout = struct.Struct(f"<{len(rows[0])}f")
+    def add_attribute(self, rows: Sequence[Sequence[float]], code: str = "f") -> int:
+        return self.add_rows(rows, code, target=VERTEX_BUFFER)
+
+    def add_rows(self, rows: Sequence[Sequence[float]], code: str = "f", **view: int) -> int:
+        layout = struct.Struct(f"<{len(rows[0])}{code}")
         data = b"".join(layout.pack(*row) for row in rows)
         columns = list(zip(*layout.iter_unpack(data)))
-        return self.append("accessors", bufferView=self.add_view(data, target=VERTEX_BUFFER),
-                           componentType=FLOAT, count=len(rows), type=f"VEC{len(columns)}",
+        return self.append("accessors", bufferView=self.add_view(data, **view),
+                           componentType=FLOAT if code == "f" else UNSIGNED_SHORT, count=len(rows),
+                           type={1: "SCALAR", 16: "MAT4"}.get(len(columns), f"VEC{len(columns)}"),
                            min=[min(c) for c in columns], max=[max(c) for c in columns])
 
     def add_indices(self, indices: Sequence[int]) -> int:
@@ -152,21 +185,68 @@ class Glb:
                     "extensions": {"KHR_materials_unlit": {}}}
         return self.append("materials", name=part.name, pbrMetallicRoughness=surface, **more)
 
-    def add_primitive(self, part: Part) -> dict[str, Any]:
+    def add_primitive(self, part: Part, joints: dict[str, int]) -> dict[str, Any]:
         numbers = {corner: i for i, corner in enumerate(dict.fromkeys(part.corners))}
-        positions, normals, uvs = zip(*numbers)
+        positions, normals, uvs, weights = zip(*numbers)
         attributes = {"POSITION": self.add_attribute(positions),
                       "NORMAL": self.add_attribute(normals)}
         if part.texture:
             attributes["TEXCOORD_0"] = self.add_attribute(uvs)
+        if joints:
+            attributes["JOINTS_0"] = self.add_attribute(
+                [[joints[name] for name, _ in w] + [0] * (4 - len(w)) for w in weights], "H")
+            attributes["WEIGHTS_0"] = self.add_attribute(
+                [[weight for _, weight in w] + [0] * (4 - len(w)) for w in weights])
         return {"attributes": attributes, "material": self.add_material(part),
                 "indices": self.add_indices([numbers[corner] for corner in part.corners])}
 
+    def add_skin(self, bones: Sequence[Bone], joints: dict[str, int]) -> int:
+        """The bones are the document's first nodes."""
+        for bone in bones:
+            start = bones[joints[bone.parent]].head if bone.parent else (0, 0, 0)
+            node = self.append("nodes", name=bone.name,
+                               translation=[round(a - b, 5) for a, b in zip(bone.head, start)])
+            if bone.parent:
+                self.document["nodes"][joints[bone.parent]].setdefault("children", []).append(node)
+        binds = [[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, *(-v for v in b.head), 1] for b in bones]
+        return self.append("skins", joints=list(joints.values()),
+                           inverseBindMatrices=self.add_rows(binds))
 
-def save(path: Path, parts: Sequence[Part]) -> None:
+    def add_clip(self, clip: Clip, root: Bone, joints: dict[str, int]) -> None:
+        frames = range(clip.frame_count + 1)
+        poses = [clip.pose_at(frame / clip.frame_count) for frame in frames]
+        times = self.add_rows([[frame / FRAMES_PER_SECOND] for frame in frames])
+        samplers: list[dict[str, int]] = []
+        channels = []
+        for name in poses[0]:
+            x, y, z = root.head
+            rises = name == "rise"
+            rows = [(x, round(y + pose[name][0], 6), z) if rises else quaternion(*pose[name])
+                    for pose in poses]
+            target = {"node": joints[root.name if rises else name],
+                      "path": "translation" if rises else "rotation"}
+            channels.append({"sampler": len(samplers), "target": target})
+            samplers.append({"input": times, "output": self.add_rows(rows)})
+        self.append("animations", name=clip.name, samplers=samplers, channels=channels)
+
+
+def quaternion(x_degrees: float, z_degrees: float) -> tuple[float, ...]:
+    x, z = math.radians(x_degrees) / 2, math.radians(z_degrees) / 2
+    return tuple(round(part, 6) for part in (math.sin(x) * math.cos(z), math.sin(x) * math.sin(z),
+                                             math.cos(x) * math.sin(z), math.cos(x) * math.cos(z)))
+
+
+def save(path: Path, parts: Sequence[Part], bones: Sequence[Bone] = (),
+         clips: Sequence[Clip] = ()) -> None:
     glb = Glb()
-    mesh = glb.append("meshes", name=path.stem, primitives=[glb.add_primitive(p) for p in parts])
-    glb.append("scenes", nodes=[glb.append("nodes", name=path.stem, mesh=mesh)])
+    joints = {bone.name: i for i, bone in enumerate(bones)}
+    mesh = glb.append("meshes", name=path.stem,
+                      primitives=[glb.add_primitive(part, joints) for part in parts])
+    skin = {"skin": glb.add_skin(bones, joints)} if bones else {}
+    for clip in clips:
+        glb.add_clip(clip, bones[0], joints)
+    roots = [joints[bone.name] for bone in bones if not bone.parent]
+    glb.append("scenes", nodes=[*roots, glb.append("nodes", name=path.stem, mesh=mesh, **skin)])
     glb.append("buffers", byteLength=len(glb.buffer))
     text = json.dumps(glb.document, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)

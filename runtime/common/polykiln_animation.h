@@ -87,6 +87,7 @@ enum { PK_TRACKS_PER_BONE = 3 };
 typedef struct pk_sampler {
     const pk_skeleton *skeleton;
     const pk_packed_clip *clip;
+    const uint8_t *stream;
     pk_bone_pose *pose;
     pk_track_cursor *cursors;
     int rotation_count, cursor_count;

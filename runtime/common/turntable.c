@@ -30,3 +30,19 @@ void pk_step_turntable(pk_turntable *turntable, pk_turntable_input input, float 
     float factor = closer >= 0 ? 1 + closer : 1 / (1 - closer);
     view->zoom = clamp(view->zoom * factor, 0.25f, 8);
 }
+
+void pk_animate_turntable(pk_turntable *turntable, pk_animator *animator, const void *block,
+                          float seconds)
+{
+    const float fade_seconds = 0.25f;
+    int *clip = &turntable->view.clip;
+    bool changes = turntable->switches & PK_TURNTABLE_NEXT_CLIP;
+    turntable->switches &= ~(uint32_t)PK_TURNTABLE_NEXT_CLIP;
+    *clip += changes;
+    if (!pk_clip_at(block, *clip))
+        *clip = 0;
+    if (animator->playing.sampler.clip != pk_clip_at(block, *clip))
+        pk_play(animator, pk_clip_at(block, *clip), PK_LOOP, changes ? fade_seconds : 0);
+    pk_advance(animator, seconds);
+    turntable->view.time_seconds = animator->playing.seconds;
+}

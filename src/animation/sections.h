@@ -7,9 +7,6 @@
 #include "target/block.h"
 #include "target/c_source.h"
 
-#define PK_SKELETON_TAG "SKEL"
-#define PK_CLIPS_TAG "CLIP"
-
 enum { PK_ANIMATION_SECTIONS = 2 };
 
 /* Adds both sections, each aligned to 4 bytes. `header->units_per_metre` must be set. */
@@ -22,6 +19,7 @@ typedef struct pk_animation {
     const pk_skeleton *skeleton; /* NULL if the block has none, and then there are no matrices */
     uint32_t matrix_count;
     pk_clip_list clips; /* for a pk_renderer */
+    pk_bytes skeleton_section, clips_section;
 } pk_animation;
 
 /* Trusts nothing in the bytes. A block with neither section is fine. */

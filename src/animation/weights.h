@@ -2,9 +2,8 @@
  * that many vertices share. */
 #pragma once
 
+#include "runtime/common/polykiln_animation_format.h"
 #include "scene/scene.h"
-
-enum { PK_BLEND_BONES = 4, PK_BLEND_TOTAL = 255 };
 
 typedef struct pk_blend {
     uint16_t bones[PK_BLEND_BONES];

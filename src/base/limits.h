@@ -10,6 +10,8 @@ enum {
     PK_MAX_MATERIALS = 10000,
     PK_MAX_TEXTURE_LOADS = 128, /* for one material */
     PK_MAX_KEYS = 20000000,     /* in all clips together */
+    PK_MAX_BONES = 1024,
+    PK_MAX_CLIP_SECONDS = 800, /* a float then still holds the time of every tick */
     PK_MAX_CHARACTERS = 10000,
     PK_MAX_OUTLINE_POINTS = 500000, /* of a drawing, once its curves are flattened */
     PK_MAX_IMAGE_SIDE = 16384,

@@ -115,7 +115,9 @@ exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *c
         return BAD_INPUT;
     }
 
-    pk_request request = {.options = &call->options, .output_path = "model.bin"};
+    pk_options options = call->options;
+    options.clip_files = false;
+    pk_request request = {.options = &options, .output_path = "model.bin"};
     pk_artifact artifact;
     status = choose_target(job, call, request.output_path, &request.target);
     if (status == SUCCEEDED)

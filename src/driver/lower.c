@@ -1,6 +1,7 @@
 /* From a source file to the scene that a compiler reads. */
 #include "driver/driver.h"
 
+#include "animation/pack.h"
 #include "import/image.h"
 #include "import/model.h"
 #include "import/settings.h"
@@ -8,6 +9,7 @@
 #include "passes/extrude.h"
 #include "passes/normals.h"
 #include "passes/pose.h"
+#include "passes/rig.h"
 
 static void make_normals(pk_job *job, const pk_options *options, pk_scene *scene)
 {
@@ -27,7 +29,8 @@ static void make_normals(pk_job *job, const pk_options *options, pk_scene *scene
 static void move_origin(pk_scene *scene, pk_origin origin)
 {
     pk_mesh *mesh = &scene->meshes.items[0];
-    pk_bounds bounds = pk_bounds_of(mesh->positions, mesh->vertex_count);
+    pk_bounds bounds = scene->rig.bones.count ? scene->rig.bounds
+                                              : pk_bounds_of(mesh->positions, mesh->vertex_count);
     pk_vec3 point = pk_centre(bounds);
     if (origin == PK_ORIGIN_BASE)
         point.y = bounds.min.y;
@@ -38,19 +41,23 @@ static void move_origin(pk_scene *scene, pk_origin origin)
     move.translation = pk_scale(point, -1);
     pk_mat4 matrix = pk_compose(&move);
     pk_transform_roots(scene, &matrix);
+    pk_move_rig(&scene->rig, move.translation);
 }
 
 bool pk_lower_meshes(pk_job *job, const pk_options *options, pk_scene *scene)
 {
     static const pk_mat4 z_up_to_y_up = {{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1}};
-    if (options->up == PK_UP_Z)
-        pk_transform_roots(scene, &z_up_to_y_up);
+    pk_mat4 upright = options->up == PK_UP_Z ? z_up_to_y_up : PK_IDENTITY;
     make_normals(job, options, scene);
-    if (!pk_bake_rest_pose(job, scene))
+    if (!options->is_static && !pk_rig_scene(job, options, &upright, scene))
+        return false;
+    if (options->up == PK_UP_Z)
+        pk_transform_roots(scene, &upright);
+    if (!scene->rig.bones.count && !pk_bake_rest_pose(job, scene))
         return false;
     if (options->origin != PK_ORIGIN_KEEP)
         move_origin(scene, options->origin);
-    return true;
+    return !scene->rig.bones.count || pk_pack_clips(job, options, scene);
 }
 
 static bool import_text(pk_job *job, pk_file source, const pk_options *options, bool keeps_prisms,
@@ -75,9 +82,10 @@ static void set_depths(const pk_options *options, pk_scene *scene)
             options->thickness_metres > 0 ? options->thickness_metres : default_metres;
 }
 
-static bool load_scene(pk_job *job, pk_file source, const pk_options *options, bool keeps_prisms,
-                       pk_scene *scene)
+bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
+                       const pk_options *options, pk_scene *scene)
 {
+    bool keeps_prisms = target->accepts_prisms;
     *scene = (pk_scene){0};
     job->subject = source.path;
     bool imported = options->text ? import_text(job, source, options, keeps_prisms, scene)
@@ -100,7 +108,8 @@ static bool load_scene(pk_job *job, pk_file source, const pk_options *options, b
                 "this format stores no up axis, so Z is taken as up; --up y or --up z settles it");
         settled.up = PK_UP_Z;
     }
-    if (scene->clips.count && !options->is_static)
+    settled.is_static |= !target->accepts_bones;
+    if (scene->clips.count && settled.is_static && !options->is_static)
         pk_note(job,
                 "the rest pose is compiled, without the model's %u clip%s; --static says that this "
                 "is meant",
@@ -109,13 +118,7 @@ static bool load_scene(pk_job *job, pk_file source, const pk_options *options, b
            pk_load_images(job, source.path, options->placeholders, scene);
 }
 
-bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
-                       const pk_options *options, pk_scene *scene)
-{
-    return load_scene(job, source, options, target->accepts_prisms, scene);
-}
-
 bool pk_load_scene(pk_job *job, pk_file source, const pk_options *options, pk_scene *scene)
 {
-    return load_scene(job, source, options, false, scene);
+    return pk_load_scene_for(job, &(pk_target){0}, source, options, scene);
 }

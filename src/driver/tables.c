@@ -1,4 +1,5 @@
 /* The consoles and the kinds of compiled file that polykiln knows. */
+#include "animation/sections.h"
 #include "driver/driver.h"
 #include "gx/format/model_format.h"
 #include "gx/target.h"
@@ -15,10 +16,16 @@
 const pk_target *const pk_targets[] = {&pk_n64_target, &pk_gamecube_target, &pk_wii_target,
                                        &pk_snes_target, NULL};
 
-static const pk_file_format *const formats[] = {
-    &pk_letter_format,           &pk_n64_model_format, &pk_n64_texture_block_format,
-    &pk_gx_texture_block_format, &pk_tpl_format,       &pk_sprite_format,
-    &pk_sfx_model_format,        &pk_gx_model_format,  NULL};
+static const pk_file_format *const formats[] = {&pk_letter_format,
+                                                &pk_n64_model_format,
+                                                &pk_n64_texture_block_format,
+                                                &pk_gx_texture_block_format,
+                                                &pk_tpl_format,
+                                                &pk_sprite_format,
+                                                &pk_sfx_model_format,
+                                                &pk_gx_model_format,
+                                                &pk_clip_file_format,
+                                                NULL};
 
 const pk_target *pk_find_target(const char *name)
 {
@@ -44,8 +51,31 @@ const pk_file_format *pk_recognise(pk_file file)
     return *format;
 }
 
+static pk_clip_list name_clips(pk_arena *arena, const pk_rig *rig)
+{
+    pk_clip_list list = {PK_NEW(arena, const char *, rig->clips.count), .count = rig->clips.count};
+    for (uint32_t i = 0; i < list.count; i++)
+        list.names[i] = rig->clips.items[i].name;
+    return list;
+}
+
 bool pk_build(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
     *artifact = (pk_artifact){.choices = pk_make_tree(&job->arena)};
-    return pk_find_form(request->target, request->output_path)->build(job, request, artifact);
+    const char *path = request->output_path;
+    pk_scene scene = *request->scene;
+    pk_options options = *request->options;
+    pk_clip_list clips = name_clips(&job->arena, &scene.rig);
+    /* A demo or a log has nowhere to load a clip from. */
+    scene.rig.has_clip_files =
+        options.clip_files && (pk_has_ending(path, ".bin") || pk_has_ending(path, ".c"));
+    pk_request settled = *request;
+    settled.scene = &scene;
+    settled.options = &options;
+    if (!pk_choose_clip(job, &clips, options.clip, &options.view) ||
+        !pk_find_form(request->target, path)->build(job, &settled, artifact))
+        return false;
+    if (scene.rig.has_clip_files)
+        pk_add_clip_files(&job->arena, &scene.rig, path, artifact);
+    return true;
 }

@@ -38,8 +38,9 @@ static placement make_placement(const pk_mat4 *matrix)
 
 typedef struct instance {
     const pk_mesh *mesh;
-    const pk_mat4 *joints; /* NULL unless it is skinned */
-    placement rigid;       /* the node's, or for a skin its root joint's */
+    const pk_mat4 *joints;     /* NULL unless it is skinned */
+    placement rigid;           /* the node's, or for a skin its root joint's */
+    const pk_binding *binding; /* NULL unless it keeps its bones */
     uint32_t unweighted_count;
 } instance;
 
@@ -53,13 +54,10 @@ static instance make_instance(pk_arena *scratch, const pk_scene *scene, const pk
 
     const pk_skin *skin = &scene->skins.items[node->skin];
     pk_mat4 *joints = PK_NEW(scratch, pk_mat4, skin->joint_count);
-    uint32_t root = 0;
-    for (uint32_t i = 0; i < skin->joint_count; i++) {
+    for (uint32_t i = 0; i < skin->joint_count; i++)
         joints[i] = pk_multiply(&world[skin->joints[i]], &skin->inverse_bind[i]);
-        if (skin->joints[i] < skin->joints[root])
-            root = i;
-    }
-    return (instance){.mesh = mesh, .joints = joints, .rigid = make_placement(&joints[root])};
+    return (instance){
+        .mesh = mesh, .joints = joints, .rigid = make_placement(&joints[pk_root_joint(skin)])};
 }
 
 static placement blend_joints(instance *from, uint32_t vertex)
@@ -77,6 +75,23 @@ static placement blend_joints(instance *from, uint32_t vertex)
     }
     from->unweighted_count += !weighted;
     return weighted ? make_placement(&blend) : from->rigid;
+}
+
+static void bind_vertex(pk_mesh *merged, uint32_t added, instance *from, uint32_t vertex)
+{
+    pk_influence *bound = merged->influences + (size_t)added * merged->influences_per_vertex;
+    const uint32_t *bones = from->binding->joint_bones;
+    size_t count = bones ? from->mesh->influences_per_vertex : 0;
+    for (size_t i = 0; i < count; i++) {
+        pk_influence influence = from->mesh->influences[vertex * count + i];
+        if (influence.weight > 0)
+            pk_add_influence(bound, merged->influences_per_vertex,
+                             (pk_influence){bones[influence.joint], influence.weight});
+    }
+    if (bound->weight == 0) {
+        *bound = (pk_influence){from->binding->bone, 1};
+        from->unweighted_count += bones != NULL;
+    }
 }
 
 /* Returns whether the vertex was mirrored. */
@@ -97,6 +112,8 @@ static bool append_vertex(pk_mesh *merged, instance *from, uint32_t vertex)
         merged->uvs[added] = mesh->uvs[vertex];
     if (merged->colors)
         merged->colors[added] = mesh->colors ? mesh->colors[vertex] : PK_WHITE;
+    if (from->binding)
+        bind_vertex(merged, added, from, vertex);
     return place->mirrors;
 }
 
@@ -159,8 +176,9 @@ static void restore_facets(pk_arena *scratch, pk_mesh *merged, uint32_t first_ve
             normals[i] = pk_normalize(sums[faces[i]]);
 }
 
-static bool allocate_merged(pk_job *job, const pk_scene *scene, pk_mesh *merged)
+static bool allocate_merged(pk_job *job, const pk_scene *scene, bool keeps_bones, pk_mesh *merged)
 {
+    uint32_t per_vertex = 1;
     uint64_t vertex_count = 0, triangle_count = 0;
     bool has_uvs = false, has_colors = false;
     for (uint32_t i = 0; i < scene->nodes.count; i++) {
@@ -169,6 +187,7 @@ static bool allocate_merged(pk_job *job, const pk_scene *scene, pk_mesh *merged)
         const pk_mesh *mesh = &scene->meshes.items[scene->nodes.items[i].mesh];
         vertex_count += mesh->vertex_count;
         triangle_count += mesh->triangle_count;
+        per_vertex = pk_max(per_vertex, mesh->influences_per_vertex);
         has_uvs |= mesh->uvs != NULL;
         has_colors |= mesh->colors != NULL;
     }
@@ -187,6 +206,8 @@ static bool allocate_merged(pk_job *job, const pk_scene *scene, pk_mesh *merged)
         .normals = PK_NEW(arena, pk_vec3, vertex_count),
         .uvs = has_uvs ? PK_NEW(arena, pk_vec2, vertex_count) : NULL,
         .colors = has_colors ? PK_NEW(arena, pk_color, vertex_count) : NULL,
+        .influences = keeps_bones ? PK_NEW(arena, pk_influence, vertex_count * per_vertex) : NULL,
+        .influences_per_vertex = keeps_bones ? per_vertex : 0,
         .indices = PK_NEW(arena, uint32_t, 3 * triangle_count),
         .materials = PK_NEW(arena, uint32_t, triangle_count),
         .nodes = PK_NEW(arena, uint32_t, triangle_count),
@@ -194,11 +215,15 @@ static bool allocate_merged(pk_job *job, const pk_scene *scene, pk_mesh *merged)
     return true;
 }
 
-static void bake_node(pk_job *job, pk_scene *scene, const pk_mat4 *world, uint32_t index,
-                      pk_mesh *merged)
+static void bake_node(pk_job *job, pk_scene *scene, const pk_mat4 *world,
+                      const pk_binding *bindings, uint32_t index, pk_mesh *merged)
 {
     pk_arena scratch = pk_scratch(&job->arena);
-    instance from = make_instance(&scratch, scene, world, index);
+    instance from = bindings
+                        ? (instance){.mesh = &scene->meshes.items[scene->nodes.items[index].mesh],
+                                     .rigid = make_placement(&bindings[index].place),
+                                     .binding = &bindings[index]}
+                        : make_instance(&scratch, scene, world, index);
     uint32_t first_vertex = merged->vertex_count;
     append_instance(&scratch, merged, &from, index);
     if (from.joints && is_faceted(from.mesh))
@@ -221,20 +246,25 @@ static void bake_node(pk_job *job, pk_scene *scene, const pk_mat4 *world, uint32
                 node->mesh_name);
 }
 
-bool pk_bake_rest_pose(pk_job *job, pk_scene *scene)
+bool pk_merge_bound_meshes(pk_job *job, const pk_binding *bindings, pk_scene *scene)
 {
     pk_mesh merged = {0};
-    if (!allocate_merged(job, scene, &merged))
+    if (!allocate_merged(job, scene, bindings != NULL, &merged))
         return false;
     pk_arena scratch = pk_scratch(&job->arena);
     const pk_mat4 *world = pk_world_matrices(&scratch, scene);
     for (uint32_t i = 0; i < scene->nodes.count && !job->error; i++)
         if (scene->nodes.items[i].mesh != PK_NONE)
-            bake_node(job, scene, world, i, &merged);
+            bake_node(job, scene, world, bindings, i, &merged);
     pk_release(&scratch);
 
     scene->meshes.items[0] = merged;
     scene->meshes.count = 1;
     scene->skins.count = scene->clips.count = 0;
     return !job->error;
+}
+
+bool pk_bake_rest_pose(pk_job *job, pk_scene *scene)
+{
+    return pk_merge_bound_meshes(job, NULL, scene);
 }

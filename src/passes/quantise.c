@@ -95,8 +95,13 @@ bool pk_quantise_positions(pk_job *job, const pk_scene *scene, const pk_options 
 {
     const pk_mesh *mesh = &scene->meshes.items[0];
     pk_bounds bounds = pk_bounds_of(mesh->positions, mesh->vertex_count);
-    double longest = pk_longest_side(bounds),
-           largest_scale = INT16_MAX / (double)farthest_coordinate(bounds);
+    double longest = pk_longest_side(bounds), farthest = farthest_coordinate(bounds);
+    if (scene->rig.bones.count) {
+        bounds = scene->rig.bounds;
+        longest = scene->rig.size_metres;
+        farthest = fmax(farthest, farthest_coordinate(bounds));
+    }
+    double largest_scale = INT16_MAX / farthest;
     if (!(longest > 1e-30 && longest < 1e30))
         return pk_fail(job, "the model is %g m long, which cannot be drawn; check its scale",
                        longest);
@@ -116,7 +121,7 @@ bool pk_quantise_positions(pk_job *job, const pk_scene *scene, const pk_options 
         return pk_fail(job,
                        "the model is %g m long but %g m from its origin, so 16-bit positions would "
                        "ruin its shape; use --origin centre or --origin base",
-                       longest, farthest_coordinate(bounds));
+                       longest, farthest);
 
     *quantised = (pk_quantised_mesh){
         .units_per_metre = (float)scale,

@@ -66,7 +66,6 @@ static pk_vec3 middle(pk_vec3 a, pk_vec3 b)
     return (pk_vec3){mean(a.x, b.x), mean(a.y, b.y), mean(a.z, b.z)};
 }
 
-/* The new vertex follows the bones of `a`. */
 static uint32_t add_midpoint(pk_mesh *out, uint32_t a, uint32_t b)
 {
     uint32_t added = out->vertex_count++;
@@ -84,8 +83,11 @@ static uint32_t add_midpoint(pk_mesh *out, uint32_t a, uint32_t b)
                                         mean(from.a, to.a)};
     }
     size_t per_vertex = out->influences ? out->influences_per_vertex : 0;
-    for (size_t i = 0; i < per_vertex; i++)
-        out->influences[added * per_vertex + i] = out->influences[a * per_vertex + i];
+    for (size_t i = 0; i < 2 * per_vertex; i++) {
+        pk_influence end = out->influences[(i % 2 ? b : a) * per_vertex + i / 2];
+        end.weight /= 2;
+        pk_add_influence(out->influences + added * per_vertex, out->influences_per_vertex, end);
+    }
     return added;
 }
 

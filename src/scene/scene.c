@@ -29,3 +29,28 @@ void pk_place_prism(pk_arena *arena, pk_scene *scene, uint32_t prism, pk_vec2 at
     node.local = pk_compose(&node.transform);
     PK_PUSH(arena, &scene->nodes, node);
 }
+
+uint32_t pk_root_joint(const pk_skin *skin)
+{
+    uint32_t root = 0;
+    for (uint32_t i = 0; i < skin->joint_count; i++)
+        if (skin->joints[i] < skin->joints[root])
+            root = i;
+    return root;
+}
+
+void pk_add_influence(pk_influence *influences, uint32_t count, pk_influence added)
+{
+    pk_influence *taken = influences;
+    for (uint32_t i = 0; i < count; i++) {
+        if (influences[i].joint == added.joint && influences[i].weight > 0) {
+            influences[i].weight += added.weight;
+            return;
+        }
+        if (influences[i].weight < taken->weight)
+            taken = &influences[i];
+    }
+    if (taken->weight < added.weight)
+        taken->joint = added.joint;
+    taken->weight += added.weight;
+}

@@ -246,3 +246,10 @@ pk_node pk_default_node(const char *name);
 
 /* Adds a root that shows one of the scene's prisms. */
 void pk_place_prism(pk_arena *arena, pk_scene *scene, uint32_t prism, pk_vec2 at);
+
+/* The joint that vertices with no weights follow. */
+uint32_t pk_root_joint(const pk_skin *skin);
+
+/* Adds weight to a vertex's `count` influences. If they are all taken, the lightest loses its
+ * joint, and its weight goes to the other. */
+void pk_add_influence(pk_influence *influences, uint32_t count, pk_influence added);

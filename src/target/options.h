@@ -18,6 +18,10 @@ typedef struct pk_options {
     float crease_degrees; /* negative for each format's own rule */
     bool placeholders;
 
+    const char *clips, *bones; /* patterns that commas divide, or NULL */
+    float clip_error_percent;
+    bool clip_files;
+
     const char *text; /* NULL unless the source is text, as are the next two by default */
     const char *font_path, *font_axes;
     int font_face;
@@ -31,7 +35,8 @@ typedef struct pk_options {
     const char *ipl3_path; /* NULL for our own boot block */
     const char *pointers;  /* for an asar patch, as in "0,1,2"; NULL for each character's own */
 
-    pk_view view; /* for pictures, and for forms that hold one frame */
+    pk_view view;     /* for pictures, and for forms that hold one frame */
+    const char *clip; /* the name or index of the view's clip, or NULL */
 
     const char *settings_path; /* NULL for none */
     const pk_tree *settings;   /* that file, parsed */

@@ -18,6 +18,10 @@ typedef struct pk_clip_list {
     uint32_t count;
 } pk_clip_list;
 
+/* Sets the view's clip from a name or an index, or fails with a list of the clips. With no name, a
+ * view that has a time gets the first. */
+bool pk_choose_clip(pk_job *job, const pk_clip_list *clips, const char *name, pk_view *view);
+
 typedef struct pk_renderer {
     int width, height; /* of the console's picture */
     const void *model; /* checked and prepared once, in the arena of the job that opened it */
