@@ -4,6 +4,7 @@ target_link_libraries(bench_timing PUBLIC polykiln_core)
 
 add_subdirectory(cmpr_programs)
 add_subdirectory(gx_programs)
+add_subdirectory(gx_preview_programs)
 add_subdirectory(palette_programs)
 add_subdirectory(resize_programs)
 add_subdirectory(superfx_programs)

@@ -5,7 +5,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import cmpr, fit, gx, letters, n64, outlines, palette, preview, rdp, superfx, textures
+from bench import (
+    cmpr,
+    fit,
+    gx,
+    gx_preview,
+    letters,
+    n64,
+    outlines,
+    palette,
+    preview,
+    rdp,
+    superfx,
+    textures,
+)
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
@@ -13,6 +26,7 @@ AREAS: dict[str, list[Section]] = {
     "n64": n64.SECTIONS,
     "fit": fit.SECTIONS,
     "gx": gx.SECTIONS,
+    "gx_preview": gx_preview.SECTIONS,
     "cmpr": cmpr.SECTIONS,
     "textures": textures.SECTIONS,
     "outlines": outlines.SECTIONS,

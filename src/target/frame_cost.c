@@ -89,10 +89,17 @@ bool pk_describe_frame_cost(pk_job *job, const pk_renderer *renderer, pk_tree *r
     pk_tree *estimate = pk_add_map(report, "estimated_frame");
     pk_add_text(estimate, "basis", "estimates from exact counts and published rates; not measured");
     pk_add_integer(estimate, "views", VIEW_COUNT);
+    if (renderer->faster_console)
+        pk_add_text(estimate, "console", renderer->console);
     add_time(estimate, "mean", mean_ms);
     add_time(estimate, "worst", worst_ms);
     add_stages(estimate, renderer, &mean);
     pk_add_text(estimate, "bottleneck", renderer->stage_names[pk_bottleneck(&mean)]);
+    if (renderer->faster_console) {
+        pk_tree *faster = pk_add_map(estimate, renderer->faster_console);
+        add_time(faster, "mean", mean_ms / renderer->faster_by);
+        add_time(faster, "worst", worst_ms / renderer->faster_by);
+    }
     add_costliest(estimate, &survey, pk_bottleneck(&mean));
     return true;
 }

@@ -35,6 +35,9 @@ typedef struct pk_renderer {
     bool (*estimate)(pk_job *job, const void *model, const pk_view *view, pk_frame_cost *frame,
                      pk_frame_cost *materials);
     const char *stage_names[PK_FRAME_STAGES]; /* in snake_case; the last may be NULL */
+    /* Where a faster console reads the same bytes: its name, and how many times as fast it is. */
+    const char *console, *faster_console;
+    double faster_by;
     const char *const *material_names;
     uint32_t material_count;
 

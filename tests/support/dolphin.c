@@ -140,11 +140,30 @@ pk_pixels dolphin_texture(pk_job *job, const dolphin_run *run, int width, int he
     return read_picture(job, path);
 }
 
-pk_pixels dolphin_picture(pk_job *job, const dolphin_run *run)
+static pk_pixels made_opaque(pk_pixels picture)
 {
-    pk_pixels picture =
-        dolphin_texture(job, run, PK_GX_EFB_WIDTH, PK_GX_EFB_HEIGHT, GX_TF_RGBA8, 0);
     for (int i = 0; i < picture.width * picture.height; i++)
         picture.rgba[i].a = 255;
     return picture;
+}
+
+pk_pixels dolphin_picture(pk_job *job, const dolphin_run *run)
+{
+    return made_opaque(
+        dolphin_texture(job, run, PK_GX_EFB_WIDTH, PK_GX_EFB_HEIGHT, GX_TF_RGBA8, 0));
+}
+
+/* A dump's name is a hash, so only its age tells its frame. */
+dolphin_frames dolphin_pictures(pk_job *job, const dolphin_run *run)
+{
+    command_result listed =
+        run_command(job, "ls -tr '%s'/Dump/Textures/*/tex1_%dx%d_*_%d.png", run->folder,
+                    PK_GX_EFB_WIDTH, PK_GX_EFB_HEIGHT, GX_TF_RGBA8);
+    assert_command_succeeded(listed);
+    dolphin_frames frames = {0};
+    for (const char *line = listed.output, *end; (end = strchr(line, '\n')); line = end + 1) {
+        const char *path = pk_format(&job->arena, "%.*s", (int)(end - line), line);
+        PK_PUSH(&job->arena, &frames, made_opaque(read_picture(job, path)));
+    }
+    return frames;
 }

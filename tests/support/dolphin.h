@@ -22,6 +22,11 @@ pk_pixels dolphin_texture(pk_job *job, const dolphin_run *run, int width, int he
 /* The exact pixels of the run's one pk_capture_dff_picture, made opaque. */
 pk_pixels dolphin_picture(pk_job *job, const dolphin_run *run);
 
+typedef PK_LIST(pk_pixels) dolphin_frames;
+
+/* The same for a capture in each of many frames, in order. Equal pictures count once. */
+dolphin_frames dolphin_pictures(pk_job *job, const dolphin_run *run);
+
 /* The pad's buttons, as a movie numbers them. */
 enum movie_button {
     PRESS_START = 1 << 0,
@@ -44,8 +49,6 @@ typedef struct pad_step {
     uint16_t buttons;
     int8_t stick_x, stick_y, c_stick_x, c_stick_y;
 } pad_step;
-
-typedef PK_LIST(pk_pixels) dolphin_frames;
 
 /* Boots a .dol in the test's folder, with the same input on the same fields in every run, and fails
  * the test unless it returns to the loader. The frames are what the television showed, so colours

@@ -33,7 +33,7 @@ struct pk_dff {
     frame open;
     PK_LIST(region) regions;
     size_t free_address;
-    void *display;
+    void *display, *capture;
 };
 
 static void write_command(void *owner, uint32_t value, int size_bytes)
@@ -110,7 +110,9 @@ void pk_touch_dff_texture(void)
 
 void pk_capture_dff_picture(pk_dff *dff, bool depth)
 {
-    void *texels = reserve_picture(dff, 4);
+    if (!dff->capture)
+        dff->capture = reserve_picture(dff, 4);
+    void *texels = dff->capture;
     GX_SetTexCopyDst(PK_GX_EFB_WIDTH, PK_GX_EFB_HEIGHT, depth ? GX_TF_Z24X8 : GX_TF_RGBA8,
                      GX_FALSE);
     GX_CopyTex(texels, GX_FALSE);

@@ -215,6 +215,9 @@ bool pk_gx_open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
         .draw = draw,
         .estimate = estimate,
         .stage_names = {[VERTEX_STAGE] = "vertices", [PIXEL_STAGE] = "pixels"},
+        .console = "gamecube",
+        .faster_console = "wii",
+        .faster_by = (double)WII_KHZ / GAMECUBE_KHZ,
         .material_names = preview->block.material_names,
         .material_count = preview->block.material_count,
     };

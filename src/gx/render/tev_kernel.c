@@ -20,6 +20,9 @@ static void run_operation(pk_gx_operation operation, pk_gx_column *planes, int c
     int halves = scale == GX_CS_DIVIDE_2, doublings = halves ? 0 : scale;
     int subtracts = (int)pk_gx_unpack(PK_BP_TEV_SUBTRACTS, operation.control);
     int rounding = halves ? 0 : 128 - subtracts;
+    /* An alpha that is subtracted is rounded up, as in Dolphin's software renderer. */
+    if (subtracts && operation.output % 4 == GX_CH_ALPHA)
+        rounding += 255;
     int bias = biases[pk_gx_unpack(PK_BP_TEV_BIAS, operation.control)];
     bool clamps = pk_gx_unpack(PK_BP_TEV_CLAMPS, operation.control);
     int low = clamps ? 0 : LEAST_VALUE, high = clamps ? 255 : GREATEST_VALUE;

@@ -3,6 +3,8 @@
 
 #include "base/vector.h"
 
+#include <float.h>
+
 typedef struct vectors {
     pk_floats x, y, z;
 } vectors;
@@ -101,12 +103,14 @@ void PK_KERNEL(pk_gx_project)(const pk_gx_transform *transform, const pk_gx_inpu
     for (int i = 0; i < 6; i++)
         terms[i] = pk_gx_xf_float(transform, PK_XF_PROJECTION + i);
     bool is_flat = pk_gx_xf(transform, PK_XF_PROJECTION + 6) == GX_ORTHOGRAPHIC;
+    /* A rounding step short, as in Dolphin. It settles which of two coplanar faces shows. */
+    float depth_scale = is_flat ? 1 : 1 - FLT_EPSILON;
     for (uint32_t i = 0; i < inputs->count; i += PK_LANES) {
         vectors view = view_position((lanes){transform, inputs, i});
         pk_floats shear = is_flat ? pk_splat_float(1) : view.z;
         pk_store_floats(places->clip[0] + first + i, terms[0] * view.x + terms[1] * shear);
         pk_store_floats(places->clip[1] + first + i, terms[2] * view.y + terms[3] * shear);
-        pk_store_floats(places->clip[2] + first + i, terms[4] * view.z + terms[5]);
+        pk_store_floats(places->clip[2] + first + i, (terms[4] * view.z + terms[5]) * depth_scale);
         pk_store_floats(places->clip[3] + first + i, is_flat ? shear : -view.z);
     }
 }

@@ -1,0 +1,134 @@
+/* The GX preview against Dolphin's software renderer, on the same GX calls. */
+#include "gx/format/model_format.h"
+#include "runtime/gx/bare/show.h"
+#include "support/dolphin.h"
+#include "support/gx_scenes.h"
+#include "support/pictures.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TOLERANCE = 2, SCENE_COUNT = 24 };
+
+static const pk_rgba background = PK_BACKGROUND;
+
+/* Our pictures, in the order of the frames of the log. */
+typedef struct comparison {
+    dolphin_frames ours;
+    PK_LIST(const char *) names;
+} comparison;
+
+static int difference(pk_rgba a, pk_rgba b)
+{
+    return pk_max(abs(a.r - b.r), pk_max(abs(a.g - b.g), abs(a.b - b.b)));
+}
+
+/* Of the pixels that either drew. */
+static double percent_alike(pk_pixels ours, pk_pixels theirs)
+{
+    int drawn = 0, alike = 0;
+    for (int i = 0; i < ours.width * ours.height; i++) {
+        if (difference(ours.rgba[i], background) || difference(theirs.rgba[i], background)) {
+            drawn++;
+            alike += difference(ours.rgba[i], theirs.rgba[i]) <= TOLERANCE;
+        }
+    }
+    assert_true(drawn > 2000);
+    return 100.0 * alike / drawn;
+}
+
+static pk_pixels add_picture(pk_job *job, comparison *pairs, const char *name)
+{
+    pk_pixels picture = blank_gx_picture(job);
+    PK_PUSH(&job->arena, &pairs->ours, picture);
+    PK_PUSH(&job->arena, &pairs->names, name);
+    return picture;
+}
+
+static void end_frame(pk_dff *dff)
+{
+    pk_capture_dff_picture(dff, false);
+    pk_end_dff_frame(dff);
+    pk_gx_reset();
+    GX_SetCopyClear((GXColor)PK_BACKGROUND, PK_GX_FAR_DEPTH);
+}
+
+static void assert_dolphin_agrees(pk_job *job, pk_dff *dff, const comparison *pairs)
+{
+    pk_bytes log;
+    assert_true(pk_finish_dff(dff, &log));
+    dolphin_run run = run_dolphin(job, write_scratch(job, "frames.dff", log),
+                                  "-C Graphics.Settings.PNGCompressionLevel=1 "
+                                  "-C Graphics.Settings.DumpMipTextures=False");
+    dolphin_frames theirs = dolphin_pictures(job, &run);
+    assert_int_equal(theirs.count, pairs->ours.count);
+    double worst = 100;
+    for (uint32_t i = 0; i < theirs.count; i++) {
+        double percent = percent_alike(pairs->ours.items[i], theirs.items[i]);
+        printf("figures: %s %.3f\n", pairs->names.items[i], percent);
+        worst = fmin(worst, percent);
+    }
+    assert_true(worst >= 99.5);
+}
+
+static void every_corpus_model_looks_as_in_dolphin(void **state)
+{
+    pk_job *job = *state;
+    const pk_view views[] = {PK_DEFAULT_VIEW, {.yaw_degrees = 200, .pitch_degrees = 35, .zoom = 3}};
+    comparison pairs = {0};
+    pk_bytes blocks[CORPUS_MODEL_COUNT];
+    for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
+        assert_command_succeeded(
+            run_command(job, "polykiln build '%s' -t wii --static --effort fast -o model.bin",
+                        shared_path(job, corpus_models[i].path)));
+        blocks[i] = read_file(job, scratch_path(job, "model.bin")).bytes;
+        pk_renderer renderer;
+        assert_true(pk_gx_open_renderer(job, blocks[i], &renderer));
+        for (size_t view = 0; view < PK_COUNT(views); view++) {
+            const char *name =
+                pk_format(&job->arena, "%s%s", corpus_models[i].name, view ? "_close" : "");
+            renderer.draw(job, renderer.model, &views[view], add_picture(job, &pairs, name));
+        }
+    }
+    assert_job_succeeded(job);
+
+    pk_dff *dff = pk_begin_dff(job, true, background);
+    for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
+        pk_gx_model model;
+        pk_gx_load_model_into_dff(job, dff, blocks[i], &model);
+        for (size_t view = 0; view < PK_COUNT(views); view++) {
+            pk_gx_show_model(&model, &views[view]);
+            end_frame(dff);
+        }
+    }
+    assert_dolphin_agrees(job, dff, &pairs);
+}
+
+static void random_states_look_as_in_dolphin(void **state)
+{
+    pk_job *job = *state;
+    pk_gx_preview preview = make_texture_memory(job);
+    comparison pairs = {0};
+    for (int seed = 0; seed < SCENE_COUNT; seed++)
+        pk_gx_render_scene(job, &preview, draw_random_scene, &(random_scene){&preview.memory, seed},
+                           PK_SHOW_PICTURE,
+                           add_picture(job, &pairs, pk_format(&job->arena, "seed_%d", seed)));
+    assert_job_succeeded(job);
+
+    pk_dff *dff = pk_begin_dff(job, false, background);
+    pk_load_into_dff(dff, preview.memory.bytes);
+    for (int seed = 0; seed < SCENE_COUNT; seed++) {
+        draw_random_scene(NULL, &(random_scene){&preview.memory, seed});
+        end_frame(dff);
+    }
+    assert_dolphin_agrees(job, dff, &pairs);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(every_corpus_model_looks_as_in_dolphin),
+        TEST(random_states_look_as_in_dolphin),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
