@@ -1,4 +1,4 @@
-/* Draws polykiln's GameCube and Wii models in a libogc game. Compile polykiln_gx.c in, and then:
+/* Draws polykiln's GameCube and Wii models in a libogc game. Compile this folder's .c files in:
  *
  *     pk_gx_open_model(&model, ship_bin, ship_bin_size);         once, after GX_Init
  *     pk_gx_use_model_lights(&lighting, &model, model_view);     each frame
@@ -13,12 +13,15 @@
  * written; no blending or alpha test; no channels; one texture coordinate; one stage that shows
  * GX_TEXMAP0; no vertex attributes; GX_PNMTX0 current.
  *
- * Overwritten: GX_PNMTX0 and its normal matrix, GX_TEXMTX8, GX_TEXMTX9, GX_DTTMTX19, GX_VTXFMT7,
+ * Overwritten: GX_PNMTX0 and its normal matrix, GX_TEXMTX9, GX_DTTMTX18, GX_DTTMTX19, GX_VTXFMT7,
  * the arrays of positions, normals, first colours and first UVs, the lights, both channels,
- * texture coordinates, maps and palettes 0 to 3, and the TEV's stages, registers and constants. */
+ * texture coordinates, maps and palettes 0 to 3, and the TEV's stages, registers and constants.
+ * An animated model overwrites all ten position and normal matrices and, under an environment map,
+ * all ten texture matrices. */
 #ifndef POLYKILN_GX_H
 #define POLYKILN_GX_H
 
+#include "../common/polykiln_animation.h"
 #include "polykiln_gx_block.h"
 
 #include <gccore.h>
@@ -44,7 +47,9 @@ enum pk_gx_feature {
 
 typedef struct pk_gx_model {
     const pk_gx_header_record *block;
-    float bounds_min[3], bounds_max[3]; /* in metres */
+    float bounds_min[3], bounds_max[3]; /* in metres, and covering the clips */
+    float units_per_metre; /* the lengths in a pose are units */
+    const pk_matrix *pose;
     unsigned features;                  /* all at first; a game may clear any between draws */
 } pk_gx_model;
 
@@ -55,6 +60,11 @@ pk_gx_status pk_gx_open_model(pk_gx_model *model, const void *block, uint32_t si
 
 /* Makes the graphics processor see the block's bytes. Call it again after changing any. */
 void pk_gx_flush_model(const pk_gx_model *model);
+
+/* Later draws show the pose of these matrices, which pk_skinning_matrices makes. Each draw reads
+ * them anew, and is done with them when it returns. With NULL, as at first, a model is drawn in its
+ * rest pose. A static model ignores them. */
+void pk_gx_set_pose(pk_gx_model *model, const pk_matrix *matrices);
 
 typedef struct pk_gx_light {
     pk_gx_light_kind kind;

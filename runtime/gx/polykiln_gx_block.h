@@ -15,6 +15,9 @@ enum {
     PK_GX_MAX_STAGES = 16,
     PK_GX_MAX_CONSTANTS = 4,
     PK_GX_NO_TEXTURE = 0xFFFF,
+    PK_GX_MATRIX_SLOTS = 10,
+    PK_GX_MAX_MATRICES = 2048, /* bones and blends together */
+    PK_GX_NO_MATRIX = 0xFFFF,
 };
 
 /* The sections, in the directory's order. Each of the first seven is a table of one record. */
@@ -30,7 +33,13 @@ enum pk_gx_section {
     PK_GX_LISTS,
     PK_GX_TEXELS,
     PK_GX_NAMES,
-    PK_GX_SECTION_COUNT
+    /* Only an animated model has the rest. */
+    PK_GX_SLOTS,
+    PK_GX_REST_POSE, /* its matrices; none if they all leave the vertices where they are */
+    PK_GX_SKELETON,
+    PK_GX_CLIPS,
+    PK_GX_SECTION_COUNT,
+    PK_GX_STATIC_SECTION_COUNT = PK_GX_SLOTS
 };
 
 typedef struct pk_gx_header_record {
@@ -42,7 +51,7 @@ typedef struct pk_gx_header_record {
     struct {
         uint8_t tag[4];
         pk_stored32 offset, size_bytes;
-    } sections[PK_GX_SECTION_COUNT];
+    } sections[PK_GX_SECTION_COUNT]; /* of which `section_count` exist */
 } pk_gx_header_record;
 
 typedef struct pk_gx_model_record {
@@ -65,7 +74,8 @@ enum pk_gx_alpha { PK_GX_OPAQUE, PK_GX_CUTOUT, PK_GX_BLEND, PK_GX_ADDITIVE };
 enum pk_gx_material_flag {
     PK_GX_LIT = 1,
     PK_GX_HIGHLIGHTS = 2, /* the second channel is in use */
-    PK_GX_TWO_SIDED = 4,
+    PK_GX_TWO_SIDED = 4,     /* and its faces have either winding */
+    PK_GX_ANTICLOCKWISE = 8, /* its front faces are */
 };
 
 /* A material's textures, each loaded into the GX_TEXMAP of its number. */
@@ -130,5 +140,30 @@ typedef struct pk_gx_shape_record {
 typedef struct pk_gx_chunk_record {
     pk_stored32 list, list_bytes, first_entry[PK_GX_ATTRIBUTE_COUNT];
 } pk_gx_chunk_record;
+
+/* One for each chunk. Every shape begins with empty slots. */
+typedef struct pk_gx_slots_record {
+    pk_stored16 loads[PK_GX_MATRIX_SLOTS]; /* the matrix that each slot takes, or PK_GX_NO_MATRIX */
+    /* The slot of all vertices. With PK_GX_MATRIX_SLOTS, each begins with the position row of its
+     * own, and under an environment map then with the lookup row. */
+    uint8_t only_slot;
+    uint8_t unused[3];
+} pk_gx_slots_record;
+
+typedef struct pk_gx_matrix_record {
+    pk_stored_float rows[3][4];
+} pk_gx_matrix_record;
+
+/* GX_PNMTX0 upwards. */
+static inline uint8_t pk_gx_position_row(uint32_t slot)
+{
+    return (uint8_t)(3 * slot);
+}
+
+/* The texture matrix that turns normals for an environment map: GX_TEXMTX9 downwards. */
+static inline uint8_t pk_gx_lookup_row(uint32_t slot)
+{
+    return (uint8_t)(57 - 3 * slot);
+}
 
 #endif

@@ -8,6 +8,7 @@ enum {
     PK_MAX_VERTICES = 3 * PK_MAX_TRIANGLES,
     PK_MAX_NODES = 200000,
     PK_MAX_MATERIALS = 10000,
+    PK_MAX_BLENDS = 1024,
     PK_MAX_TEXTURE_LOADS = 128, /* for one material */
     PK_MAX_KEYS = 20000000,     /* in all clips together */
     PK_MAX_BONES = 1024,

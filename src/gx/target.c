@@ -51,6 +51,7 @@ static const pk_output_form forms[] = {
 const pk_target pk_gamecube_target = {
     .name = "gamecube",
     .forms = forms,
+    .accepts_bones = true,
     .texture_rules = &pk_gx_texture_rules,
     .texture_forms = pk_gx_texture_forms,
 };
@@ -58,6 +59,7 @@ const pk_target pk_gamecube_target = {
 const pk_target pk_wii_target = {
     .name = "wii",
     .forms = forms,
+    .accepts_bones = true,
     .texture_rules = &pk_gx_texture_rules,
     .texture_forms = pk_gx_texture_forms,
 };

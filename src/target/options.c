@@ -9,6 +9,7 @@ pk_options pk_default_options(void)
                         .crease_degrees = -1,
                         .clip_error_percent = 0.2f,
                         .segment = 1,
+                        .most_blends = 64,
                         .view = PK_DEFAULT_VIEW};
 }
 
@@ -42,6 +43,8 @@ const pk_field pk_option_fields[] = {
      "N64: the most TMEM loads for each material", 1, PK_MAX_TEXTURE_LOADS},
     {"fog", PK_FIELD_FLAG, OPTION(fog), NULL, "N64: blend in the game's fog"},
     {"segment", PK_FIELD_INTEGER, OPTION(segment), "N", "N64: the block's segment", 1, 15},
+    {"blends", PK_FIELD_INTEGER, OPTION(most_blends), "N",
+     "GameCube and Wii: the most blends of bones; 0 for none", 0, PK_MAX_BLENDS},
     {"pointers", PK_FIELD_TEXT, OPTION(pointers), "N,N,...",
      "SNES .asm: which of the game's letters to replace"},
     PK_SPRITE_VERSION_FIELD(OPTION(sprite_version)),

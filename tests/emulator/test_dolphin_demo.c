@@ -247,11 +247,33 @@ static void a_pal_television_shows_the_same_shape(void **state)
                 480.0 / 576, 0.03);
 }
 
+/* The view is held still, so only a clip can move the character. The first is `idle`, and Z fades to
+ * `walk`, which moves it far more. */
+static void the_character_moves_and_the_pad_changes_its_clip(void **state)
+{
+    pk_job *job = *state;
+    enum { SPAN = 6 }; /* frames */
+    static const pad_step steps[] = {
+        {4}, {20, PRESS_A}, {28, PRESS_Z}, {STILL_FIELDS, PRESS_START}, {0}};
+    assert_command_succeeded(run_command(job, "polykiln build '%s' -t wii -o character.dol",
+                                         source_path(job, "examples/character.glb")));
+    dolphin_frames frames = play_dolphin(job, "character.dol", true, steps, ntsc_settings);
+    assert_true(frames.count > 40);
+    const pk_pixels *idle = &frames.items[8], *walk = &frames.items[frames.count - 2 - SPAN];
+    int size = silhouette(job, idle[0]).count;
+    int idle_change = find(idle[0], idle[SPAN], differs).count;
+    assert_true(size > 5000);
+    assert_in_range(idle_change, 20, size / 4);
+    assert_in_range(find(walk[0], walk[SPAN], differs).count, 2 * idle_change, size);
+    assert_near(silhouette(job, walk[0]).count, size, size / 4.0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_gamecube_demo_draws_the_vehicle_and_obeys_the_pad),
         TEST(the_wii_demo_draws_the_vehicle_and_obeys_the_pad),
+        TEST(the_character_moves_and_the_pad_changes_its_clip),
         TEST(a_pal_television_shows_the_same_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

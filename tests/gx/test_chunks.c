@@ -57,7 +57,7 @@ static soup empty_soup(pk_job *job, uint32_t vertex_count)
 static void add_triangle(pk_job *job, soup *to, uint32_t first_vertex)
 {
     PK_PUSH(&job->arena, &to->figures.figures,
-            (pk_gx_figure){PK_GX_FIGURE_TRIANGLE, to->figures.vertices.count, 3});
+            (pk_gx_figure){PK_GX_FIGURE_TRIANGLE, to->figures.vertices.count, 3, 0});
     for (uint32_t i = 0; i < 3; i++)
         PK_PUSH(&job->arena, &to->figures.vertices, first_vertex + i);
 }

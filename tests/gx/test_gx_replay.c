@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-/* Clockwise, from the corner with the least position. */
+/* From the corner with the least position: clockwise or, if it is two-sided, upwards. */
 typedef struct face {
     uint32_t material;
     pk_gx_vertex corners[3];
@@ -29,14 +29,21 @@ static bool comes_before(pk_vec3 a, pk_vec3 b)
     return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
 }
 
+static bool is_two_sided(const replay *state, uint32_t material)
+{
+    return state->scene->materials.items[material].two_sided;
+}
+
 static void add_face(replay *state, uint32_t material, const pk_gx_vertex corners[3])
 {
     int first = 0;
     for (int i = 1; i < 3; i++)
         if (comes_before(corners[i].position, corners[first].position))
             first = i;
+    pk_gx_vertex next = corners[(first + 1) % 3], last = corners[(first + 2) % 3];
+    bool turns = is_two_sided(state, material) && comes_before(last.position, next.position);
     PK_PUSH(&state->job->arena, &state->faces,
-            (face){material, {corners[first], corners[(first + 1) % 3], corners[(first + 2) % 3]}});
+            (face){material, {corners[first], turns ? last : next, turns ? next : last}});
 }
 
 static void add_drawn(void *context, uint32_t shape, const pk_gx_vertex corners[3])
@@ -153,7 +160,7 @@ static void check_group(const replay *state, const uint32_t *first, const uint32
             if (is_given != (*other < state->given_count))
                 is_matched |= attributes_agree(state, &faces[is_given ? *one : *other],
                                                &faces[is_given ? *other : *one]);
-            else if (!is_given && one != other)
+            else if (!is_given && one != other && !is_two_sided(state, faces[*one].material))
                 assert_memory_not_equal(&faces[*one], &faces[*other], sizeof *faces);
         }
         if (!is_matched)
@@ -191,9 +198,9 @@ static pk_bytes assert_replays(pk_job *job, const pk_scene *scene, pk_effort eff
 
 static void random_scenes_come_back(void **state)
 {
+    static const pk_effort efforts[] = {PK_EFFORT_FAST, PK_EFFORT_NORMAL, PK_EFFORT_BEST};
     for (uint64_t seed = 0; seed < 60; seed++)
-        assert_replays(*state, random_scene(*state, seed),
-                       seed % 2 ? PK_EFFORT_FAST : PK_EFFORT_NORMAL);
+        assert_replays(*state, random_scene(*state, seed), efforts[seed % PK_COUNT(efforts)]);
 }
 
 static void the_corpus_comes_back(void **state)

@@ -80,7 +80,7 @@ static pk_gx_figures search(pk_job *job, corners mesh, pk_effort effort)
     uint32_t *places = PK_NEW(&scratch, uint32_t, 2 * PLACES);
     for (uint32_t i = 0; i < mesh.count; i++)
         places[mesh.items[i]] = mesh.items[i] % PLACES;
-    pk_gx_figures found = pk_gx_find_figures(job, mesh.items, mesh.count / 3, places, effort);
+    pk_gx_figures found = pk_gx_find_figures(job, mesh.items, mesh.count / 3, places, false, effort);
     pk_release(&scratch);
 
     corners drawn = draw(job, &found);
@@ -108,7 +108,7 @@ static void simple_shapes_take_two_vertices_more_than_their_triangles(void **sta
     assert_one_figure(job, disc(job, 40), PK_GX_FIGURE_FAN, 42);
 }
 
-static void a_ribbon_that_begins_with_the_wrong_turn_takes_one_more(void **state)
+static void a_ribbon_that_begins_with_the_wrong_turn_takes_one_more_if_it_is_one_sided(void **state)
 {
     corners mesh = grid(*state, 20, 1);
     for (uint32_t i = 0; i < mesh.count; i += 3) {
@@ -117,6 +117,13 @@ static void a_ribbon_that_begins_with_the_wrong_turn_takes_one_more(void **state
         mesh.items[i + 1] = first;
     }
     assert_one_figure(*state, mesh, PK_GX_FIGURE_STRIP, 43);
+
+    uint32_t places[42];
+    for (uint32_t i = 0; i < PK_COUNT(places); i++)
+        places[i] = i;
+    pk_gx_figures found = pk_gx_find_figures(*state, mesh.items, 40, places, true, PK_EFFORT_NORMAL);
+    assert_int_equal(found.vertices.count, 42);
+    assert_int_equal(draw(*state, &found).count, mesh.count);
 }
 
 static void a_closed_band_is_cut_once(void **state)
@@ -208,7 +215,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(simple_shapes_take_two_vertices_more_than_their_triangles),
-        TEST(a_ribbon_that_begins_with_the_wrong_turn_takes_one_more),
+        TEST(a_ribbon_that_begins_with_the_wrong_turn_takes_one_more_if_it_is_one_sided),
         TEST(a_closed_band_is_cut_once),
         TEST(the_end_of_a_seam_is_crossed_for_one_vertex),
         TEST(a_face_and_its_back_join_their_own_neighbours),

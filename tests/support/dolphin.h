@@ -34,6 +34,7 @@ enum movie_button {
     PRESS_B = 1 << 2,
     PRESS_X = 1 << 3,
     PRESS_Y = 1 << 4,
+    PRESS_Z = 1 << 5,
     PRESS_UP = 1 << 6,
     PRESS_DOWN = 1 << 7,
     PRESS_LEFT = 1 << 8,

@@ -106,6 +106,21 @@ void pk_gx_set_xf(int address, int field, uint32_t value)
     set(&current->xf, address - PK_XF_FIRST_REGISTER, field, value);
 }
 
+static void forget(pk_gx_shadow *shadow, int number)
+{
+    shadow->known[number / 32] &= ~(1u << number % 32);
+}
+
+void pk_gx_forget_cp(int address)
+{
+    forget(&current->cp, address);
+}
+
+void pk_gx_forget_xf(int address)
+{
+    forget(&current->xf, address - PK_XF_FIRST_REGISTER);
+}
+
 uint32_t pk_gx_get_bp(int address, int field)
 {
     return pk_gx_unpack(field, current->bp.values[address]);

@@ -28,6 +28,7 @@ void DCFlushRange(void *start, u32 size_bytes);
 
 /* Vertices: vertices.c */
 
+enum { GX_VA_PTNMTXIDX, GX_VA_TEX0MTXIDX };
 enum { GX_VA_POS = 9, GX_VA_NRM, GX_VA_CLR0, GX_VA_CLR1 };
 enum { GX_VA_TEX0 = 13, GX_VA_TEX1, GX_VA_TEX2, GX_VA_TEX3 };
 enum { GX_NONE, GX_DIRECT, GX_INDEX8, GX_INDEX16 };
@@ -39,7 +40,7 @@ enum { GX_RGB565, GX_RGB8, GX_RGBX8, GX_RGBA4, GX_RGBA6, GX_RGBA8 };
 enum { GX_QUADS = 0x80, GX_TRIANGLES = 0x90, GX_TRIANGLESTRIP = 0x98, GX_TRIANGLEFAN = 0xA0 };
 
 void GX_ClearVtxDesc(void);
-/* These two take only the attributes that are named above. */
+/* These two take only the attributes that are named above, and the other texture matrices' indices. */
 void GX_SetVtxDesc(u8 attribute, u8 source);
 void GX_SetVtxAttrFmt(u8 format, u32 attribute, u32 components, u32 type, u32 fraction_bits);
 void GX_SetArray(u32 attribute, void *entries, u8 stride_bytes);
@@ -57,7 +58,7 @@ static inline void GX_End(void)
 
 enum { GX_PERSPECTIVE, GX_ORTHOGRAPHIC };
 enum { GX_PNMTX0 = 0, GX_TEXMTX0 = 30, GX_TEXMTX8 = 54, GX_TEXMTX9 = 57, GX_IDENTITY = 60 };
-enum { GX_DTTMTX0 = 64, GX_DTTMTX19 = 121, GX_DTTIDENTITY = 125 };
+enum { GX_DTTMTX0 = 64, GX_DTTMTX18 = 118, GX_DTTMTX19 = 121, GX_DTTIDENTITY = 125 };
 enum { GX_MTX3x4, GX_MTX2x4 };
 enum { GX_TEXCOORD0, GX_TEXCOORD1, GX_MAXCOORD = 8, GX_TEXCOORDNULL = 0xFF };
 enum { GX_TG_MTX3x4, GX_TG_MTX2x4 };

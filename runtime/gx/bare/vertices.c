@@ -9,7 +9,7 @@ void GX_ClearVtxDesc(void)
 
 void GX_SetVtxDesc(u8 attribute, u8 source)
 {
-    pk_cp_place place = pk_cp_source_of(attribute - GX_VA_POS);
+    pk_cp_place place = attribute < GX_VA_POS ? (pk_cp_place){PK_CP_ATTRIBUTES, pk_gx_shifted(PK_CP_SENDS_MATRIX, attribute)} : pk_cp_source_of(attribute - GX_VA_POS);
     pk_gx_set_cp(place.address, place.field, source);
 }
 
@@ -80,6 +80,11 @@ static void prepare_to_draw(void)
     pk_gx_set_xf(PK_XF_INPUTS, PK_XF_INPUT_UVS, count_present(GX_VA_TEX0, GX_VA_TEX3));
     scale_coordinates_to_maps();
     pk_gx_send_changes();
+    /* Vertices that name their matrices overwrite the current ones. */
+    if (pk_gx_get_cp(PK_CP_ATTRIBUTES, PK_CP_SENDS_MATRIX)) {
+        pk_gx_forget_cp(PK_CP_MATRICES);
+        pk_gx_forget_xf(PK_XF_MATRICES);
+    }
 }
 
 void GX_Begin(u8 primitive, u8 format, u16 vertex_count)

@@ -2,6 +2,7 @@
 #include "../../common/turntable.h"
 #include "../bare/show.h"
 #include "../console/console.h"
+#include "../console/hardware.h"
 
 static pk_turntable_input input_from(pk_pad pad)
 {
@@ -12,7 +13,8 @@ static pk_turntable_input input_from(pk_pad pad)
         .held = (pad.buttons & PK_PAD_A ? PK_TURNTABLE_PAUSED : 0) |
                 (pad.buttons & PK_PAD_B ? PK_TURNTABLE_NO_LIGHTING : 0) |
                 (pad.buttons & PK_PAD_X ? PK_TURNTABLE_NO_SPECULAR : 0) |
-                (pad.buttons & PK_PAD_Y ? PK_TURNTABLE_NO_TEXTURES : 0),
+                (pad.buttons & PK_PAD_Y ? PK_TURNTABLE_NO_TEXTURES : 0) |
+ (pad.buttons & PK_PAD_Z ? PK_TURNTABLE_NEXT_CLIP : 0),
     };
 }
 
@@ -30,8 +32,23 @@ static void use_four_by_three(const pk_console *console)
     GX_SetViewport((PK_GX_EFB_WIDTH - width) / 2, 0, width, PK_GX_EFB_HEIGHT, 0, 1);
 }
 
+/* Room for the largest skeleton that polykiln builds. */
+typedef struct actor {
+    pk_animator animator;
+    pk_animator_bone bones[PK_GX_MAX_MATRICES];
+    pk_matrix matrices[PK_GX_MAX_MATRICES];
+} actor;
+
+static void animate(actor *hero, pk_gx_model *model, pk_turntable *turntable, float seconds)
+{
+    pk_animate_turntable(turntable, &hero->animator, model->block, seconds);
+    pk_skinning_matrices(hero->animator.skeleton, hero->animator.pose, hero->matrices);
+    pk_gx_set_pose(model, hero->matrices);
+}
+
 int main(void)
 {
+    static actor hero PK_BUFFER;
     pk_console console;
     pk_console_open(&console);
     pk_console_set_background(&console, (GXColor)PK_BACKGROUND);
@@ -42,11 +59,17 @@ int main(void)
     if (pk_gx_open_model(&model, block, pk_read32(block->size_bytes)) != PK_GX_OK)
         return 1;
 
+    const pk_skeleton *skeleton = pk_find_skeleton(block);
+    if (skeleton)
+        pk_start_animator(&hero.animator, skeleton, hero.bones);
+
     pk_turntable turntable = pk_start_turntable();
-    for (;;) {
+    for (float seconds = 0;;) {
+        if (skeleton)
+            animate(&hero, &model, &turntable, seconds);
         model.features = features_from(turntable.switches);
         pk_gx_show_model(&model, &turntable.view);
-        float seconds = pk_console_show_frame(&console);
+        seconds = pk_console_show_frame(&console);
         pk_pad pad = pk_console_read_pad();
         if (pad.buttons & (PK_PAD_START | PK_PAD_RESET) && pk_console_has_loader())
             return 0;

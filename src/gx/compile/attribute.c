@@ -82,6 +82,7 @@ static void pack_normals(const welder *state, pk_gx_entry *entries, pk_gx_shape 
     pk_vec3 *normals = PK_NEW(state->scratch, pk_vec3, state->point_count);
     for (uint32_t i = 0; i < state->point_count; i++)
         normals[i] = state->source->mesh.normals[state->points[i].vertex];
+    shape->has_lookup_matrices = use == PK_GX_NORMALS_FOR_LOOKUP;
     if (use == PK_GX_NORMALS_FOR_LIGHTING)
         join_close_normals(state, normals);
     shape->arrays[PK_GX_ARRAY_NORMALS] =
@@ -134,6 +135,21 @@ static void pack_uvs(const welder *state, pk_gx_entry *entries, pk_gx_shape *sha
         shape->arrays[PK_GX_ARRAY_UVS] = array;
 }
 
+/* One position under two matrices is two places, which part when the model moves. */
+static uint32_t *find_places(pk_arena *arena, const pk_gx_welded_mesh *mesh)
+{
+    uint32_t *places = PK_NEW(arena, uint32_t, mesh->vertex_count);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        places[i] = mesh->vertices[i].entries[PK_GX_ARRAY_POSITIONS];
+    if (!mesh->matrix_count)
+        return places;
+    uint64_t *pairs = PK_NEW(arena, uint64_t, mesh->vertex_count);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        pairs[i] = (uint64_t)mesh->vertices[i].matrix << 32 | places[i];
+    pk_number_distinct(arena, pairs, mesh->vertex_count, sizeof *pairs, places);
+    return places;
+}
+
 pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source *source,
                                       uint32_t material, pk_gx_shape *shape)
 {
@@ -142,7 +158,8 @@ pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source
                                                                       pack_colors, pack_uvs};
     const uint32_t *first = &source->by_material.first[material];
     uint32_t triangle_count = first[1] - first[0];
-    pk_gx_welded_mesh welded = {.indices = PK_NEW(arena, uint32_t, 3 * (size_t)triangle_count)};
+    pk_gx_welded_mesh welded = {.indices = PK_NEW(arena, uint32_t, 3 * (size_t)triangle_count),
+ .matrix_count = source->skinning.matrix_count};
 
     pk_arena scratch = pk_scratch(arena);
     welder state = {.source = source,
@@ -163,11 +180,11 @@ pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source
         for (uint32_t i = 0; i < count; i++)
             vertices[i].entries[kind] = numbers[i];
     }
+    for (uint32_t i = 0; welded.matrix_count && i < count; i++)
+        vertices[i].matrix = source->skinning.matrices[state.points[i].vertex];
     welded.vertex_count = pk_weld(&scratch, vertices, count, sizeof *vertices, numbers);
     welded.vertices = PK_COPY(arena, vertices, welded.vertex_count);
-    welded.places = PK_NEW(arena, uint32_t, welded.vertex_count);
-    for (uint32_t i = 0; i < welded.vertex_count; i++)
-        welded.places[i] = vertices[i].entries[PK_GX_ARRAY_POSITIONS];
+    welded.places = find_places(arena, &welded);
     welded.triangle_count =
         pk_weld_triangles(&scratch, welded.indices, triangle_count, numbers, welded.indices);
     pk_release(&scratch);

@@ -6,6 +6,7 @@
 
 typedef struct pk_gx_welded_vertex {
     uint32_t entries[PK_GX_ARRAY_KINDS]; /* 0 for an attribute that is not sent */
+    uint32_t matrix;                     /* 0 in a static model */
 } pk_gx_welded_vertex;
 
 typedef struct pk_gx_welded_mesh {
@@ -15,6 +16,7 @@ typedef struct pk_gx_welded_mesh {
     uint32_t *places;  /* for each vertex; equal for those that are transformed to one point */
     uint32_t *indices; /* front faces run clockwise */
     uint32_t vertex_count, triangle_count;
+    uint32_t matrix_count; /* of the whole model; 0 if it is static */
 } pk_gx_welded_mesh;
 
 /* Welds the corners whose sent attributes agree once they are packed, and drops repeated triangles.

@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 
+_Static_assert(PK_MAX_BONES + PK_MAX_BLENDS <= PK_GX_MAX_MATRICES, "the demo has room for any pose");
+
 /* Half of what the rasteriser's texture coordinates hold, with their 17 bits of whole texels. */
 enum { REACH_TEXELS = 1 << 15 };
 
@@ -55,6 +57,8 @@ bool pk_gx_prepare_vertices(pk_job *job, const pk_scene *scene, const pk_options
     working.meshes.items = mesh;
     if (!pk_quantise_positions(job, &working, options, &source->quantised))
         return false;
+    if (scene->rig.bones.count)
+        source->skinning = pk_reduce_weights(job, &scene->rig, mesh, options->most_blends);
     source->by_material =
         pk_group_by_material(&job->arena, mesh, &source->quantised, material_count);
     source->marks = PK_NEW(&job->arena, uint32_t, mesh->vertex_count);

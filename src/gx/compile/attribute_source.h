@@ -10,6 +10,7 @@
 typedef struct pk_gx_vertex_source {
     pk_mesh mesh;
     pk_quantised_mesh quantised;
+    pk_skinning skinning;
     pk_groups by_material; /* the quantised triangles */
     const pk_gx_vertex_needs *needs;
     const pk_uv_range *ranges;

@@ -29,7 +29,7 @@ typedef struct grouper {
     pk_arena *scratch;
     item *items;
     candidate *figures;
-    uint32_t figure_count, first_free;
+    uint32_t figure_count, first_free, zone_end;
     pk_groups items_of, users_of;
 
     uint32_t chunk, held[PK_GX_ARRAY_KINDS];
@@ -98,7 +98,7 @@ static void tell_users(grouper *state, uint32_t number)
     for (uint32_t i = first[0]; first[1] - first[0] <= MOST_USERS && i < first[1]; i++) {
         uint32_t figure = state->users_of.members[i];
         candidate *user = &state->figures[figure];
-        if (user->chunk)
+        if (user->chunk || figure >= state->zone_end)
             continue;
         user->present = user->counted == state->chunk ? user->present + 1 : 1;
         user->counted = state->chunk;
@@ -138,9 +138,9 @@ static uint32_t pop_candidate(grouper *state)
 
 static uint32_t first_free_figure(grouper *state)
 {
-    while (state->first_free < state->figure_count && state->figures[state->first_free].chunk)
+    while (state->first_free < state->zone_end && state->figures[state->first_free].chunk)
         state->first_free++;
-    return state->first_free < state->figure_count ? state->first_free : PK_NONE;
+    return state->first_free < state->zone_end ? state->first_free : PK_NONE;
 }
 
 /* Fills a new chunk. Returns the seed of the next: the best figure that did not fit, or PK_NONE. */
@@ -169,15 +169,22 @@ static uint32_t grow_chunk(grouper *state, uint32_t seed)
 }
 
 uint32_t pk_gx_group_figures(pk_arena *arena, const pk_gx_welded_mesh *mesh,
-                             const pk_gx_figures *figures, uint32_t seed, pk_groups *chunks)
+                             const pk_gx_figures *figures, uint32_t attempt, uint32_t attempt_count, pk_groups *chunks)
 {
     pk_arena scratch = pk_scratch(arena);
     uint32_t count = figures->figures.count;
     grouper state = {
         .scratch = &scratch, .figures = PK_NEW(&scratch, candidate, count), .figure_count = count};
     list_items(&state, mesh, figures);
-    while (seed != PK_NONE)
-        seed = grow_chunk(&state, seed);
+    while (state.zone_end < count) {
+        uint32_t first = state.first_free = state.zone_end;
+        while (state.zone_end < count &&
+               figures->figures.items[state.zone_end].zone == figures->figures.items[first].zone)
+            state.zone_end++;
+        uint32_t seed = first + (state.zone_end - first) / attempt_count * attempt;
+        while (seed != PK_NONE)
+            seed = grow_chunk(&state, seed);
+    }
 
     uint32_t *keys = PK_NEW(&scratch, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)

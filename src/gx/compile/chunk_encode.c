@@ -1,10 +1,12 @@
 #include "gx/compile/chunk_encode.h"
 
+#include "gx/compile/chunk_slots.h"
 #include "gx/compile/chunk_window.h"
 #include "runtime/gx/bare/gccore.h"
 
 enum {
     LIST_ALIGNMENT = 32,
+    MATRIX_LOAD_BYTES = 94, /* of the commands that load a position and a normal matrix */
     /* The count has 16 bits, but Dolphin's index buffer overflows before they do. */
     MOST_VERTICES_IN_A_PRIMITIVE = 1 << 14,
 };
@@ -15,6 +17,9 @@ typedef struct encoder {
     pk_groups chunks;
     const uint8_t *indices[PK_GX_ARRAY_KINDS]; /* the next of each array that is sent */
     int array_count;
+    const uint32_t *matrices;     /* that of the next vertex; NULL in a static model */
+    const pk_gx_slot_plan *slots; /* of the chunk that is being written */
+    bool has_lookup_matrices;
 } encoder;
 
 /* The vertices in the order in which they are sent, by chunk. */
@@ -58,10 +63,21 @@ static void put_primitive(encoder *state, pk_writer *out, pk_gx_figure_kind kind
     };
     pk_put8(out, opcodes[kind] | (uint32_t)state->vertex_format);
     pk_put16(out, vertex_count);
-    uint8_t *at = pk_extend(out, (size_t)vertex_count * state->array_count);
-    for (uint32_t i = 0; i < vertex_count; i++)
+    bool names_slots = state->matrices && state->slots->only_slot == PK_NONE;
+    int matrix_bytes = names_slots ? 1 + state->has_lookup_matrices : 0;
+    uint8_t *at = pk_extend(out, (size_t)vertex_count * (matrix_bytes + state->array_count));
+    for (uint32_t i = 0; i < vertex_count; i++) {
+        if (names_slots) {
+            uint32_t slot = pk_gx_slot_of(state->slots, state->matrices[i]);
+            *at++ = pk_gx_position_row(slot);
+            if (state->has_lookup_matrices)
+                *at++ = pk_gx_lookup_row(slot);
+        }
         for (int array = 0; array < state->array_count; array++)
             *at++ = *state->indices[array]++;
+    }
+    if (state->matrices)
+        state->matrices += vertex_count;
 }
 
 /* Quads share one primitive, and so do lone triangles. */
@@ -82,17 +98,33 @@ static void put_list(encoder *state, pk_writer *out, uint32_t chunk)
     pk_pad_to(out, LIST_ALIGNMENT);
 }
 
+/* Gives each chunk its slots, and returns the matrix of each vertex that is sent. */
+static const uint32_t *plan_matrices(pk_arena *arena, const pk_gx_welded_mesh *mesh, pk_groups sent,
+                                     pk_gx_shape *shape)
+{
+    uint32_t count = sent.first[shape->chunk_count];
+    pk_groups uses = {sent.first, PK_NEW(arena, uint32_t, count)};
+    for (uint32_t i = 0; i < count; i++)
+        uses.members[i] = mesh->vertices[sent.members[i]].matrix;
+    pk_gx_slot_plan *plans = PK_NEW(arena, pk_gx_slot_plan, shape->chunk_count);
+    pk_gx_plan_slots(arena, uses, shape->chunk_count, mesh->matrix_count, plans);
+    for (uint32_t chunk = 0; chunk < shape->chunk_count; chunk++)
+        shape->chunks[chunk].slots = plans[chunk];
+    return uses.members;
+}
+
 static void encode_from(pk_arena *arena, const pk_gx_welded_mesh *mesh,
-                        const pk_gx_figures *figures, uint32_t seed, int vertex_format,
+                        const pk_gx_figures *figures, uint32_t attempt, uint32_t attempt_count, int vertex_format,
                         pk_gx_shape *shape)
 {
     pk_arena scratch = pk_scratch(arena);
-    encoder state = {.figures = figures, .vertex_format = vertex_format};
+    encoder state = {.figures = figures, .vertex_format = vertex_format, .has_lookup_matrices = shape->has_lookup_matrices};
     uint32_t chunk_count = shape->chunk_count =
-        pk_gx_group_figures(&scratch, mesh, figures, seed, &state.chunks);
+        pk_gx_group_figures(&scratch, mesh, figures, attempt, attempt_count, &state.chunks);
     shape->chunks = PK_NEW(arena, pk_gx_list_chunk, chunk_count);
 
     pk_groups sent = order_vertices(&scratch, &state, chunk_count);
+    state.matrices = mesh->matrix_count ? plan_matrices(&scratch, mesh, sent, shape) : NULL;
     pk_groups uses = {sent.first, PK_NEW(&scratch, uint32_t, figures->vertices.count)};
     for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {
         pk_gx_attribute_array *array = &shape->arrays[kind];
@@ -111,6 +143,7 @@ static void encode_from(pk_arena *arena, const pk_gx_welded_mesh *mesh,
     pk_writer out = {.arena = &scratch};
     for (uint32_t chunk = 0; chunk < chunk_count; chunk++) {
         out.size = 0;
+        state.slots = &shape->chunks[chunk].slots;
         put_list(&state, &out, chunk);
         shape->chunks[chunk].list = (pk_bytes){PK_COPY(arena, out.data, out.size), out.size};
     }
@@ -123,7 +156,8 @@ static size_t size_of(const pk_gx_shape *shape)
     for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++)
         size_bytes += shape->arrays[kind].entries.size;
     for (uint32_t i = 0; i < shape->chunk_count; i++)
-        size_bytes += shape->chunks[i].list.size;
+        size_bytes += shape->chunks[i].list.size +
+                      MATRIX_LOAD_BYTES * (size_t)__builtin_popcount(shape->chunks[i].slots.loaded_slots);
     return size_bytes;
 }
 
@@ -137,12 +171,12 @@ void pk_gx_encode_chunks(pk_arena *arena, const pk_gx_welded_mesh *mesh,
     static const uint32_t attempts[] = {
         [PK_EFFORT_FAST] = 1, [PK_EFFORT_NORMAL] = 3, [PK_EFFORT_BEST] = 24};
     pk_arena kept = pk_scratch(arena);
-    encode_from(&kept, mesh, figures, 0, vertex_format, shape);
+    encode_from(&kept, mesh, figures, 0, 1, vertex_format, shape);
     for (uint32_t i = 1;
          i < attempts[effort] && shape->chunk_count > 1 && shape->chunk_count < MANY_CHUNKS; i++) {
         pk_arena memory = pk_scratch(arena);
         pk_gx_shape trial = *shape;
-        encode_from(&memory, mesh, figures, figures->figures.count / attempts[effort] * i,
+        encode_from(&memory, mesh, figures, i, attempts[effort],
                     vertex_format, &trial);
         if (size_of(&trial) < size_of(shape)) {
             *shape = trial;

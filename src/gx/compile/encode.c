@@ -1,5 +1,6 @@
 #include "gx/compile/encode.h"
 
+#include "animation/sections.h"
 #include "gx/format/decode.h"
 #include "gx/texture/formats.h"
 
@@ -8,7 +9,8 @@ enum { PALETTE_LINE_BYTES = 32, TABLE_ALIGNMENT = 4 };
 /* Sections are written apart, and then joined. While they are apart, offsets count from the start
  * of the section that they point into. */
 typedef struct encoder {
-    pk_writer sections[PK_GX_SECTION_COUNT];
+    pk_writer sections[PK_GX_SKELETON];
+    bool is_animated;
 } encoder;
 
 static uint32_t size_of(const encoder *out, enum pk_gx_section section)
@@ -48,6 +50,7 @@ static void put_material(encoder *out, const char *name, const pk_gx_material *m
                          const pk_gx_shape *shape)
 {
     pk_gx_material_record record = material->record;
+    record.flags |= shape->is_anticlockwise ? PK_GX_ANTICLOCKWISE : 0;
     pk_store32(record.first_stage, size_of(out, PK_GX_STAGES) / sizeof *material->stages);
     pk_store32(record.color, shape->arrays[PK_GX_ARRAY_COLORS].stride_bytes
                                  ? UINT32_MAX
@@ -71,6 +74,16 @@ static pk_gx_array_record put_array(encoder *out, int attribute, const pk_gx_att
     return record;
 }
 
+static void put_slots(encoder *out, const pk_gx_slot_plan *plan)
+{
+    pk_gx_slots_record record = {.only_slot = plan->only_slot == PK_NONE ? PK_GX_MATRIX_SLOTS
+                                                                         : plan->only_slot};
+    for (int slot = 0; slot < PK_GX_MATRIX_SLOTS; slot++)
+        pk_store16(record.loads[slot],
+                   plan->loaded_slots >> slot & 1 ? plan->matrices[slot] : PK_GX_NO_MATRIX);
+    pk_put_bytes(&out->sections[PK_GX_SLOTS], &record, sizeof record);
+}
+
 static void put_shape(encoder *out, uint32_t material, const pk_gx_shape *shape)
 {
     pk_gx_shape_record record = {0};
@@ -92,6 +105,8 @@ static void put_shape(encoder *out, uint32_t material, const pk_gx_shape *shape)
         for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
             pk_store32(chunk.first_entry[i], source->first_entry[i]);
         pk_put_bytes(&out->sections[PK_GX_CHUNKS], &chunk, sizeof chunk);
+        if (out->is_animated)
+            put_slots(out, &source->slots);
     }
 }
 
@@ -113,6 +128,53 @@ static void put_shapes(encoder *out, const pk_scene *scene, const pk_gx_parts *p
         }
     }
     pk_put_bytes(&out->sections[PK_GX_MODEL], &whole, sizeof whole);
+}
+
+/* What the runtime makes of the skeleton as a block holds it. */
+static const pk_matrix *find_rest_matrices(pk_arena *arena, const pk_rig *rig,
+                                           const pk_gx_geometry *geometry)
+{
+    pk_block_header header = {.kind = PK_BLOCK_ANIMATION,
+                              .units_per_metre = geometry->units_per_metre};
+    pk_writer out = {.arena = arena};
+    pk_reserve_block_header(&out, PK_ANIMATION_SECTIONS);
+    pk_put_animation(&out, &header, rig, &geometry->skinning);
+    const pk_skeleton *skeleton =
+        pk_find_skeleton(pk_finish_block(&out, &header, TABLE_ALIGNMENT).data);
+    pk_bone_pose *pose = PK_NEW(arena, pk_bone_pose, rig->bones.count);
+    pk_matrix *matrices = PK_NEW(arena, pk_matrix, geometry->skinning.matrix_count);
+    pk_rest_pose(skeleton, pose);
+    pk_skinning_matrices(skeleton, pose, matrices);
+    return matrices;
+}
+
+/* Whether it could move a stored position by more than a small part of a unit. */
+static bool moves_vertices(const pk_matrix *matrix, float reach_units)
+{
+    for (int row = 0; row < 3; row++) {
+        float move_units = fabsf(matrix->rows[row][3]);
+        for (int axis = 0; axis < 3; axis++)
+            move_units += fabsf(matrix->rows[row][axis] - (float)(row == axis)) * reach_units;
+        if (move_units > 0.25f)
+            return true;
+    }
+    return false;
+}
+
+/* So that a game needs neither memory nor the sampler to draw a model that stands still. */
+static void put_rest_pose(pk_writer *out, const pk_rig *rig, const pk_gx_geometry *geometry)
+{
+    const pk_matrix *matrices = find_rest_matrices(out->arena, rig, geometry);
+    float reach_units = fmaxf(pk_length(geometry->bounds.min), pk_length(geometry->bounds.max));
+    bool is_needed = false;
+    for (uint32_t i = 0; i < geometry->skinning.matrix_count; i++)
+        is_needed |= moves_vertices(&matrices[i], reach_units);
+    for (uint32_t i = 0; is_needed && i < geometry->skinning.matrix_count; i++) {
+        pk_gx_matrix_record record;
+        for (int term = 0; term < 12; term++)
+            pk_store_float(record.rows[term / 4][term % 4], matrices[i].rows[term / 4][term % 4]);
+        pk_put_bytes(out, &record, sizeof record);
+    }
 }
 
 static void rebase(pk_stored32 offset, const pk_section *section)
@@ -138,24 +200,27 @@ static void rebase_offsets(uint8_t *block, const pk_section *sections)
         rebase(chunks[i].list, &sections[PK_GX_LISTS]);
 }
 
-static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_gx_geometry *geometry)
+static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_rig *rig, const pk_gx_geometry *geometry)
 {
     pk_block_header header = {.kind = PK_BLOCK_GX_MODEL,
                               .units_per_metre = geometry->units_per_metre,
                               .bounds = geometry->bounds};
     pk_writer out = {.arena = arena};
     size_t most_bytes = sizeof(pk_gx_header_record) + PK_GX_BLOCK_ALIGNMENT;
-    for (int i = 0; i < PK_GX_SECTION_COUNT; i++)
+    int part_count = parts->is_animated ? PK_GX_SKELETON : PK_GX_STATIC_SECTION_COUNT;
+    for (int i = 0; i < part_count; i++)
         most_bytes += parts->sections[i].size + PK_GX_BLOCK_ALIGNMENT;
     pk_reserve(&out, most_bytes);
-    pk_reserve_block_header(&out, PK_GX_SECTION_COUNT);
-    for (int i = 0; i < PK_GX_SECTION_COUNT; i++) {
+    pk_reserve_block_header(&out, parts->is_animated ? PK_GX_SECTION_COUNT : part_count);
+    for (int i = 0; i < part_count; i++) {
         bool is_fetched = i == PK_GX_ARRAYS || i == PK_GX_LISTS || i == PK_GX_TEXELS;
         pk_begin_section(&out, &header, pk_gx_section_tags[i],
                          is_fetched ? PK_GX_BLOCK_ALIGNMENT : TABLE_ALIGNMENT);
         pk_put_bytes(&out, parts->sections[i].data, parts->sections[i].size);
         pk_end_section(&out, &header);
     }
+    if (parts->is_animated)
+        pk_put_animation(&out, &header, rig, &geometry->skinning);
     rebase_offsets(out.data, header.sections);
     return pk_finish_block(&out, &header, PK_GX_BLOCK_ALIGNMENT);
 }
@@ -163,15 +228,17 @@ static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_gx
 pk_bytes pk_gx_encode(pk_arena *arena, const pk_scene *scene, const pk_gx_parts *parts)
 {
     pk_arena scratch = pk_scratch(arena);
-    encoder out;
-    for (int i = 0; i < PK_GX_SECTION_COUNT; i++)
+    encoder out = {.is_animated = scene->rig.bones.count > 0};
+    for (size_t i = 0; i < PK_COUNT(out.sections); i++)
         out.sections[i] = (pk_writer){.arena = &scratch};
     pk_put_bytes(&out.sections[PK_GX_LIGHTS], parts->lights.records,
                  parts->lights.count * sizeof *parts->lights.records);
     for (uint32_t i = 0; i < parts->textures.count; i++)
         put_texture(&out, &parts->textures.items[i]);
     put_shapes(&out, scene, parts);
-    pk_bytes block = join_sections(arena, &out, &parts->geometry);
+    if (out.is_animated)
+        put_rest_pose(&out.sections[PK_GX_REST_POSE], &scene->rig, &parts->geometry);
+    pk_bytes block = join_sections(arena, &out, &scene->rig, &parts->geometry);
     pk_release(&scratch);
     return block;
 }

@@ -1,6 +1,60 @@
 #include "gx/compile/geometry.h"
 
 #include "gx/compile/chunk_encode.h"
+#include "gx/compile/chunk_zones.h"
+
+typedef struct zoned_mesh {
+    pk_gx_welded_mesh welded;
+    pk_groups zones;
+    uint32_t zone_count;
+    bool is_two_sided;
+} zoned_mesh;
+
+static void append_figures(pk_arena *arena, pk_gx_figures *all, pk_gx_figures found, uint32_t zone)
+{
+    for (uint32_t i = 0; i < found.figures.count; i++) {
+        pk_gx_figure figure = found.figures.items[i];
+        figure.first_vertex += all->vertices.count;
+        figure.zone = zone;
+        PK_PUSH(arena, &all->figures, figure);
+    }
+    for (uint32_t i = 0; i < found.vertices.count; i++)
+        PK_PUSH(arena, &all->vertices, found.vertices.items[i]);
+}
+
+static pk_gx_figures search_zones(pk_job *job, const zoned_mesh *mesh, bool is_anticlockwise,
+                                  pk_effort effort)
+{
+    const pk_gx_welded_mesh *welded = &mesh->welded;
+    uint32_t *indices = PK_NEW(&job->arena, uint32_t, 3 * (size_t)welded->triangle_count);
+    for (uint32_t i = 0; i < 3 * welded->triangle_count; i++)
+        indices[i] = welded->indices[3 * mesh->zones.members[i / 3] +
+                                     (is_anticlockwise ? 2 - i % 3 : i % 3)];
+    pk_gx_figures all = {0};
+    for (uint32_t zone = 0; zone < mesh->zone_count; zone++) {
+        const uint32_t *first = &mesh->zones.first[zone];
+        pk_gx_figures found = pk_gx_find_figures(job, &indices[3 * first[0]], first[1] - first[0],
+                                                 welded->places, mesh->is_two_sided, effort);
+        if (zone == 0)
+            all = found;
+        else
+            append_figures(&job->arena, &all, found, zone);
+    }
+    return all;
+}
+
+/* A ribbon that is free with one winding costs a vertex with the other, and the GX can cull either.
+ * So the longest search tries both. */
+static pk_gx_figures find_figures(pk_job *job, const zoned_mesh *mesh, pk_effort effort,
+                                  pk_gx_shape *shape)
+{
+    pk_gx_figures clockwise = search_zones(job, mesh, false, effort);
+    if (mesh->is_two_sided || effort != PK_EFFORT_BEST)
+        return clockwise;
+    pk_gx_figures anticlockwise = search_zones(job, mesh, true, effort);
+    shape->is_anticlockwise = anticlockwise.vertices.count < clockwise.vertices.count;
+    return shape->is_anticlockwise ? anticlockwise : clockwise;
+}
 
 static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t material,
                         pk_effort effort, int vertex_format, pk_gx_shape *shape)
@@ -8,10 +62,11 @@ static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t
     /* The search neither notes nor fails, so a copy of the job can hold all its temporaries. */
     pk_job search = *job;
     search.arena = pk_scratch(&job->arena);
-    pk_gx_welded_mesh welded = pk_gx_weld_material(&search.arena, source, material, shape);
-    pk_gx_figures figures =
-        pk_gx_find_figures(&search, welded.indices, welded.triangle_count, welded.places, effort);
-    pk_gx_encode_chunks(&job->arena, &welded, &figures, effort, vertex_format, shape);
+    zoned_mesh mesh = {.welded = pk_gx_weld_material(&search.arena, source, material, shape),
+                       .is_two_sided = source->needs[material].is_two_sided};
+    mesh.zone_count = pk_gx_find_zones(&search.arena, &mesh.welded, effort, &mesh.zones);
+    pk_gx_figures figures = find_figures(&search, &mesh, effort, shape);
+    pk_gx_encode_chunks(&job->arena, &mesh.welded, &figures, effort, vertex_format, shape);
     pk_release(&search.arena);
 }
 
@@ -22,7 +77,7 @@ bool pk_gx_build_geometry(pk_job *job, const pk_scene *scene, const pk_options *
     pk_gx_vertex_source source;
     if (!pk_gx_prepare_vertices(job, scene, options, needs, &source))
         return false;
-    *geometry = (pk_gx_geometry){source.quantised.units_per_metre, source.quantised.bounds,
+    *geometry = (pk_gx_geometry){source.quantised.units_per_metre, source.quantised.bounds, source.skinning,
                                  PK_NEW(&job->arena, pk_gx_shape, scene->materials.count)};
     for (uint32_t i = 0; i < scene->materials.count; i++)
         if (source.by_material.first[i + 1] > source.by_material.first[i])

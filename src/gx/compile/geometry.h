@@ -5,7 +5,8 @@
  * 256 entries of each array, and so names the entries at which its arrays begin. */
 #pragma once
 
-#include "scene/scene.h"
+#include "animation/weights.h"
+#include "runtime/gx/polykiln_gx_block.h"
 #include "target/options.h"
 
 /* In the order in which a vertex sends their indices. */
@@ -28,6 +29,7 @@ typedef enum pk_gx_normal_use {
 /* What a material reads of its vertices. */
 typedef struct pk_gx_vertex_needs {
     pk_gx_normal_use normals;
+    bool is_two_sided; /* so its faces may have either winding */
 
     bool color, alpha;     /* what is not read counts as 255 */
     pk_color color_factor; /* multiplies the vertex colours, before they become sRGB */
@@ -48,9 +50,16 @@ typedef struct pk_gx_attribute_array {
     pk_bytes entries;
 } pk_gx_attribute_array;
 
+typedef struct pk_gx_slot_plan {
+    uint32_t matrices[PK_GX_MATRIX_SLOTS]; /* PK_NONE in a slot that is still empty */
+    uint32_t loaded_slots;                 /* a bit for each that is loaded for this chunk */
+    uint32_t only_slot; /* that all vertices use, or PK_NONE if each names its own */
+} pk_gx_slot_plan;
+
 typedef struct pk_gx_list_chunk {
+    pk_gx_slot_plan slots; /* in an animated model */
     uint32_t first_entry[PK_GX_ARRAY_KINDS]; /* what index 0 stands for */
-    pk_bytes list; /* primitives with clockwise front faces, then zeros to a multiple of 32 bytes */
+    pk_bytes list; /* primitives, then zeros to a multiple of 32 bytes */
 } pk_gx_list_chunk;
 
 /* The triangles of one material. */
@@ -58,6 +67,9 @@ typedef struct pk_gx_shape {
     pk_gx_attribute_array arrays[PK_GX_ARRAY_KINDS];
     pk_rgba constant_color; /* of every vertex, factor included, if no colours are sent */
     pk_vec2 constant_uv;    /* of every vertex, if no UVs are sent */
+    bool is_anticlockwise;  /* its front faces are, where the GX's usually run clockwise */
+
+    bool has_lookup_matrices; /* a vertex that names its matrix names a texture matrix too */
 
     pk_gx_list_chunk *chunks;
     uint32_t chunk_count; /* 0 if the material has no triangle, and then all else is 0 too */
@@ -66,6 +78,7 @@ typedef struct pk_gx_shape {
 typedef struct pk_gx_geometry {
     float units_per_metre; /* positions are whole units */
     pk_bounds bounds;      /* in units */
+    pk_skinning skinning;  /* empty unless the scene has bones */
     pk_gx_shape *shapes;   /* one for each material of the scene */
 } pk_gx_geometry;
 

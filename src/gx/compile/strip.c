@@ -22,7 +22,7 @@ typedef struct budget {
 static const budget budgets[] = {
     [PK_EFFORT_FAST] = {1, 16, 20},
     [PK_EFFORT_NORMAL] = {1, 56, 140},
-    [PK_EFFORT_BEST] = {20, 140, 300},
+    [PK_EFFORT_BEST] = {13, 140, 300},
 };
 
 typedef struct search {
@@ -119,11 +119,13 @@ static void share_out(pk_arena *arena, search *state, uint32_t patch_count)
 }
 
 pk_gx_figures pk_gx_find_figures(pk_job *job, const uint32_t *indices, uint32_t triangle_count,
-                                 const uint32_t *places, pk_effort effort)
+                                 const uint32_t *places, bool is_two_sided, pk_effort effort)
 {
     pk_arena scratch = pk_scratch(&job->arena);
     pk_gx_patches patches =
         pk_gx_find_patches(&scratch, indices, triangle_count, places, LARGEST_PATCH);
+    for (uint32_t i = 0; i < patches.count; i++)
+        patches.items[i].is_two_sided = is_two_sided;
     search state = {budgets[effort], patches.items, find_originals(&scratch, patches), {0}};
     share_out(&scratch, &state, patches.count);
     pk_parallel_for(job, state.first_patches.count - 1, link_patches, &state);

@@ -20,6 +20,7 @@ enum { PK_GX_LONGEST_FIGURE = 254 };
 typedef struct pk_gx_figure {
     pk_gx_figure_kind kind;
     uint32_t first_vertex, vertex_count;
+    uint32_t zone; /* 0, until a caller joins the figures of several searches */
 } pk_gx_figure;
 
 typedef struct pk_gx_figures {
@@ -29,6 +30,7 @@ typedef struct pk_gx_figures {
 
 /* Draws each triangle once, with its winding, and otherwise only triangles that have two corners in
  * one place. `places` has a number for each vertex, equal only for those that the GX transforms to
- * the same point. The corners of a triangle must be in three places. */
+ * the same point. The corners of a triangle must be in three places. If the faces are two-sided, a
+ * strip may have either winding. */
 pk_gx_figures pk_gx_find_figures(pk_job *job, const uint32_t *indices, uint32_t triangle_count,
-                                 const uint32_t *places, pk_effort effort);
+                                 const uint32_t *places, bool is_two_sided, pk_effort effort);

@@ -22,6 +22,7 @@ typedef struct message {
 
 typedef struct network {
     const pk_gx_patch *patch;
+    pk_floats begin; /* what a new path costs in each state */
     message *heard;    /* by each side */
     pk_floats *biases; /* on going out by each side: tolls, and noise that breaks ties */
 } network;
@@ -42,9 +43,9 @@ static pk_floats allow_swap(pk_floats costs)
 
 /* What a triangle has to say across a side, from what it has heard at the next and the previous.
  * `alone` is its cost as a path of its own. */
-PK_INLINE message reckon(message next, message previous, pk_floats alone)
+PK_INLINE message reckon(message next, message previous, pk_floats begin, pk_floats alone)
 {
-    const pk_floats begin = {path_cost, never, path_cost, path_cost}, none = pk_splat_float(never);
+    const pk_floats none = pk_splat_float(never);
     enum { SECOND = 4 }; /* added to a lane of the second vector */
     pk_floats from_next = allow_swap(next.in), from_previous = allow_swap(previous.in);
 
@@ -66,7 +67,7 @@ PK_INLINE message reckon_side(const network *net, uint32_t triangle, uint32_t s)
 {
     const message *heard = &net->heard[pk_gx_side(triangle, 0)];
     float alone = net->patch->is_bridge[triangle] ? unused_bridge_cost : path_cost;
-    return reckon(heard[(s + 1) % 3], heard[(s + 2) % 3], pk_splat_float(alone));
+    return reckon(heard[(s + 1) % 3], heard[(s + 2) % 3], net->begin, pk_splat_float(alone));
 }
 
 PK_INLINE void tell_neighbour(const network *net, uint32_t triangle, uint32_t s, float feedback)
@@ -147,7 +148,8 @@ void pk_gx_link_by_beliefs(const pk_arena *parent, const pk_gx_patch *patch, int
 {
     pk_arena scratch = pk_scratch(parent);
     uint32_t side_count = pk_gx_side(patch->triangle_count, 0);
-    network net = {patch, PK_NEW(&scratch, message, side_count),
+    pk_floats begin = {path_cost, patch->is_two_sided ? path_cost : never, path_cost, path_cost};
+    network net = {patch, begin, PK_NEW(&scratch, message, side_count),
                    PK_NEW(&scratch, pk_floats, side_count)};
     start_messages(&net, random);
     place_tolls(&net, PK_NEW(&scratch, bool, side_count), random);

@@ -42,6 +42,7 @@ typedef struct pk_gx_patch {
     const uint32_t *starts;  /* for each side, the vertex at which it starts */
     const uint32_t *twins;   /* for each side, the neighbour's side along it, or PK_NONE */
     bool *links;             /* for each side, whether a path crosses it; at most two a triangle */
+    bool is_two_sided;       /* a strip may begin with either turn, and then shows its back */
 } pk_gx_patch;
 
 typedef PK_LIST(pk_gx_patch) pk_gx_patches;

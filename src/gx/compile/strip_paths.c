@@ -32,7 +32,8 @@ pk_gx_path pk_gx_walk_path(const pk_gx_patch *patch, uint32_t triangle)
     /* Walked backwards, each turn is the other one. */
     if (!first_about_start)
         path.first_side = entry;
-    int swaps = path.is_fan ? 0 : repeats + (!first_about_start && last_about_start);
+    bool begins_wrong = !first_about_start && last_about_start && !patch->is_two_sided;
+    int swaps = path.is_fan ? 0 : repeats + begins_wrong;
     path.cost = (2 + swaps) * PK_GX_VERTEX_COST + (turns > 0) * PK_GX_HEADER_COST;
     return path;
 }
@@ -71,7 +72,7 @@ static uint32_t open_loop(const pk_gx_patch *patch, uint32_t triangle)
         if (last == PK_NONE)
             last = entry;
         int saving = (turns[0] == turns[1]) + (turns[1] == turns[2]) + (turns[2] == turns[3]) -
-                     (turns[0] && !turns[3]);
+                     (turns[0] && !turns[3] && !patch->is_two_sided);
         if (saving > best_saving) {
             best_saving = saving;
             best = entries[2];

@@ -9,7 +9,7 @@ typedef struct tracer {
 
 static void begin_figure(tracer *to, pk_gx_figure_kind kind, uint32_t first, uint32_t second)
 {
-    PK_PUSH(to->arena, &to->out->figures, (pk_gx_figure){kind, to->out->vertices.count, 2});
+    PK_PUSH(to->arena, &to->out->figures, (pk_gx_figure){kind, to->out->vertices.count, 2, 0});
     PK_PUSH(to->arena, &to->out->vertices, first);
     PK_PUSH(to->arena, &to->out->vertices, second);
 }
@@ -49,8 +49,10 @@ static void trace_fan(tracer *to, const pk_gx_patch *patch, pk_gx_path path, pk_
 static void trace_strip(tracer *to, const pk_gx_patch *patch, pk_gx_path path)
 {
     uint32_t exit = path.first_side;
-    uint32_t later = patch->starts[pk_gx_next_side(exit)];
-    begin_figure(to, PK_GX_FIGURE_STRIP, apex_of(patch, exit), patch->starts[exit]);
+    bool shows_back = patch->is_two_sided && patch->links[pk_gx_next_side(patch->twins[exit])];
+    uint32_t earlier = patch->starts[shows_back ? pk_gx_next_side(exit) : exit];
+    uint32_t later = patch->starts[shows_back ? exit : pk_gx_next_side(exit)];
+    begin_figure(to, PK_GX_FIGURE_STRIP, apex_of(patch, exit), earlier);
     send(to, later);
     while (exit != PK_NONE) {
         uint32_t entry = patch->twins[exit];

@@ -15,6 +15,7 @@ static void add_shape(costs *sum, const pk_gx_block *block, uint32_t shape)
     sum->lists.triangles += counts->triangles;
     sum->lists.vertices += counts->vertices;
     sum->lists.primitives += counts->primitives;
+    sum->lists.matrix_loads += counts->matrix_loads;
     sum->lists.primitive_bytes += counts->primitive_bytes;
     sum->lists.list_bytes += counts->list_bytes;
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
@@ -46,6 +47,8 @@ static void describe_costs(const costs *sum, pk_tree *row)
     pk_add_integer(row, "primitive_bytes", (int64_t)sum->lists.primitive_bytes);
     pk_add_integer(row, "list_bytes", (int64_t)sum->lists.list_bytes);
     pk_add_integer(row, "array_bytes", (int64_t)sum->array_bytes);
+    if (sum->lists.matrix_loads)
+        pk_add_integer(row, "matrix_loads", (int64_t)sum->lists.matrix_loads);
     pk_add_integer(row, "tev_stages", sum->stages);
     pk_add_integer(row, "texture_bytes", (int64_t)sum->texture_bytes);
 }
@@ -90,5 +93,6 @@ bool pk_gx_describe(pk_job *job, pk_bytes bytes, pk_tree *report)
     pk_describe_block_header(&block.header, report);
     describe_materials(job, &block, report);
     pk_describe_textures(block.textures, report);
+    pk_describe_animation(&block.animation, report);
     return true;
 }

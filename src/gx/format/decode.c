@@ -4,7 +4,7 @@
 #include "gx/format/vertices.h"
 
 const char *const pk_gx_section_tags[PK_GX_SECTION_COUNT] = {
-    "MODL", "LGHT", "MATL", "STAG", "TEXR", "SHAP", "CHNK", "ARRY", "LIST", "TEXL", "NAME"};
+    "MODL", "LGHT", "MATL", "STAG", "TEXR", "SHAP", "CHNK", "ARRY", "LIST", "TEXL", "NAME", "SLOT", "REST", PK_SKELETON_TAG, PK_CLIPS_TAG};
 
 _Static_assert(PK_GX_BLOCK_VERSION == (int)PK_BLOCK_VERSION &&
                    PK_GX_BLOCK_KIND == (int)PK_BLOCK_GX_MODEL &&
@@ -42,12 +42,15 @@ static const void *find_table(pk_job *job, const pk_gx_block *block, enum pk_gx_
 
 static bool find_tables(pk_job *job, pk_gx_block *block)
 {
-    for (uint32_t i = 0; i < PK_GX_SECTION_COUNT; i++)
-        if (block->header.section_count != PK_GX_SECTION_COUNT ||
+    uint32_t count = block->header.section_count > PK_GX_STATIC_SECTION_COUNT
+                         ? PK_GX_SECTION_COUNT
+                         : PK_GX_STATIC_SECTION_COUNT;
+    for (uint32_t i = 0; i < count; i++)
+        if (block->header.section_count != count ||
             strcmp(block->header.sections[i].tag, pk_gx_section_tags[i]) != 0)
-            return pk_fail(job, "at offset 0x%X: section %u of %d should be %s",
+            return pk_fail(job, "at offset 0x%X: section %u of %u should be %s",
                            PK_BLOCK_FIXED_BYTES + i * PK_BLOCK_SECTION_BYTES, i,
-                           PK_GX_SECTION_COUNT, pk_gx_section_tags[i]);
+                           count, pk_gx_section_tags[i]);
     uint32_t model_count;
 #define FIND(member, section, count) \
     block->member = find_table(job, block, section, sizeof *block->member, count)
@@ -85,6 +88,24 @@ static bool are_finite(const uint8_t *floats, size_t count)
     for (size_t i = 0; i < count; i++)
         if (!isfinite(pk_read_float(floats + 4 * i)))
             return false;
+    return true;
+}
+
+static bool read_animation(pk_job *job, pk_gx_block *block)
+{
+    if (block->header.section_count == PK_GX_STATIC_SECTION_COUNT)
+        return true;
+    uint32_t slots_count, rest_count;
+    block->slots = find_table(job, block, PK_GX_SLOTS, sizeof *block->slots, &slots_count);
+    const uint8_t *rest =
+        find_table(job, block, PK_GX_REST_POSE, sizeof(pk_gx_matrix_record), &rest_count);
+    if (job->error || !pk_read_animation(job, block->bytes, &block->header, &block->animation))
+        return false;
+    if (slots_count != block->chunk_count)
+        return pk_gx_refuse(job, block, block->slots, "section SLOT does not fit the chunks");
+    if ((rest_count && rest_count != block->animation.matrix_count) ||
+        !are_finite(rest, 12 * (size_t)rest_count))
+        return pk_gx_refuse(job, block, rest, "section REST is no pose of the skeleton");
     return true;
 }
 
@@ -194,7 +215,7 @@ bool pk_gx_validate(pk_job *job, pk_bytes bytes, pk_gx_block *block)
         return pk_fail(job, "at offset 0xE: this is no GameCube or Wii model with a scale");
     if (!find_tables(job, block) || !read_names(job, block) || !check_lights(job, block) ||
         !pk_gx_read_textures(job, block) || !pk_gx_check_materials(job, block) ||
-        !check_chunks(job, block))
+        !check_chunks(job, block) || !read_animation(job, block))
         return false;
     block->counts = PK_NEW(&job->arena, pk_gx_counts, block->shape_count);
     for (uint32_t i = 0; i < block->shape_count; i++)

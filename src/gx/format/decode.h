@@ -2,6 +2,7 @@
  * console would stumble over even where Dolphin draws it. docs/bin-format.md lists the checks. */
 #pragma once
 
+#include "animation/sections.h"
 #include "runtime/gx/polykiln_gx.h"
 #include "target/block.h"
 #include "texture/texture.h"
@@ -11,7 +12,7 @@ extern const char *const pk_gx_section_tags[PK_GX_SECTION_COUNT];
 /* What a shape's lists hold. */
 typedef struct pk_gx_counts {
     uint64_t triangles; /* without those that repeat a position */
-    uint64_t vertices, primitives;
+    uint64_t vertices, primitives, matrix_loads;
     uint64_t primitive_bytes, list_bytes; /* without and with the padding */
 } pk_gx_counts;
 
@@ -28,6 +29,9 @@ typedef struct pk_gx_block {
     const pk_gx_chunk_record *chunks;
     uint32_t light_count, material_count, stage_count, shape_count, chunk_count;
 
+    pk_animation animation;
+    const pk_gx_slots_record *slots; /* for each chunk; NULL in a static model */
+
     pk_textures textures;
     const char **material_names;
     pk_gx_counts *counts; /* for each shape */
@@ -39,16 +43,18 @@ bool pk_gx_validate(pk_job *job, pk_bytes bytes, pk_gx_block *block);
 /* As the graphics processor reads it. Where the shape sends none, the normal is zero, the colour is
  * the material's and the UV is the shape's constant. */
 typedef struct pk_gx_vertex {
-    pk_vec3 position; /* in units */
+    pk_vec3 position; /* in units, before its matrix */
     pk_vec3 normal;   /* of any length */
     pk_rgba color;
     pk_vec2 uv;
+    uint32_t matrix; /* which of a pose's moves it; 0 in a static model */
 } pk_gx_vertex;
 
 typedef struct pk_gx_primitive {
     uint32_t shape, chunk, offset;
     int type; /* GX_QUADS, GX_TRIANGLES, GX_TRIANGLESTRIP or GX_TRIANGLEFAN */
     uint32_t vertex_count, vertex_bytes;
+    uint32_t matrix_bytes; /* how many of a vertex's come before its position's */
     const uint8_t *indices;
 } pk_gx_primitive;
 
@@ -56,7 +62,7 @@ typedef struct pk_gx_primitive {
 typedef struct pk_gx_visitor {
     void *context;
     void (*primitive)(void *context, const pk_gx_primitive *primitive);
-    /* The front runs clockwise. A triangle that repeats a position is not given. */
+    /* The front runs clockwise, unless the material is two-sided. A triangle that repeats a position and its matrix is not given. */
     void (*triangle)(void *context, uint32_t shape, const pk_gx_vertex corners[3]);
 } pk_gx_visitor;
 

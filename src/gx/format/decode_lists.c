@@ -12,6 +12,8 @@ typedef struct walker {
     const pk_gx_shape_record *shape;
     const pk_gx_chunk_record *chunk;
     pk_gx_counts *counts;
+    uint32_t matrices[PK_GX_MATRIX_SLOTS]; /* in the slots, or PK_GX_NO_MATRIX */
+    uint32_t only_slot;
 } walker;
 
 static pk_vec3 read_vector(const uint8_t *entry, int count, int type, int fraction_bits)
@@ -22,13 +24,25 @@ static pk_vec3 read_vector(const uint8_t *entry, int count, int type, int fracti
     return (pk_vec3){values[0], values[1], values[2]};
 }
 
-static pk_gx_vertex read_vertex(const walker *walk, const uint8_t *indices)
+static const pk_gx_material_record *material_of(const walker *walk)
+{
+    return &walk->block->materials[pk_read32(walk->shape->material)];
+}
+
+static uint32_t matrix_of(const walker *walk, const pk_gx_primitive *primitive, const uint8_t *bytes)
+{
+    return walk->matrices[primitive->matrix_bytes ? *bytes / pk_gx_position_row(1) : walk->only_slot];
+}
+
+static pk_gx_vertex read_vertex(const walker *walk, const pk_gx_primitive *primitive, const uint8_t *bytes)
 {
     const pk_gx_shape_record *shape = walk->shape;
+    const uint8_t *indices = bytes + primitive->matrix_bytes;
     pk_gx_vertex vertex = {
         .color =
-            pk_unpack_rgba(pk_read32(walk->block->materials[pk_read32(shape->material)].color)),
-        .uv = {pk_read_float(shape->constant_uv[0]), pk_read_float(shape->constant_uv[1])}};
+            pk_unpack_rgba(pk_read32(material_of(walk)->color)),
+        .uv = {pk_read_float(shape->constant_uv[0]), pk_read_float(shape->constant_uv[1])},
+ .matrix = matrix_of(walk, primitive, bytes)};
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
         const pk_gx_array_record *array = &shape->arrays[i];
         if (!array->stride_bytes)
@@ -51,20 +65,27 @@ static pk_gx_vertex read_vertex(const walker *walk, const uint8_t *indices)
     return vertex;
 }
 
+static bool are_in_one_place(const pk_gx_primitive *primitive, const uint8_t *a, const uint8_t *b)
+{
+    return a[0] == b[0] && a[primitive->matrix_bytes] == b[primitive->matrix_bytes];
+}
+
 static inline void visit_triangle(const walker *walk, const pk_gx_primitive *primitive, uint32_t a,
                                   uint32_t b, uint32_t c)
 {
     const uint8_t *first = primitive->indices + a * primitive->vertex_bytes;
     const uint8_t *second = primitive->indices + b * primitive->vertex_bytes;
     const uint8_t *third = primitive->indices + c * primitive->vertex_bytes;
-    if (*first == *second || *second == *third || *third == *first)
+    if (are_in_one_place(primitive, first, second) || are_in_one_place(primitive, second, third) || are_in_one_place(primitive, third, first))
         return;
     walk->counts->triangles++;
-    if (walk->visitor->triangle)
-        walk->visitor->triangle(walk->visitor->context, primitive->shape,
-                                (pk_gx_vertex[]){read_vertex(walk, first),
-                                                 read_vertex(walk, second),
-                                                 read_vertex(walk, third)});
+    if (!walk->visitor->triangle)
+        return;
+    bool is_turned = material_of(walk)->flags & PK_GX_ANTICLOCKWISE;
+    walk->visitor->triangle(walk->visitor->context, primitive->shape,
+                            (pk_gx_vertex[]){read_vertex(walk, primitive, is_turned ? third : first),
+                                             read_vertex(walk, primitive, second),
+                                             read_vertex(walk, primitive, is_turned ? first : third)});
 }
 
 static void visit_triangles(const walker *walk, const pk_gx_primitive *primitive)
@@ -74,9 +95,25 @@ static void visit_triangles(const walker *walk, const pk_gx_primitive *primitive
             visit_triangle(walk, primitive, corners[0], corners[1], corners[2]);
 }
 
+static bool check_matrix_rows(const walker *walk, const pk_gx_primitive *primitive)
+{
+    for (uint32_t i = 0; primitive->matrix_bytes && i < primitive->vertex_count; i++) {
+        const uint8_t *rows = primitive->indices + i * primitive->vertex_bytes;
+        uint32_t slot = rows[0] / pk_gx_position_row(1);
+        if (slot >= PK_GX_MATRIX_SLOTS || rows[0] != pk_gx_position_row(slot) ||
+            walk->matrices[slot] == PK_GX_NO_MATRIX)
+            return pk_gx_refuse(walk->job, walk->block, rows,
+                                "a vertex names row %d, where no matrix has been loaded", rows[0]);
+        if (primitive->matrix_bytes > 1 && rows[1] != pk_gx_lookup_row(slot))
+            return pk_gx_refuse(walk->job, walk->block, rows,
+                                "a vertex's texture matrix is not that of its slot");
+    }
+    return true;
+}
+
 static bool check_indices(const walker *walk, const pk_gx_primitive *primitive)
 {
-    const uint8_t *column = primitive->indices;
+    const uint8_t *column = primitive->indices + primitive->matrix_bytes;
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
         const pk_gx_array_record *array = &walk->shape->arrays[i];
         if (!array->stride_bytes)
@@ -128,7 +165,7 @@ static bool walk_list(const walker *walk, pk_gx_primitive *primitive)
         const char *fault = read_primitive(command, end - command, primitive);
         if (fault)
             return pk_gx_refuse(walk->job, walk->block, command, "%s", fault);
-        if (!check_indices(walk, primitive))
+        if (!check_matrix_rows(walk, primitive) || !check_indices(walk, primitive))
             return false;
         primitive->offset = (uint32_t)(command - walk->block->bytes.data);
         if (walk->visitor->primitive)
@@ -147,16 +184,49 @@ static bool walk_list(const walker *walk, pk_gx_primitive *primitive)
     return true;
 }
 
+static bool load_slots(walker *walk, const pk_gx_slots_record *record)
+{
+    for (int slot = 0; slot < PK_GX_MATRIX_SLOTS; slot++) {
+        uint32_t matrix = pk_read16(record->loads[slot]);
+        if (matrix == PK_GX_NO_MATRIX)
+            continue;
+        if (matrix >= walk->block->animation.matrix_count)
+            return pk_gx_refuse(walk->job, walk->block, record,
+                                "a chunk loads matrix %u, which the skeleton lacks", matrix);
+        walk->matrices[slot] = matrix;
+        walk->counts->matrix_loads++;
+    }
+    walk->only_slot = record->only_slot;
+    if (walk->only_slot > PK_GX_MATRIX_SLOTS ||
+        (walk->only_slot < PK_GX_MATRIX_SLOTS && walk->matrices[walk->only_slot] == PK_GX_NO_MATRIX))
+        return pk_gx_refuse(walk->job, walk->block, record,
+                            "a chunk names slot %u, where no matrix has been loaded", walk->only_slot);
+    return true;
+}
+
+static pk_gx_primitive lay_out_vertex(const walker *walk, uint32_t shape, uint32_t chunk)
+{
+    pk_gx_primitive primitive = {.shape = shape, .chunk = chunk};
+    bool looks_up = pk_read16(material_of(walk)->textures[PK_GX_ENVIRONMENT_MAP]) != PK_GX_NO_TEXTURE;
+    if (walk->only_slot == PK_GX_MATRIX_SLOTS)
+        primitive.vertex_bytes = primitive.matrix_bytes = 1 + looks_up;
+    for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
+        primitive.vertex_bytes += walk->shape->arrays[i].stride_bytes != 0;
+    return primitive;
+}
+
 bool pk_gx_walk_shape(pk_job *job, const pk_gx_block *block, uint32_t shape,
                       const pk_gx_visitor *visitor, pk_gx_counts *counts)
 {
-    walker walk = {job, block, visitor, &block->shapes[shape], NULL, counts};
-    pk_gx_primitive primitive = {.shape = shape};
-    for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
-        primitive.vertex_bytes += walk.shape->arrays[i].stride_bytes != 0;
+    walker walk = {job, block, visitor, &block->shapes[shape], NULL, counts, {0}, 0};
+    for (int slot = 0; block->slots && slot < PK_GX_MATRIX_SLOTS; slot++)
+        walk.matrices[slot] = PK_GX_NO_MATRIX;
     for (uint32_t i = 0; i < pk_read32(walk.shape->chunk_count); i++) {
-        primitive.chunk = pk_read32(walk.shape->first_chunk) + i;
-        walk.chunk = &block->chunks[primitive.chunk];
+        uint32_t chunk = pk_read32(walk.shape->first_chunk) + i;
+        walk.chunk = &block->chunks[chunk];
+        if (block->slots && !load_slots(&walk, &block->slots[chunk]))
+            return false;
+        pk_gx_primitive primitive = lay_out_vertex(&walk, shape, chunk);
         if (!walk_list(&walk, &primitive))
             return false;
     }

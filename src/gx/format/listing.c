@@ -83,8 +83,8 @@ static void list_material(const lister *list, uint32_t index)
              name_in(list, PK_GX_ALPHA_NAMES, material->alpha));
     if (material->alpha == PK_GX_CUTOUT)
         pk_print(list->out, " below %d", material->least_alpha);
-    pk_print(list->out, ", %s%s, color #%08X", material->flags & PK_GX_LIT ? "lit" : "unlit",
-             material->flags & PK_GX_TWO_SIDED ? ", two-sided" : "", pk_read32(material->color));
+    pk_print(list->out, ", %s%s%s, color #%08X", material->flags & PK_GX_LIT ? "lit" : "unlit",
+             material->flags & PK_GX_TWO_SIDED ? ", two-sided" : "", material->flags & PK_GX_ANTICLOCKWISE ? ", anticlockwise" : "", pk_read32(material->color));
     if (material->flags & PK_GX_HIGHLIGHTS)
         pk_print(list->out, ", specular #%06X, shininess %g", pk_read32(material->specular) >> 8,
                  pk_read_float(material->shininess));
@@ -112,9 +112,21 @@ static void list_arrays(const lister *list, const pk_gx_shape_record *shape)
     }
 }
 
+static void list_slots(const lister *list, const pk_gx_slots_record *record)
+{
+    for (int slot = 0; slot < PK_GX_MATRIX_SLOTS; slot++)
+        if (pk_read16(record->loads[slot]) != PK_GX_NO_MATRIX)
+            pk_print(list->out, "  load matrix %u into row %02X\n", pk_read16(record->loads[slot]),
+                     pk_gx_position_row(slot));
+    if (record->only_slot < PK_GX_MATRIX_SLOTS)
+        pk_print(list->out, "  all vertices take row %02X\n", pk_gx_position_row(record->only_slot));
+}
+
 static void list_chunk(const lister *list, const pk_gx_shape_record *shape)
 {
     const pk_gx_chunk_record *chunk = &list->block->chunks[list->chunk];
+    if (list->block->slots)
+        list_slots(list, &list->block->slots[list->chunk]);
     pk_print(list->out, "  list of %u bytes, indices from", pk_read32(chunk->list_bytes));
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
         if (shape->arrays[i].stride_bytes)
@@ -139,9 +151,10 @@ static void list_primitive(void *context, const pk_gx_primitive *primitive)
     for (uint32_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
         if (vertex && vertex % VERTICES_PER_LINE == 0)
             pk_print(list->out, "\n%26s", "");
-        for (uint32_t i = 0; i < primitive->vertex_bytes; i++, index++)
-            pk_put_bytes(list->out,
-                         (char[]){i ? '/' : ' ', digits[*index / 16], digits[*index % 16]}, 3);
+        for (uint32_t i = 0; i < primitive->vertex_bytes; i++, index++) {
+            const char *gap = !i ? " " : i == primitive->matrix_bytes ? ":" : "/";
+            pk_put_bytes(list->out, (char[]){*gap, digits[*index / 16], digits[*index % 16]}, 3);
+        }
     }
     pk_put_text(list->out, "\n");
 }

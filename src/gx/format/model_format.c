@@ -30,7 +30,9 @@ const pk_file_format pk_gx_model_format = {
 bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifact *artifact)
 {
     pk_block_header header;
-    if (!pk_read_block_header(job, block, &header))
+    pk_animation animation;
+    if (!pk_read_block_header(job, block, &header) ||
+        !pk_read_animation(job, block, &header, &animation))
         return false;
     pk_c_files files = pk_begin_c_files(&job->arena, path, "");
     pk_put_c_extent(&files, header.units_per_metre, header.bounds);
@@ -38,6 +40,7 @@ bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifa
              "\n/* Open it with pk_gx_open_model(&model, %s_model, sizeof %s_model). */\n"
              "extern const unsigned char %s_model[%zu];\n",
              files.prefix, files.prefix, files.prefix, block.size);
+    pk_declare_c_animation(&files, &animation);
     pk_end_c_header(&files);
     pk_print(&files.source,
              "const unsigned char %s_model[%zu] __attribute__((aligned(%d))) = ", files.prefix,
@@ -64,9 +67,15 @@ void pk_gx_load_model_into_dff(pk_job *job, pk_dff *dff, pk_bytes block, pk_gx_m
 
 bool pk_gx_write_dff(pk_job *job, pk_bytes block, const pk_view *view, bool is_wii, pk_bytes *file)
 {
+    pk_block_header header;
+    pk_animation animation;
+    if (!pk_read_block_header(job, block, &header) ||
+        !pk_read_animation(job, block, &header, &animation))
+        return false;
     pk_dff *dff = pk_begin_dff(job, is_wii, (pk_rgba)PK_BACKGROUND);
     pk_gx_model model;
     pk_gx_load_model_into_dff(job, dff, block, &model);
+    pk_gx_set_pose(&model, pk_pose_for_view(&job->arena, &animation, view));
     pk_gx_show_model(&model, view);
     pk_end_dff_frame(dff);
     return pk_finish_dff(dff, file);

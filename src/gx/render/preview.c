@@ -135,9 +135,22 @@ static void show_through_camera(const pk_gx_model *model, const void *camera)
     pk_gx_show_through(model, camera);
 }
 
-static void show_in_view(const pk_gx_model *model, const void *view)
+typedef struct posed_view {
+    const pk_view *view;
+    const pk_matrix *pose;
+} posed_view;
+
+static posed_view pose_for(pk_arena *arena, const pk_gx_preview *preview, const pk_view *view)
 {
-    pk_gx_show_model(model, view);
+    return (posed_view){view, pk_pose_for_view(arena, &preview->block.animation, view)};
+}
+
+static void show_in_view(const pk_gx_model *model, const void *context)
+{
+    const posed_view *shown = context;
+    pk_gx_model posed = *model;
+    pk_gx_set_pose(&posed, shown->pose);
+    pk_gx_show_model(&posed, shown->view);
 }
 
 bool pk_gx_render(pk_job *job, const pk_gx_preview *preview, const pk_camera *camera, pk_show show,
@@ -148,14 +161,18 @@ bool pk_gx_render(pk_job *job, const pk_gx_preview *preview, const pk_camera *ca
 
 static bool draw(pk_job *job, const void *model, const pk_view *view, pk_pixels picture)
 {
-    return pk_gx_render_scene(job, model, show_in_view, view, view->show, picture);
+    pk_arena scratch = pk_scratch(&job->arena);
+    posed_view posed = pose_for(&scratch, model, view);
+    bool succeeded = pk_gx_render_scene(job, model, show_in_view, &posed, view->show, picture);
+    pk_release(&scratch);
+    return succeeded;
 }
 
 /* The frame time. docs/preview.md gives the rates' sources. */
 
 enum { VERTEX_STAGE, PIXEL_STAGE };
 enum { GAMECUBE_KHZ = 162000, WII_KHZ = 243000 };
-enum { CLOCKS_PER_VERTEX = 4, LEAST_CLOCKS_PER_TRIANGLE = 2 };
+enum { CLOCKS_PER_VERTEX = 4, LEAST_CLOCKS_PER_TRIANGLE = 2, CLOCKS_PER_MATRIX_LOAD = 21 };
 enum { CLEAR_CLOCKS = PK_GX_EFB_WIDTH * PK_GX_EFB_HEIGHT / 4 };
 
 /* For each draw: a clock for each TEV stage of each quad. */
@@ -182,13 +199,26 @@ static void add_clocks(pk_frame_cost *cost, uint64_t vertex_clocks, uint64_t pix
     cost->stage_ms[PIXEL_STAGE] += (double)pixel_clocks / GAMECUBE_KHZ;
 }
 
+static void add_matrix_loads(const pk_gx_block *block, pk_frame_cost *whole, pk_frame_cost *materials)
+{
+    for (uint32_t i = 0; i < block->shape_count; i++) {
+        uint64_t clocks = block->counts[i].matrix_loads * CLOCKS_PER_MATRIX_LOAD;
+        add_clocks(whole, clocks, 0);
+        if (materials)
+            add_clocks(&materials[pk_read32(block->shapes[i].material)], clocks, 0);
+    }
+}
+
 static bool estimate(pk_job *job, const void *model, const pk_view *view, pk_frame_cost *whole,
                      pk_frame_cost *materials)
 {
     frame shown = {.preview = model};
     *whole = (pk_frame_cost){0};
     add_clocks(whole, 0, CLEAR_CLOCKS);
-    if (begin_frame(&shown, job, show_in_view, view, PK_GX_TO_COUNT)) {
+    add_matrix_loads(&shown.preview->block, whole, materials);
+    pk_arena scratch = pk_scratch(&job->arena);
+    posed_view posed = pose_for(&scratch, model, view);
+    if (begin_frame(&shown, job, show_in_view, &posed, PK_GX_TO_COUNT)) {
         const uint64_t *pixel_clocks = count_pixel_clocks(&shown);
         const origin *origins = trace_draws(&shown);
         for (uint32_t i = 0; i < shown.geometry.draws.count; i++) {
@@ -199,6 +229,7 @@ static bool estimate(pk_job *job, const void *model, const pk_view *view, pk_fra
                            pixel_clocks[i]);
         }
     }
+    pk_release(&scratch);
     return end_frame(&shown, job);
 }
 
@@ -220,6 +251,7 @@ bool pk_gx_open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
         .faster_by = (double)WII_KHZ / GAMECUBE_KHZ,
         .material_names = preview->block.material_names,
         .material_count = preview->block.material_count,
+        .clips = preview->block.animation.clips,
     };
     return true;
 }

@@ -1,0 +1,112 @@
+/* The ten matrix slots. A static model has one matrix, and keeps it in the first. */
+#include "polykiln_gx_private.h"
+
+/* The inverse transpose, scaled to about unit size. Returns whether the matrix mirrors. */
+static bool make_normal_matrix(Mtx matrix, Mtx normal)
+{
+    for (int row = 0; row < 3; row++) {
+        const float *a = matrix[(row + 1) % 3], *b = matrix[(row + 2) % 3];
+        normal[row][0] = a[1] * b[2] - a[2] * b[1];
+        normal[row][1] = a[2] * b[0] - a[0] * b[2];
+        normal[row][2] = a[0] * b[1] - a[1] * b[0];
+        normal[row][3] = 0;
+    }
+    bool mirrors = pk_gx_dot(matrix[0], normal[0]) < 0;
+    float size = pk_gx_square_scale(matrix), factor = size > 0 ? (mirrors ? -1.0f : 1.0f) / size : 0;
+    for (int row = 0; row < 3; row++)
+        for (int axis = 0; axis < 3; axis++)
+            normal[row][axis] *= factor;
+    return mirrors;
+}
+
+void pk_gx_set_view(pk_gx_drawing *draw, Mtx model_view)
+{
+    const pk_gx_model *model = draw->model;
+    float centre[3];
+    for (int axis = 0; axis < 3; axis++)
+        centre[axis] = (model->bounds_min[axis] + model->bounds_max[axis]) / 2;
+    for (int row = 0; row < 3; row++) {
+        for (int axis = 0; axis < 3; axis++)
+            draw->view_from_units[row][axis] = model_view[row][axis] / model->units_per_metre;
+        draw->view_from_units[row][3] = model_view[row][3];
+        draw->centre[row] = pk_gx_dot(model_view[row], centre) + model_view[row][3];
+    }
+    Mtx normal;
+    draw->mirrors = make_normal_matrix(model_view, normal);
+}
+
+/* Loads only the matrices that the shape reads. */
+static void load_slot(const pk_gx_drawing *draw, const pk_gx_shape_record *shape, uint32_t slot,
+                      Mtx matrix)
+{
+    GX_LoadPosMtxImm(matrix, pk_gx_position_row(slot));
+    if (!shape->arrays[PK_GX_NORMAL].stride_bytes)
+        return;
+    Mtx normal;
+    make_normal_matrix(matrix, normal);
+    GX_LoadNrmMtxImm(normal, pk_gx_position_row(slot));
+    if (draw->lookup_coordinate != GX_TEXCOORDNULL)
+        GX_LoadTexMtxImm(normal, pk_gx_lookup_row(slot), GX_MTX3x4);
+}
+
+static pk_matrix rest_matrix(const pk_gx_model *model, uint32_t index)
+{
+    pk_matrix matrix = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    if (!pk_gx_table_bytes(model, PK_GX_REST_POSE))
+        return matrix;
+    const pk_gx_matrix_record *records = pk_gx_table(model, PK_GX_REST_POSE);
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            matrix.rows[row][column] = pk_read_float(records[index].rows[row][column]);
+    return matrix;
+}
+
+/* From stored vertices to view space, by way of one matrix of the pose. */
+static void make_posed_matrix(const pk_gx_drawing *draw, uint32_t index, Mtx posed)
+{
+    const pk_gx_model *model = draw->model;
+    pk_matrix bone = model->pose ? model->pose[index] : rest_matrix(model, index);
+    for (int row = 0; row < 3; row++) {
+        const float *view = draw->view_from_units[row];
+        for (int column = 0; column < 4; column++)
+            posed[row][column] = view[0] * bone.rows[0][column] + view[1] * bone.rows[1][column] +
+                                 view[2] * bone.rows[2][column];
+        posed[row][3] += view[3];
+    }
+}
+
+/* With PK_GX_MATRIX_SLOTS, each vertex names its own. */
+static void choose_slot(const pk_gx_drawing *draw, uint32_t slot)
+{
+    bool is_sent = slot == PK_GX_MATRIX_SLOTS;
+    GX_SetVtxDesc(GX_VA_PTNMTXIDX, is_sent ? GX_DIRECT : GX_NONE);
+    if (!is_sent)
+        GX_SetCurrentMtx(pk_gx_position_row(slot));
+    if (draw->lookup_coordinate == GX_TEXCOORDNULL)
+        return;
+    GX_SetVtxDesc(GX_VA_TEX0MTXIDX + draw->lookup_coordinate, is_sent ? GX_DIRECT : GX_NONE);
+    GX_SetTexCoordGen2(draw->lookup_coordinate, GX_TG_MTX3x4, GX_TG_NRM,
+                       pk_gx_lookup_row(is_sent ? 0 : slot), GX_TRUE, GX_DTTMTX19);
+}
+
+void pk_gx_set_matrices(pk_gx_drawing *draw, const pk_gx_shape_record *shape, uint32_t number)
+{
+    if (!pk_gx_is_animated(draw->model)) {
+        if (number == 0) {
+            load_slot(draw, shape, 0, draw->view_from_units);
+            choose_slot(draw, 0);
+        }
+        return;
+    }
+    const pk_gx_slots_record *record = pk_gx_table(draw->model, PK_GX_SLOTS);
+    record += pk_read32(shape->first_chunk) + number;
+    for (uint32_t slot = 0; slot < PK_GX_MATRIX_SLOTS; slot++) {
+        if (pk_read16(record->loads[slot]) == PK_GX_NO_MATRIX)
+            continue;
+        Mtx posed;
+        make_posed_matrix(draw, pk_read16(record->loads[slot]), posed);
+        load_slot(draw, shape, slot, posed);
+    }
+    if (number == 0 || record->only_slot != record[-1].only_slot)
+        choose_slot(draw, record->only_slot);
+}
