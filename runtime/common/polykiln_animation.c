@@ -10,7 +10,7 @@
 enum { SECTION_COUNT_OFFSET = 0x0F, DIRECTORY_OFFSET = 0x30 };
 
 typedef struct directory_entry {
-    pk_stored32 tag, offset, size_bytes;
+    pk_aligned32 tag, offset, size_bytes;
 } directory_entry;
 
 static const uint8_t *find_section(const void *block, const char *tag)
@@ -61,14 +61,14 @@ int pk_find_bone(const pk_skeleton *skeleton, const char *name)
 
 int pk_clip_count(const void *block)
 {
-    const pk_stored32 *table = (const pk_stored32 *)find_section(block, PK_CLIPS_TAG);
+    const pk_aligned32 *table = (const pk_aligned32 *)find_section(block, PK_CLIPS_TAG);
     return table ? (int)pk_value32(table) : 0;
 }
 
 const pk_packed_clip *pk_clip_at(const void *block, int index)
 {
     const uint8_t *section = find_section(block, PK_CLIPS_TAG);
-    const pk_stored32 *table = (const pk_stored32 *)section;
+    const pk_aligned32 *table = (const pk_aligned32 *)section;
     if (!table || (uint32_t)index >= pk_value32(table))
         return NULL;
     return (const pk_packed_clip *)(section + pk_value32(&table[1 + index]));

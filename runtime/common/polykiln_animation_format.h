@@ -7,25 +7,25 @@
 #include "polykiln_maths.h"
 
 /* Big-endian numbers. Where a console's compiler knows their alignment, each is one load. */
-typedef struct pk_stored16 {
+typedef struct pk_aligned16 {
     uint8_t bytes[2];
-} __attribute__((aligned(2), may_alias)) pk_stored16;
+} __attribute__((aligned(2), may_alias)) pk_aligned16;
 
-typedef struct pk_stored32 {
+typedef struct pk_aligned32 {
     uint8_t bytes[4];
-} __attribute__((aligned(4), may_alias)) pk_stored32;
+} __attribute__((aligned(4), may_alias)) pk_aligned32;
 
 static inline uint32_t pk_window_at(const uint8_t *at)
 {
     return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
 }
 
-static inline uint32_t pk_value16(const pk_stored16 *stored)
+static inline uint32_t pk_value16(const pk_aligned16 *stored)
 {
     return (uint32_t)stored->bytes[0] << 8 | stored->bytes[1];
 }
 
-static inline uint32_t pk_value32(const pk_stored32 *stored)
+static inline uint32_t pk_value32(const pk_aligned32 *stored)
 {
     return pk_window_at((const uint8_t *)__builtin_assume_aligned(stored, 4));
 }
@@ -37,7 +37,7 @@ static inline float pk_real_of(uint32_t bits)
     return value.real;
 }
 
-static inline float pk_real(const pk_stored32 *stored)
+static inline float pk_real(const pk_aligned32 *stored)
 {
     return pk_real_of(pk_value32(stored));
 }
@@ -55,24 +55,24 @@ enum {
 };
 
 typedef struct pk_stored_bone {
-    pk_stored16 parent, zero;
-    pk_stored32 name; /* an offset from the skeleton */
-    pk_stored32 translation[3], rotation[4], scale[3];
+    pk_aligned16 parent, zero;
+    pk_aligned32 name; /* an offset from the skeleton */
+    pk_aligned32 translation[3], rotation[4], scale[3];
 } pk_stored_bone;
 
 typedef struct pk_stored_matrix {
-    pk_stored32 rows[3][4];
+    pk_aligned32 rows[3][4];
 } pk_stored_matrix;
 
 typedef struct pk_stored_blend {
-    pk_stored16 bones[PK_BLEND_BONES];
+    pk_aligned16 bones[PK_BLEND_BONES];
     uint8_t weights[PK_BLEND_BONES];
 } pk_stored_blend;
 
 /* The bones follow, then the skinning bones' inverse bind matrices, the blends and the names. */
 struct pk_skeleton {
-    pk_stored16 bone_count, skinning_count, blend_count, zero;
-    pk_stored32 signature, units_per_metre, worst_weight_error, rms_weight_error;
+    pk_aligned16 bone_count, skinning_count, blend_count, zero;
+    pk_aligned32 signature, units_per_metre, worst_weight_error, rms_weight_error;
 };
 
 static inline const pk_stored_bone *pk_stored_bones(const pk_skeleton *skeleton)
@@ -94,8 +94,8 @@ static inline const pk_stored_blend *pk_stored_blends(const pk_skeleton *skeleto
 
 /* The name follows, then the tracks as a stream of bits, then PK_CLIP_SPARE_BYTES or more. */
 struct pk_packed_clip {
-    pk_stored32 size_bytes, signature, seconds, error;
-    pk_stored16 track_count, frame_ticks;
+    pk_aligned32 size_bytes, signature, seconds, error;
+    pk_aligned16 track_count, frame_ticks;
 };
 
 enum {

@@ -10,7 +10,8 @@ static pk_gx_status check_header(const pk_gx_header_record *header, uint32_t siz
         header->kind != PK_GX_BLOCK_KIND)
         return PK_GX_FOREIGN;
     if (pk_read16(header->version) != PK_GX_BLOCK_VERSION ||
-        (header->section_count != PK_GX_STATIC_SECTION_COUNT && header->section_count != PK_GX_SECTION_COUNT))
+        (header->section_count != PK_GX_STATIC_SECTION_COUNT &&
+         header->section_count != PK_GX_SECTION_COUNT))
         return PK_GX_OTHER_VERSION;
     if (size_bytes < sizeof *header || size_bytes < pk_read32(header->size_bytes))
         return PK_GX_CUT_OFF;

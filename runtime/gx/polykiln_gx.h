@@ -48,9 +48,9 @@ enum pk_gx_feature {
 typedef struct pk_gx_model {
     const pk_gx_header_record *block;
     float bounds_min[3], bounds_max[3]; /* in metres, and covering the clips */
-    float units_per_metre; /* the lengths in a pose are units */
+    float units_per_metre;              /* the lengths in a pose are units */
     const pk_matrix *pose;
-    unsigned features;                  /* all at first; a game may clear any between draws */
+    unsigned features; /* all at first; a game may clear any between draws */
 } pk_gx_model;
 
 /* Checks the header and the directory, and flushes the block. It must stay where it is while the

@@ -73,7 +73,7 @@ enum pk_gx_alpha { PK_GX_OPAQUE, PK_GX_CUTOUT, PK_GX_BLEND, PK_GX_ADDITIVE };
 
 enum pk_gx_material_flag {
     PK_GX_LIT = 1,
-    PK_GX_HIGHLIGHTS = 2, /* the second channel is in use */
+    PK_GX_HIGHLIGHTS = 2,    /* the second channel is in use */
     PK_GX_TWO_SIDED = 4,     /* and its faces have either winding */
     PK_GX_ANTICLOCKWISE = 8, /* its front faces are */
 };

@@ -108,8 +108,9 @@ static void load_highlight(const pk_gx_light *light, int number, const float cen
     float distance = normalise(way);
     if (light->kind != PK_GX_DIRECTIONAL) {
         falloff terms = falloff_of(light);
-        strength = pk_greater(terms.angle[0] + terms.angle[1] * pk_gx_dot(way, light->direction), 0) /
-                   (terms.distance[0] + terms.distance[2] * distance * distance);
+        strength =
+            pk_greater(terms.angle[0] + terms.angle[1] * pk_gx_dot(way, light->direction), 0) /
+            (terms.distance[0] + terms.distance[2] * distance * distance);
     }
     float from_half[3] = {way[0], way[1], way[2] - 1};
     normalise(from_half);

@@ -18,7 +18,9 @@ static void set_specular_channel(const pk_gx_drawing *draw, const pk_gx_material
 {
     const unsigned needed = PK_GX_LIGHTING | PK_GX_SPECULAR;
     bool shines = (draw->model->features & needed) == needed;
-    u8 lights = shines ? pk_gx_load_highlights(draw->lighting, draw->centre, pk_read_float(material->shininess)) : GX_LIGHTNULL;
+    u8 lights = shines ? pk_gx_load_highlights(draw->lighting, draw->centre,
+                                               pk_read_float(material->shininess))
+                       : GX_LIGHTNULL;
     GX_SetChanAmbColor(GX_COLOR1A1, (GXColor){0, 0, 0, 0});
     GX_SetChanMatColor(GX_COLOR1A1, pk_gx_read_color(material->specular));
     GX_SetChanCtrl(GX_COLOR1, GX_ENABLE, GX_SRC_REG, GX_SRC_REG, lights, GX_DF_NONE, GX_AF_SPEC);
@@ -35,8 +37,8 @@ static void load_texture(const pk_gx_model *model, uint32_t index, int map)
     GXTexObj texture;
     if (pk_read16(record->palette_entries)) {
         GXTlutObj palette;
-        GX_InitTlutObj(&palette, pk_gx_at(model, pk_read32(record->palette)), record->palette_format,
-                       pk_read16(record->palette_entries));
+        GX_InitTlutObj(&palette, pk_gx_at(model, pk_read32(record->palette)),
+                       record->palette_format, pk_read16(record->palette_entries));
         GX_LoadTlut(&palette, GX_TLUT0 + map);
         GX_InitTexObjCI(&texture, texels, width, height, record->format, record->wrap_s,
                         record->wrap_t, record->level_count > 1, GX_TLUT0 + map);
@@ -60,7 +62,8 @@ static void generate_coordinate(pk_gx_drawing *draw, const pk_gx_shape_record *s
         GX_SetTexCoordGen(coordinate, GX_TG_MTX2x4, GX_TG_TEX0, GX_IDENTITY);
     } else {
         Mtx constant = {{0, 0, 0, pk_read_float(shape->constant_uv[0])},
-                        {0, 0, 0, pk_read_float(shape->constant_uv[1])}, {0, 0, 0, 1}};
+                        {0, 0, 0, pk_read_float(shape->constant_uv[1])},
+                        {0, 0, 0, 1}};
         GX_LoadTexMtxImm(constant, GX_DTTMTX18, GX_MTX3x4);
         GX_SetTexCoordGen2(coordinate, GX_TG_MTX2x4, GX_TG_POS, GX_IDENTITY, GX_FALSE, GX_DTTMTX18);
     }
@@ -106,7 +109,8 @@ static void set_stages(pk_gx_drawing *draw, const pk_gx_material_record *materia
     for (int i = 0; i < material->stage_count; i++, stage++) {
         set_stage(draw, stage, i, coordinates);
         if (stage->constant < PK_GX_MAX_CONSTANTS) {
-            GX_SetTevKColor(stage->constant, pk_gx_read_color(material->constants[stage->constant]));
+            GX_SetTevKColor(stage->constant,
+                            pk_gx_read_color(material->constants[stage->constant]));
             GX_SetTevKColorSel(i, GX_TEV_KCSEL_K0 + stage->constant);
             GX_SetTevKAlphaSel(i, GX_TEV_KASEL_K0_A + stage->constant);
         }
@@ -138,7 +142,7 @@ void pk_gx_set_material(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
     set_pixel_mode(material->alpha, material->least_alpha);
     bool is_turned = draw->mirrors != ((material->flags & PK_GX_ANTICLOCKWISE) != 0);
     GX_SetCullMode(material->flags & PK_GX_TWO_SIDED ? GX_CULL_NONE
-                   : is_turned                   ? GX_CULL_FRONT
+                   : is_turned                       ? GX_CULL_FRONT
                                                      : GX_CULL_BACK);
 }
 

@@ -12,7 +12,8 @@ static bool make_normal_matrix(Mtx matrix, Mtx normal)
         normal[row][3] = 0;
     }
     bool mirrors = pk_gx_dot(matrix[0], normal[0]) < 0;
-    float size = pk_gx_square_scale(matrix), factor = size > 0 ? (mirrors ? -1.0f : 1.0f) / size : 0;
+    float size = pk_gx_square_scale(matrix),
+          factor = size > 0 ? (mirrors ? -1.0f : 1.0f) / size : 0;
     for (int row = 0; row < 3; row++)
         for (int axis = 0; axis < 3; axis++)
             normal[row][axis] *= factor;

@@ -42,7 +42,8 @@ static inline float pk_gx_dot(const float a[3], const float b[3])
 static inline float pk_gx_square_scale(Mtx matrix)
 {
     return (pk_gx_dot(matrix[0], matrix[0]) + pk_gx_dot(matrix[1], matrix[1]) +
-            pk_gx_dot(matrix[2], matrix[2])) / 3;
+            pk_gx_dot(matrix[2], matrix[2])) /
+           3;
 }
 
 /* What the shapes of one draw share. */

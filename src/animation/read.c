@@ -5,7 +5,7 @@
 
 enum { LONGEST_TRACK_HEADER_BYTES = 32 };
 
-static bool are_numbers(const pk_stored32 *reals, size_t count)
+static bool are_numbers(const pk_aligned32 *reals, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (!isfinite(pk_real(&reals[i])))
@@ -60,7 +60,7 @@ static const char *check_skeleton(pk_bytes section)
     if (!are_numbers(&skeleton->units_per_metre, 1) ||
         !are_numbers(&skeleton->worst_weight_error, 1) ||
         !are_numbers(&skeleton->rms_weight_error, 1) ||
-        !are_numbers((const pk_stored32 *)pk_inverse_binds(skeleton), 12 * (size_t)skinning))
+        !are_numbers((const pk_aligned32 *)pk_inverse_binds(skeleton), 12 * (size_t)skinning))
         return "the skeleton's scale or a bind matrix is not a number";
     const char *fault = NULL;
     for (uint32_t i = 0; i < bones && !fault; i++)
@@ -203,7 +203,7 @@ pk_matrix *pk_pose_for_view(pk_arena *arena, const pk_animation *animation, cons
     return matrices;
 }
 
-static void add_percent(pk_tree *parent, const char *key, const pk_stored32 *share)
+static void add_percent(pk_tree *parent, const char *key, const pk_aligned32 *share)
 {
     pk_add_real(parent, key, round(1e6 * pk_real(share)) / 1e4);
 }

@@ -10,7 +10,7 @@ static void put_clips(pk_writer *out, pk_block_header *header, const pk_bytes *c
 {
     pk_begin_section(out, header, PK_CLIPS_TAG, ALIGNMENT);
     pk_put32(out, count);
-    size_t offset = sizeof(pk_stored32) * (1 + count);
+    size_t offset = sizeof(pk_aligned32) * (1 + count);
     for (uint32_t i = 0; i < count; i++) {
         pk_put32(out, (uint32_t)offset);
         offset += clips[i].size;

@@ -31,7 +31,7 @@ typedef struct pk_options {
     bool share_flat, fog;
     int texture_loads; /* the most for each material; 0 for the default */
     int segment;
-    int most_blends; /* of bones, that vertices share */
+    int most_blends;       /* of bones, that vertices share */
     int sprite_version;    /* a PK_SPRITE_VERSION */
     const char *ipl3_path; /* NULL for our own boot block */
     const char *pointers;  /* for an asar patch, as in "0,1,2"; NULL for each character's own */

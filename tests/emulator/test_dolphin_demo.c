@@ -247,8 +247,8 @@ static void a_pal_television_shows_the_same_shape(void **state)
                 480.0 / 576, 0.03);
 }
 
-/* The view is held still, so only a clip can move the character. The first is `idle`, and Z fades to
- * `walk`, which moves it far more. */
+/* The view is held still, so only a clip can move the character. The first is `idle`, and Z fades
+ * to `walk`, which moves it far more. */
 static void the_character_moves_and_the_pad_changes_its_clip(void **state)
 {
     pk_job *job = *state;

@@ -148,7 +148,8 @@ static void add_triangle_sides(void *context, uint32_t shape, const pk_gx_vertex
     }
 }
 
-/* Every side that is drawn is one of the source's, with the same matrices. A face that rounding takes the area from is not drawn, so a few may be missing. */
+/* Every side that is drawn is one of the source's, with the same matrices. A face that rounding
+ * takes the area from is not drawn, so a few may be missing. */
 static replay assert_same_sides(const subject *model)
 {
     const pk_mesh *mesh = model->scene.meshes.items;
@@ -166,12 +167,17 @@ static replay assert_same_sides(const subject *model)
     }
     uint32_t given = state.sides.count;
     state.corners.count = 0;
-    assert_true(pk_gx_walk(model->job, block, &(pk_gx_visitor){&state, .triangle = add_triangle_sides}));
+    assert_true(
+        pk_gx_walk(model->job, block, &(pk_gx_visitor){&state, .triangle = add_triangle_sides}));
 
     uint32_t *numbers = PK_NEW(state.arena, uint32_t, state.sides.count);
-    uint32_t distinct = pk_number_distinct(state.arena, state.sides.items, given, sizeof(side), numbers);
-    assert_int_equal(pk_number_distinct(state.arena, state.sides.items, state.sides.count, sizeof(side), numbers), distinct);
-    assert_in_range(pk_number_distinct(state.arena, state.sides.items + given, state.sides.count - given, sizeof(side), numbers),
+    uint32_t distinct =
+        pk_number_distinct(state.arena, state.sides.items, given, sizeof(side), numbers);
+    assert_int_equal(pk_number_distinct(state.arena, state.sides.items, state.sides.count,
+                                        sizeof(side), numbers),
+                     distinct);
+    assert_in_range(pk_number_distinct(state.arena, state.sides.items + given,
+                                       state.sides.count - given, sizeof(side), numbers),
                     distinct - distinct / 200, distinct);
     return state;
 }
@@ -185,8 +191,10 @@ static void assert_same_positions(const subject *model, const replay *drawn, con
     for (uint32_t i = 0; i < drawn->corners.count; i++) {
         pk_gx_vertex corner = drawn->corners.items[i];
         pk_vec3 posed = pk_scale(pk_apply_matrix(&pose[corner.matrix], corner.position), metres);
-        pk_vec3 expected = pk_transform_point(&matrices[corner.matrix], pk_scale(corner.position, metres));
-        assert_near(pk_length(pk_subtract(posed, expected)), 0, 0.002 * model->scene.rig.size_metres);
+        pk_vec3 expected =
+            pk_transform_point(&matrices[corner.matrix], pk_scale(corner.position, metres));
+        assert_near(pk_length(pk_subtract(posed, expected)), 0,
+                    0.002 * model->scene.rig.size_metres);
     }
 }
 
@@ -200,7 +208,8 @@ static void assert_replays(subject model)
     for (uint32_t clip = 0; clip < rig->clips.count; clip += 1 + rig->clips.count / 8) {
         for (int step = 0; step < 3; step++) {
             view.clip = (int)clip;
-            view.time_seconds = rig->clips.items[clip].duration_seconds * (0.07f + 0.41f * (float)step);
+            view.time_seconds =
+                rig->clips.items[clip].duration_seconds * (0.07f + 0.41f * (float)step);
             assert_same_positions(&model, &drawn, &view);
         }
     }
@@ -275,7 +284,8 @@ static void assert_looks_baked(subject model, int clip)
     pk_scene baked = bake(&model, &view);
     shot wanted = {0};
     pk_vec3 low = model.scene.rig.bounds.min, high = model.scene.rig.bounds.max;
-    pk_aim_camera(&wanted.camera, (float[]){low.x, low.y, low.z}, (float[]){high.x, high.y, high.z}, &view);
+    pk_aim_camera(&wanted.camera, (float[]){low.x, low.y, low.z}, (float[]){high.x, high.y, high.z},
+                  &view);
     pk_pixels expected = draw(job, compile(&model, &baked), &wanted);
     if (clip != PK_NO_CLIP) {
         assert_true(difference(draw(job, animated, &wanted), expected) > 0.2);
@@ -296,7 +306,8 @@ static void an_environment_map_follows_the_bones(void **state)
     subject model = load_character(*state, 64);
     uint32_t image = add_image(*state, &model.scene, 16, 16, (pk_rgba){0, 0, 0, 255});
     for (int i = 0; i < 256; i++)
-        model.scene.images.items[image].pixels.rgba[i] = (pk_rgba){i % 16 * 17, i / 16 * 17, 0, 255};
+        model.scene.images.items[image].pixels.rgba[i] =
+            (pk_rgba){i % 16 * 17, i / 16 * 17, 0, 255};
     for (uint32_t i = 0; i < model.scene.materials.count; i++) {
         model.scene.materials.items[i].color = (pk_color){0, 0, 1, 1};
         model.scene.materials.items[i].maps[PK_MAP_ENVIRONMENT].image = image;
@@ -307,7 +318,8 @@ static void an_environment_map_follows_the_bones(void **state)
 static void the_rest_pose_needs_no_call_even_where_it_is_not_the_bind_pose(void **state)
 {
     subject model = load_character(*state, 64);
-    assert_int_equal(compile(&model, &model.scene)->block.header.sections[PK_GX_REST_POSE].size_bytes, 0);
+    assert_int_equal(
+        compile(&model, &model.scene)->block.header.sections[PK_GX_REST_POSE].size_bytes, 0);
     assert_looks_baked(model, PK_NO_CLIP);
 
     pk_view stride = {.clip = WALK, .time_seconds = 0.2f};
@@ -319,7 +331,8 @@ static void the_rest_pose_needs_no_call_even_where_it_is_not_the_bind_pose(void 
 
 /* Damage */
 
-static void assert_refused(pk_job *job, pk_bytes bytes, const uint8_t *at, int value, const char *cause)
+static void assert_refused(pk_job *job, pk_bytes bytes, const uint8_t *at, int value,
+                           const char *cause)
 {
     uint8_t *copy = PK_COPY(&job->arena, bytes.data, bytes.size);
     copy[at - bytes.data] = (uint8_t)value;

@@ -66,7 +66,8 @@ static void a_load_replaces_the_matrix_that_is_needed_last(void **state)
     for (uint32_t i = 0; i < 33; i++)
         matrices[i] = i % 11;
     pk_gx_slot_plan plans[33];
-    assert_int_equal(pk_gx_plan_slots(&job->arena, (pk_groups){first, matrices}, 33, 11, plans), 13);
+    assert_int_equal(pk_gx_plan_slots(&job->arena, (pk_groups){first, matrices}, 33, 11, plans),
+                     13);
 }
 
 /* Neighbouring zones share a matrix, so each after the first brings nine new ones. */

@@ -80,7 +80,8 @@ static pk_gx_figures search(pk_job *job, corners mesh, pk_effort effort)
     uint32_t *places = PK_NEW(&scratch, uint32_t, 2 * PLACES);
     for (uint32_t i = 0; i < mesh.count; i++)
         places[mesh.items[i]] = mesh.items[i] % PLACES;
-    pk_gx_figures found = pk_gx_find_figures(job, mesh.items, mesh.count / 3, places, false, effort);
+    pk_gx_figures found =
+        pk_gx_find_figures(job, mesh.items, mesh.count / 3, places, false, effort);
     pk_release(&scratch);
 
     corners drawn = draw(job, &found);
@@ -121,7 +122,8 @@ static void a_ribbon_that_begins_with_the_wrong_turn_takes_one_more_if_it_is_one
     uint32_t places[42];
     for (uint32_t i = 0; i < PK_COUNT(places); i++)
         places[i] = i;
-    pk_gx_figures found = pk_gx_find_figures(*state, mesh.items, 40, places, true, PK_EFFORT_NORMAL);
+    pk_gx_figures found =
+        pk_gx_find_figures(*state, mesh.items, 40, places, true, PK_EFFORT_NORMAL);
     assert_int_equal(found.vertices.count, 42);
     assert_int_equal(draw(*state, &found).count, mesh.count);
 }

@@ -53,7 +53,8 @@ void pk_gx_set_xf(int address, int field, uint32_t value);
 uint32_t pk_gx_get_bp(int address, int field);
 uint32_t pk_gx_get_cp(int address, int field);
 
-/* For a register that the hardware may have changed: its next value is sent, even if it is the same. */
+/* For a register that the hardware may have changed: its next value is sent, even if it is the
+ * same. */
 void pk_gx_forget_cp(int address);
 void pk_gx_forget_xf(int address);
 

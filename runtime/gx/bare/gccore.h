@@ -40,7 +40,8 @@ enum { GX_RGB565, GX_RGB8, GX_RGBX8, GX_RGBA4, GX_RGBA6, GX_RGBA8 };
 enum { GX_QUADS = 0x80, GX_TRIANGLES = 0x90, GX_TRIANGLESTRIP = 0x98, GX_TRIANGLEFAN = 0xA0 };
 
 void GX_ClearVtxDesc(void);
-/* These two take only the attributes that are named above, and the other texture matrices' indices. */
+/* These two take only the attributes that are named above, and the other texture matrices' indices.
+ */
 void GX_SetVtxDesc(u8 attribute, u8 source);
 void GX_SetVtxAttrFmt(u8 format, u32 attribute, u32 components, u32 type, u32 fraction_bits);
 void GX_SetArray(u32 attribute, void *entries, u8 stride_bytes);

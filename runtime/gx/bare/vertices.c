@@ -9,7 +9,10 @@ void GX_ClearVtxDesc(void)
 
 void GX_SetVtxDesc(u8 attribute, u8 source)
 {
-    pk_cp_place place = attribute < GX_VA_POS ? (pk_cp_place){PK_CP_ATTRIBUTES, pk_gx_shifted(PK_CP_SENDS_MATRIX, attribute)} : pk_cp_source_of(attribute - GX_VA_POS);
+    pk_cp_place place =
+        attribute < GX_VA_POS
+            ? (pk_cp_place){PK_CP_ATTRIBUTES, pk_gx_shifted(PK_CP_SENDS_MATRIX, attribute)}
+            : pk_cp_source_of(attribute - GX_VA_POS);
     pk_gx_set_cp(place.address, place.field, source);
 }
 

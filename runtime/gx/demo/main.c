@@ -14,7 +14,7 @@ static pk_turntable_input input_from(pk_pad pad)
                 (pad.buttons & PK_PAD_B ? PK_TURNTABLE_NO_LIGHTING : 0) |
                 (pad.buttons & PK_PAD_X ? PK_TURNTABLE_NO_SPECULAR : 0) |
                 (pad.buttons & PK_PAD_Y ? PK_TURNTABLE_NO_TEXTURES : 0) |
- (pad.buttons & PK_PAD_Z ? PK_TURNTABLE_NEXT_CLIP : 0),
+                (pad.buttons & PK_PAD_Z ? PK_TURNTABLE_NEXT_CLIP : 0),
     };
 }
 

@@ -159,7 +159,7 @@ pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source
     const uint32_t *first = &source->by_material.first[material];
     uint32_t triangle_count = first[1] - first[0];
     pk_gx_welded_mesh welded = {.indices = PK_NEW(arena, uint32_t, 3 * (size_t)triangle_count),
- .matrix_count = source->skinning.matrix_count};
+                                .matrix_count = source->skinning.matrix_count};
 
     pk_arena scratch = pk_scratch(arena);
     welder state = {.source = source,

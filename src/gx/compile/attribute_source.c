@@ -2,7 +2,8 @@
 
 #include "base/limits.h"
 
-_Static_assert(PK_MAX_BONES + PK_MAX_BLENDS <= PK_GX_MAX_MATRICES, "the demo has room for any pose");
+_Static_assert(PK_MAX_BONES + PK_MAX_BLENDS <= PK_GX_MAX_MATRICES,
+               "the demo has room for any pose");
 
 /* Half of what the rasteriser's texture coordinates hold, with their 17 bits of whole texels. */
 enum { REACH_TEXELS = 1 << 15 };

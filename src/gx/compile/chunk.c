@@ -169,7 +169,8 @@ static uint32_t grow_chunk(grouper *state, uint32_t seed)
 }
 
 uint32_t pk_gx_group_figures(pk_arena *arena, const pk_gx_welded_mesh *mesh,
-                             const pk_gx_figures *figures, uint32_t attempt, uint32_t attempt_count, pk_groups *chunks)
+                             const pk_gx_figures *figures, uint32_t attempt, uint32_t attempt_count,
+                             pk_groups *chunks)
 {
     pk_arena scratch = pk_scratch(arena);
     uint32_t count = figures->figures.count;

@@ -114,11 +114,13 @@ static const uint32_t *plan_matrices(pk_arena *arena, const pk_gx_welded_mesh *m
 }
 
 static void encode_from(pk_arena *arena, const pk_gx_welded_mesh *mesh,
-                        const pk_gx_figures *figures, uint32_t attempt, uint32_t attempt_count, int vertex_format,
-                        pk_gx_shape *shape)
+                        const pk_gx_figures *figures, uint32_t attempt, uint32_t attempt_count,
+                        int vertex_format, pk_gx_shape *shape)
 {
     pk_arena scratch = pk_scratch(arena);
-    encoder state = {.figures = figures, .vertex_format = vertex_format, .has_lookup_matrices = shape->has_lookup_matrices};
+    encoder state = {.figures = figures,
+                     .vertex_format = vertex_format,
+                     .has_lookup_matrices = shape->has_lookup_matrices};
     uint32_t chunk_count = shape->chunk_count =
         pk_gx_group_figures(&scratch, mesh, figures, attempt, attempt_count, &state.chunks);
     shape->chunks = PK_NEW(arena, pk_gx_list_chunk, chunk_count);
@@ -156,8 +158,9 @@ static size_t size_of(const pk_gx_shape *shape)
     for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++)
         size_bytes += shape->arrays[kind].entries.size;
     for (uint32_t i = 0; i < shape->chunk_count; i++)
-        size_bytes += shape->chunks[i].list.size +
-                      MATRIX_LOAD_BYTES * (size_t)__builtin_popcount(shape->chunks[i].slots.loaded_slots);
+        size_bytes +=
+            shape->chunks[i].list.size +
+            MATRIX_LOAD_BYTES * (size_t)__builtin_popcount(shape->chunks[i].slots.loaded_slots);
     return size_bytes;
 }
 
@@ -176,8 +179,7 @@ void pk_gx_encode_chunks(pk_arena *arena, const pk_gx_welded_mesh *mesh,
          i < attempts[effort] && shape->chunk_count > 1 && shape->chunk_count < MANY_CHUNKS; i++) {
         pk_arena memory = pk_scratch(arena);
         pk_gx_shape trial = *shape;
-        encode_from(&memory, mesh, figures, i, attempts[effort],
-                    vertex_format, &trial);
+        encode_from(&memory, mesh, figures, i, attempts[effort], vertex_format, &trial);
         if (size_of(&trial) < size_of(shape)) {
             *shape = trial;
             pk_release(&kept);

@@ -5,8 +5,9 @@
 #include "gx/compile/geometry.h"
 
 /* `uses` has the matrices of each chunk, which may repeat. Each is below `matrix_count`, and no
- * chunk has more than PK_GX_MATRIX_SLOTS different ones. The slots are empty at first. Writes a plan
- * for each chunk and returns the number of loads, which is the least for chunks in this order. */
+ * chunk has more than PK_GX_MATRIX_SLOTS different ones. The slots are empty at first. Writes a
+ * plan for each chunk and returns the number of loads, which is the least for chunks in this order.
+ */
 uint32_t pk_gx_plan_slots(const pk_arena *parent, pk_groups uses, uint32_t chunk_count,
                           uint32_t matrix_count, pk_gx_slot_plan *plans);
 

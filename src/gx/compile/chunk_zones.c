@@ -1,5 +1,6 @@
-/* A zone grows by the matrix that it can finish the largest share of, since a matrix whose triangles
- * are all drawn is never loaded again. A few such plans are made, with noise, and the cheapest kept.
+/* A zone grows by the matrix that it can finish the largest share of, since a matrix whose
+ * triangles are all drawn is never loaded again. A few such plans are made, with noise, and the
+ * cheapest kept.
  */
 #include "gx/compile/chunk_zones.h"
 
@@ -226,7 +227,8 @@ static uint32_t search_plans(const pk_arena *parent, const bundles *all, pk_effo
         [PK_EFFORT_FAST] = 1, [PK_EFFORT_NORMAL] = 24, [PK_EFFORT_BEST] = 400};
     pk_random random = {0};
     uint32_t best_cost = UINT32_MAX, best_count = 0;
-    for (uint32_t i = 0; i < attempts[effort] && i * all->count < attempts[effort] * MANY_BUNDLES; i++) {
+    for (uint32_t i = 0; i < attempts[effort] && i * all->count < attempts[effort] * MANY_BUNDLES;
+         i++) {
         pk_arena scratch = pk_scratch(parent);
         planner state = {.all = all,
                          .random = &random,

@@ -200,7 +200,8 @@ static void rebase_offsets(uint8_t *block, const pk_section *sections)
         rebase(chunks[i].list, &sections[PK_GX_LISTS]);
 }
 
-static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_rig *rig, const pk_gx_geometry *geometry)
+static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_rig *rig,
+                              const pk_gx_geometry *geometry)
 {
     pk_block_header header = {.kind = PK_BLOCK_GX_MODEL,
                               .units_per_metre = geometry->units_per_metre,

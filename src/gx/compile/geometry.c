@@ -28,8 +28,9 @@ static pk_gx_figures search_zones(pk_job *job, const zoned_mesh *mesh, bool is_a
     const pk_gx_welded_mesh *welded = &mesh->welded;
     uint32_t *indices = PK_NEW(&job->arena, uint32_t, 3 * (size_t)welded->triangle_count);
     for (uint32_t i = 0; i < 3 * welded->triangle_count; i++)
-        indices[i] = welded->indices[3 * mesh->zones.members[i / 3] +
-                                     (is_anticlockwise ? 2 - i % 3 : i % 3)];
+        indices[i] =
+            welded
+                ->indices[3 * mesh->zones.members[i / 3] + (is_anticlockwise ? 2 - i % 3 : i % 3)];
     pk_gx_figures all = {0};
     for (uint32_t zone = 0; zone < mesh->zone_count; zone++) {
         const uint32_t *first = &mesh->zones.first[zone];
@@ -77,8 +78,9 @@ bool pk_gx_build_geometry(pk_job *job, const pk_scene *scene, const pk_options *
     pk_gx_vertex_source source;
     if (!pk_gx_prepare_vertices(job, scene, options, needs, &source))
         return false;
-    *geometry = (pk_gx_geometry){source.quantised.units_per_metre, source.quantised.bounds, source.skinning,
-                                 PK_NEW(&job->arena, pk_gx_shape, scene->materials.count)};
+    *geometry =
+        (pk_gx_geometry){source.quantised.units_per_metre, source.quantised.bounds, source.skinning,
+                         PK_NEW(&job->arena, pk_gx_shape, scene->materials.count)};
     for (uint32_t i = 0; i < scene->materials.count; i++)
         if (source.by_material.first[i + 1] > source.by_material.first[i])
             build_shape(job, &source, i, options->effort, vertex_format, &geometry->shapes[i]);

@@ -57,9 +57,9 @@ typedef struct pk_gx_slot_plan {
 } pk_gx_slot_plan;
 
 typedef struct pk_gx_list_chunk {
-    pk_gx_slot_plan slots; /* in an animated model */
+    pk_gx_slot_plan slots;                   /* in an animated model */
     uint32_t first_entry[PK_GX_ARRAY_KINDS]; /* what index 0 stands for */
-    pk_bytes list; /* primitives, then zeros to a multiple of 32 bytes */
+    pk_bytes list;                           /* primitives, then zeros to a multiple of 32 bytes */
 } pk_gx_list_chunk;
 
 /* The triangles of one material. */

@@ -22,7 +22,7 @@ typedef struct message {
 
 typedef struct network {
     const pk_gx_patch *patch;
-    pk_floats begin; /* what a new path costs in each state */
+    pk_floats begin;   /* what a new path costs in each state */
     message *heard;    /* by each side */
     pk_floats *biases; /* on going out by each side: tolls, and noise that breaks ties */
 } network;

@@ -160,8 +160,9 @@ static pk_gx_patch grow_patch(grower *state, uint32_t seed, uint32_t most_triang
                 state->twins[pk_gx_side(rank, s)] = pk_gx_side(*its_rank - first, twin % 4);
         }
     }
-    return (pk_gx_patch){state->taken - first, state->is_bridge + first, state->starts + first_side,
-                         state->twins + first_side, state->links + first_side, false};
+    return (pk_gx_patch){state->taken - first,       state->is_bridge + first,
+                         state->starts + first_side, state->twins + first_side,
+                         state->links + first_side,  false};
 }
 
 pk_gx_patches pk_gx_find_patches(pk_arena *arena, const uint32_t *indices, uint32_t triangle_count,

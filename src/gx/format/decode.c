@@ -4,7 +4,8 @@
 #include "gx/format/vertices.h"
 
 const char *const pk_gx_section_tags[PK_GX_SECTION_COUNT] = {
-    "MODL", "LGHT", "MATL", "STAG", "TEXR", "SHAP", "CHNK", "ARRY", "LIST", "TEXL", "NAME", "SLOT", "REST", PK_SKELETON_TAG, PK_CLIPS_TAG};
+    "MODL", "LGHT", "MATL", "STAG", "TEXR", "SHAP",          "CHNK",      "ARRY",
+    "LIST", "TEXL", "NAME", "SLOT", "REST", PK_SKELETON_TAG, PK_CLIPS_TAG};
 
 _Static_assert(PK_GX_BLOCK_VERSION == (int)PK_BLOCK_VERSION &&
                    PK_GX_BLOCK_KIND == (int)PK_BLOCK_GX_MODEL &&
@@ -49,8 +50,8 @@ static bool find_tables(pk_job *job, pk_gx_block *block)
         if (block->header.section_count != count ||
             strcmp(block->header.sections[i].tag, pk_gx_section_tags[i]) != 0)
             return pk_fail(job, "at offset 0x%X: section %u of %u should be %s",
-                           PK_BLOCK_FIXED_BYTES + i * PK_BLOCK_SECTION_BYTES, i,
-                           count, pk_gx_section_tags[i]);
+                           PK_BLOCK_FIXED_BYTES + i * PK_BLOCK_SECTION_BYTES, i, count,
+                           pk_gx_section_tags[i]);
     uint32_t model_count;
 #define FIND(member, section, count) \
     block->member = find_table(job, block, section, sizeof *block->member, count)

@@ -62,7 +62,8 @@ typedef struct pk_gx_primitive {
 typedef struct pk_gx_visitor {
     void *context;
     void (*primitive)(void *context, const pk_gx_primitive *primitive);
-    /* The front runs clockwise, unless the material is two-sided. A triangle that repeats a position and its matrix is not given. */
+    /* The front runs clockwise, unless the material is two-sided. A triangle that repeats a
+     * position and its matrix is not given. */
     void (*triangle)(void *context, uint32_t shape, const pk_gx_vertex corners[3]);
 } pk_gx_visitor;
 

@@ -29,20 +29,22 @@ static const pk_gx_material_record *material_of(const walker *walk)
     return &walk->block->materials[pk_read32(walk->shape->material)];
 }
 
-static uint32_t matrix_of(const walker *walk, const pk_gx_primitive *primitive, const uint8_t *bytes)
+static uint32_t matrix_of(const walker *walk, const pk_gx_primitive *primitive,
+                          const uint8_t *bytes)
 {
-    return walk->matrices[primitive->matrix_bytes ? *bytes / pk_gx_position_row(1) : walk->only_slot];
+    return walk
+        ->matrices[primitive->matrix_bytes ? *bytes / pk_gx_position_row(1) : walk->only_slot];
 }
 
-static pk_gx_vertex read_vertex(const walker *walk, const pk_gx_primitive *primitive, const uint8_t *bytes)
+static pk_gx_vertex read_vertex(const walker *walk, const pk_gx_primitive *primitive,
+                                const uint8_t *bytes)
 {
     const pk_gx_shape_record *shape = walk->shape;
     const uint8_t *indices = bytes + primitive->matrix_bytes;
     pk_gx_vertex vertex = {
-        .color =
-            pk_unpack_rgba(pk_read32(material_of(walk)->color)),
+        .color = pk_unpack_rgba(pk_read32(material_of(walk)->color)),
         .uv = {pk_read_float(shape->constant_uv[0]), pk_read_float(shape->constant_uv[1])},
- .matrix = matrix_of(walk, primitive, bytes)};
+        .matrix = matrix_of(walk, primitive, bytes)};
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
         const pk_gx_array_record *array = &shape->arrays[i];
         if (!array->stride_bytes)
@@ -76,16 +78,18 @@ static inline void visit_triangle(const walker *walk, const pk_gx_primitive *pri
     const uint8_t *first = primitive->indices + a * primitive->vertex_bytes;
     const uint8_t *second = primitive->indices + b * primitive->vertex_bytes;
     const uint8_t *third = primitive->indices + c * primitive->vertex_bytes;
-    if (are_in_one_place(primitive, first, second) || are_in_one_place(primitive, second, third) || are_in_one_place(primitive, third, first))
+    if (are_in_one_place(primitive, first, second) || are_in_one_place(primitive, second, third) ||
+        are_in_one_place(primitive, third, first))
         return;
     walk->counts->triangles++;
     if (!walk->visitor->triangle)
         return;
     bool is_turned = material_of(walk)->flags & PK_GX_ANTICLOCKWISE;
-    walk->visitor->triangle(walk->visitor->context, primitive->shape,
-                            (pk_gx_vertex[]){read_vertex(walk, primitive, is_turned ? third : first),
-                                             read_vertex(walk, primitive, second),
-                                             read_vertex(walk, primitive, is_turned ? first : third)});
+    walk->visitor->triangle(
+        walk->visitor->context, primitive->shape,
+        (pk_gx_vertex[]){read_vertex(walk, primitive, is_turned ? third : first),
+                         read_vertex(walk, primitive, second),
+                         read_vertex(walk, primitive, is_turned ? first : third)});
 }
 
 static void visit_triangles(const walker *walk, const pk_gx_primitive *primitive)
@@ -198,16 +202,19 @@ static bool load_slots(walker *walk, const pk_gx_slots_record *record)
     }
     walk->only_slot = record->only_slot;
     if (walk->only_slot > PK_GX_MATRIX_SLOTS ||
-        (walk->only_slot < PK_GX_MATRIX_SLOTS && walk->matrices[walk->only_slot] == PK_GX_NO_MATRIX))
+        (walk->only_slot < PK_GX_MATRIX_SLOTS &&
+         walk->matrices[walk->only_slot] == PK_GX_NO_MATRIX))
         return pk_gx_refuse(walk->job, walk->block, record,
-                            "a chunk names slot %u, where no matrix has been loaded", walk->only_slot);
+                            "a chunk names slot %u, where no matrix has been loaded",
+                            walk->only_slot);
     return true;
 }
 
 static pk_gx_primitive lay_out_vertex(const walker *walk, uint32_t shape, uint32_t chunk)
 {
     pk_gx_primitive primitive = {.shape = shape, .chunk = chunk};
-    bool looks_up = pk_read16(material_of(walk)->textures[PK_GX_ENVIRONMENT_MAP]) != PK_GX_NO_TEXTURE;
+    bool looks_up =
+        pk_read16(material_of(walk)->textures[PK_GX_ENVIRONMENT_MAP]) != PK_GX_NO_TEXTURE;
     if (walk->only_slot == PK_GX_MATRIX_SLOTS)
         primitive.vertex_bytes = primitive.matrix_bytes = 1 + looks_up;
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)

@@ -84,7 +84,9 @@ static void list_material(const lister *list, uint32_t index)
     if (material->alpha == PK_GX_CUTOUT)
         pk_print(list->out, " below %d", material->least_alpha);
     pk_print(list->out, ", %s%s%s, color #%08X", material->flags & PK_GX_LIT ? "lit" : "unlit",
-             material->flags & PK_GX_TWO_SIDED ? ", two-sided" : "", material->flags & PK_GX_ANTICLOCKWISE ? ", anticlockwise" : "", pk_read32(material->color));
+             material->flags & PK_GX_TWO_SIDED ? ", two-sided" : "",
+             material->flags & PK_GX_ANTICLOCKWISE ? ", anticlockwise" : "",
+             pk_read32(material->color));
     if (material->flags & PK_GX_HIGHLIGHTS)
         pk_print(list->out, ", specular #%06X, shininess %g", pk_read32(material->specular) >> 8,
                  pk_read_float(material->shininess));
@@ -119,7 +121,8 @@ static void list_slots(const lister *list, const pk_gx_slots_record *record)
             pk_print(list->out, "  load matrix %u into row %02X\n", pk_read16(record->loads[slot]),
                      pk_gx_position_row(slot));
     if (record->only_slot < PK_GX_MATRIX_SLOTS)
-        pk_print(list->out, "  all vertices take row %02X\n", pk_gx_position_row(record->only_slot));
+        pk_print(list->out, "  all vertices take row %02X\n",
+                 pk_gx_position_row(record->only_slot));
 }
 
 static void list_chunk(const lister *list, const pk_gx_shape_record *shape)

@@ -199,7 +199,8 @@ static void add_clocks(pk_frame_cost *cost, uint64_t vertex_clocks, uint64_t pix
     cost->stage_ms[PIXEL_STAGE] += (double)pixel_clocks / GAMECUBE_KHZ;
 }
 
-static void add_matrix_loads(const pk_gx_block *block, pk_frame_cost *whole, pk_frame_cost *materials)
+static void add_matrix_loads(const pk_gx_block *block, pk_frame_cost *whole,
+                             pk_frame_cost *materials)
 {
     for (uint32_t i = 0; i < block->shape_count; i++) {
         uint64_t clocks = block->counts[i].matrix_loads * CLOCKS_PER_MATRIX_LOAD;
