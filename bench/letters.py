@@ -17,7 +17,7 @@ TEXTS = {"one glyph": "R", "a word": "PAUSE", "all 95": "".join(map(chr, range(3
 def quality(_scratch: Path) -> list[Figure]:
     """All printable ASCII as .letter data, by the measures of tests/superfx/letter_reference.h."""
     run(["cmake", "--build", BUILD, "--target", "test_lettering"])
-    lines = run([BUILD / "test_lettering"]).stdout.splitlines()
+    lines = run([BUILD / "test_lettering", "--all-glyphs"]).stdout.splitlines()
     results = [line.split()[1:] for line in lines if line.startswith("figures:")]
     fonts = [(name, float(overlap), float(wrong)) for name, overlap, wrong in results]
     print_table(["font", "overlap, %", "wrong pixels, %"], fonts)

@@ -1,5 +1,5 @@
-; Fills the convex polygon in the ring, and goes on at Scratch::resume with R14 as it was. The
-; colour is set, and is in Scratch::ink too. Each core includes this, in its own variant.
+; Fills the polygon in the ring, which no row may cross twice, and goes on at Scratch::resume with
+; R14 as it was. The colour is set, and is in Scratch::ink too. Each core includes its own variant.
 ;
 ; Corners lie between pixels. A pixel is filled if its middle is inside, so polygons that share an
 ; edge neither overlap nor leave a gap. The rows of the corners cut the polygon into trapezoids.
@@ -17,21 +17,22 @@ right_end   = r10
 minus_half  = r11
 
 fill:
-    lms left_end, Scratch::last_corner
+    load_fill_constants
     ibt pen_y, -1
-find_top:
+    lms left_end, Scratch::last_corner
     ldw r0, left_end
+find_top:
     lob
     sub pen_y
     bcs :+
-     nop
+     dec left_end
     add pen_y, r0, pen_y
     move right_end, left_end
 :   dec left_end
     bpl find_top
-     dec left_end
+     ldw r0, left_end
+    inc right_end
     move left_end, right_end
-    load_fill_constants
     bra first_left_edge
      to left_x
 
@@ -67,8 +68,9 @@ row:
 :   sub r12, r0, pen_x
 .else
 row:
-    hib pen_x, left_x
-    hib r0, right_x
+    merge
+    lob pen_x, r0
+    hib
     sub r12, r0, pen_x
 .endif
     bmi row_done
@@ -141,6 +143,15 @@ count_rows:
     jump trapezoid
      nop
 .else
+.if FLAT                        ; whose edges take less code, so that a branch reaches
+    or r0, left_slope, right_slope
+    bne row + 1
+     merge                      ; the row's first byte
+    lms r0, Scratch::short_rows
+    sub rows
+    bcs row + 1
+     merge
+.else
     or r0, left_slope, right_slope
     bne :+
      nop
@@ -149,7 +160,8 @@ count_rows:
     bcc rectangle
      nop
 :   jump row + 1
-     from left_x                ; the row's first byte
+     merge                      ; the row's first byte
+.endif
 
 ; A tall rectangle is merged into the bitplanes a column of tiles at a time. PLOT would read and
 ; write each byte as well, and take a clock or two for every pixel and a dozen for every row besides.
@@ -182,9 +194,7 @@ column:
     sub pixels, r0, r3
 
     lms r0, Scratch::ink
-    lob
-    add r0
-    add r0
+    umult #4
     iwt r3, EMPTY_PLANES
     add r3, r0, r3
     ldw r0, r3

@@ -115,6 +115,9 @@
 .define bcs     gsu_branch $0D,
 .define jump    iwt r15,
 
+; R11 = the address that lies 1 to 4 bytes after the next instruction's.
+.define link    gsu_opcode 0, $90 +
+
 ; Arithmetic. MULT and UMULT take the low bytes. FMULT multiplies by R6 and keeps the high word,
 ; with the next bit in the carry. MERGE joins the high bytes of R7 and R8.
 .define add     gsu_binary 0, $50,

@@ -26,8 +26,11 @@ next_wall:
     sms r6, Scratch::next_corner
     beq next_wall
      nop
-    move r0, r2
     iwt r5, POINTS
+    from r2
+    load_vertex r3, r4
+    from r6
+    load_vertex r1, r2
     draw_wall next_wall
     .include "fill.inc"
 cached_end:

@@ -8,7 +8,7 @@ vertex:
     getb r6
     inc r14
     mult r0, r6, r4
-    add r7, r0, r1
+    sub r7, r1, r0
     mult r0, r6, r5
     add r8, r0, r2
     mult r0, r6, r9

@@ -22,6 +22,9 @@
      add r0
     add reciprocals
     ldw r6, r0
+.if FLAT
+    from slope
+.else
     hib r0, r6
     bic #15
     bne leaning
@@ -32,6 +35,7 @@
     bne leaning
      from slope
     nop                         ; drops the FROM, and R0 is 0
+.endif
 leaning:
     fmult
     rol slope, r0
@@ -58,6 +62,12 @@ corner:
 .macro set_ink
     color
     sms r0, Scratch::ink
+.endmacro
+
+; The next polygon's filling ends at the instruction after this.
+.macro resume_here
+    link 3
+    sms r11, Scratch::resume
 .endmacro
 
 .macro resume_at label
@@ -117,20 +127,57 @@ corner:
     bne label
 .endmacro
 
-; Projects the front and the back copy of each vertex at R14. (R4, R5, R9) is half the depth.
+; Projects the front and the back copy of each vertex at R14. (-R4, R5, R9) is half the depth.
 .macro project_prism
     .local vertex
 vertex:
     rotate_vertex
-    sub r7, r1, r4
+    add r7, r1, r4
     sub r8, r2, r5
     sub r0, r3, r9
     project
-    add r7, r1, r4
+    sub r7, r1, r4
     add r8, r2, r5
     add r0, r3, r9
     project
     repeat_until_points_end vertex
+.endmacro
+
+; The same without perspective, and from the vertex count on. The centre is in pixels.
+.macro project_flat_prism
+    ibt r6, -128
+    swap r0, centre_x
+    sub r6
+    add r9, r0, r4
+    swap r0, centre_y
+    sub r6
+    sub r11, r0, r5
+    read_byte r12
+    add r4, r4, r4
+    add r5, r5, r5
+    lms r1, Scratch::xx
+    lms r2, Scratch::yx
+    lms r3, Scratch::yy
+    move r13, r15
+    read_byte r0
+    mult r8, r0, r2
+    mult r1
+    add r7, r0, r9
+    read_byte r0
+    mult r3
+    add r8
+    add r8, r0, r11
+    merge
+    stw r0, point
+    inc point
+    inc point
+    sub r7, r7, r4
+    add r8, r8, r5
+    merge
+    stw r0, point
+    inc point
+    loop
+     inc point
 .endmacro
 
 ; R0 is negative if the step R8 turns clockwise from the step R7. Both are differences of points.
@@ -145,22 +192,21 @@ vertex:
     sub r6
 .endmacro
 
-; Fills the wall from the vertex at R6 to the one at R0, which are offsets in the points, if its
-; diagonals show it from outside. R11 is its slot's address and R5 is POINTS. `fill` must follow.
-.macro draw_wall hidden
+; Loads the two points of the vertex at offset R0. R5 is POINTS.
+.macro load_vertex front, back
     add r5
-    ldw r3, r0
+    ldw front, r0
     inc r0
     inc r0
-    ldw r4, r0
-    add r0, r6, r5
-    ldw r1, r0
-    inc r0
-    inc r0
-    ldw r2, r0
+    ldw back, r0
+.endmacro
+
+; Fills the wall from the vertex in R1 and R2 to the one in R3 and R4, if its diagonals show it from
+; outside. R11 is its slot's address. `fill` must follow.
+.macro draw_wall hidden
     sub r7, r4, r1
     sub r8, r3, r2
-    cross_r7_r8 r5
+    cross_r7_r8 r9
     bpl hidden
      ldw r0, r11
     set_ink

@@ -14,7 +14,11 @@
 .include "pose.inc"
 .include "letter_order.inc"
 
-SHORT_ROWS = 5
+SHORT_ROWS = 4
+LARGEST_FLAT_SCALE = 52         ; up to here, glyphs are too small to show perspective
+FLAT_SHADING_ENTRY = 4
+RISING_CAPS = 2                 ; places in a glyph's table of cap lists
+CONVEX_CAPS = 4
 LETTER_WALL_RAMP = 8
 LETTER_CAP_RAMP = 12
 LETTER_HALF_DEPTH = 16
@@ -36,6 +40,58 @@ pk_gsu_init:
     stop
     nop
 
+next_glyph:
+    read_place
+    add command, command, #PkObject::scale - PkObject::centre_y
+    read_scale
+    lms r4, Scratch::depth_x
+    lms r5, Scratch::depth_y
+    add r14, r14, #3            ; past the ramps and the depth
+    ibt r0, LARGEST_FLAT_SCALE
+    sub scale
+    read_byte r0                ; leaves the carry alone
+    bcc next_large_glyph
+     nop
+    enter_flat_core 0
+next_large_glyph:
+    lms r9, Scratch::depth_z
+    enter_core glyph_core, 4
+
+; R0 is a command less PK_GLYPH, and the carry is set unless it is PK_END or PK_CLEAR.
+other_command:
+    bcs other_object
+     inc r0
+    bne end_of_list
+     nop
+    jump clear
+     nop
+end_of_list:
+    rpix
+    stop
+    nop
+
+other_object:
+    sub #PK_MESH - PK_GLYPH + 1
+    bmi :+
+     nop
+    bne :++
+     nop
+    jump mesh
+     nop
+:   jump letter
+     nop
+:   jump next_glyph
+     nop
+
+to_large_glyph:
+    jump large_glyph
+     nop
+
+next_command:
+    lms command, Scratch::command
+    bra dispatch
+     ldw r0, command
+
 pk_gsu_draw:
     sub r0
     cmode
@@ -55,46 +111,6 @@ pk_gsu_draw:
     .endif
     next_field
 .endrepeat
-    jump dispatch
-     ldw r0, command
-
-next_glyph:
-    read_place
-    add command, command, #PkObject::scale - PkObject::centre_y
-    read_scale
-    lms r4, Scratch::depth_x
-    lms r5, Scratch::depth_y
-    lms r9, Scratch::depth_z
-    add r14, r14, #3            ; past the ramps and the depth
-    getb
-    inc r14
-    enter_core glyph_core, 4
-
-other_command:
-    sub #PK_NEXT_GLYPH - PK_GLYPH
-    bne :+
-     nop
-    jump next_glyph
-     nop
-:   add #PK_NEXT_GLYPH
-    add r0
-    add r0                      ; into a table with entries of four bytes
-    inc r0                      ; past the NOP
-    add r15, r0, r15
-     nop
-    rpix                        ; PK_END
-    stop
-    nop
-    jump clear
-     nop
-    .res 4                      ; PK_GLYPH
-    jump letter
-     nop
-    jump mesh
-     nop
-
-next_command:
-    lms command, Scratch::command
     ldw r0, command
 dispatch:
     sub #PK_GLYPH
@@ -102,24 +118,38 @@ dispatch:
      nop
 
     read_object
+    ibt r0, LARGEST_FLAT_SCALE
+    sub scale
+    bcc to_large_glyph          ; its first prefix does the jump no harm
+     make_flat_rotation
+    start_shading
+    read_byte r11
+    read_byte r9
+    read_depth
+    read_byte r0
+    enter_flat_core FLAT_SHADING_ENTRY
+
+large_glyph:
     make_rotation
-    shade_slots
-    getb                        ; half the depth
-    inc r14
-    mult r4, r4, r0
-    mult r5, r5, r0
+    start_shading
+    read_byte r11
+    shade_caps r11
+    read_byte r11
+    shade_walls r11
+    read_depth
     mult r9, r9, r0
-    sms r4, Scratch::depth_x
-    sms r5, Scratch::depth_y
     sms r9, Scratch::depth_z
-    getb
-    inc r14
+    read_byte r0
     enter_core glyph_core, 4
 
 letter:
     read_object
     make_rotation
-    shade_slots LETTER_CAP_RAMP, LETTER_WALL_RAMP
+    start_shading
+    ibt r11, LETTER_CAP_RAMP
+    shade_caps r11
+    ibt r11, LETTER_WALL_RAMP
+    shade_walls r11
     ibt r0, LETTER_HALF_DEPTH
     mult r4, r4, r0
     mult r5, r5, r0
@@ -206,6 +236,10 @@ begin_core glyph_core, 0
 .include "glyph.inc"
 end_core
 
+begin_core flat_glyph_core, 0, 1
+.include "glyph.inc"
+end_core
+
 begin_core letter_core, 0
 .include "letter.inc"
 end_core
@@ -215,6 +249,10 @@ begin_core mesh_core, 0
 end_core
 
 begin_core clipped_glyph_core, 1
+.include "glyph.inc"
+end_core
+
+begin_core clipped_flat_glyph_core, 1, 1
 .include "glyph.inc"
 end_core
 

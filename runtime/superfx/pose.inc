@@ -63,9 +63,9 @@ name_point_registers
     sms r0, variable
 .endmacro
 
-; Stores the rotation's first two columns, and leaves the third in R4, R5 and R9. The line of sight
-; is (R1, -R2 / 2, R8).
-.macro make_rotation
+; Stores the rotation's XX, YX and YY, and leaves in R4 and R5 what a unit of z takes from x and adds
+; to y. The line of sight is (R1, -R2 / 2, R8).
+.macro make_flat_rotation
     move r6, cosine_x
     fmult r1, sine_y
     fmult r8, cosine_y
@@ -75,40 +75,50 @@ name_point_registers
     add r6, scale, scale
     store_scaled Scratch::xx, cosine_y
     store_scaled Scratch::yy, cosine_x
-    not r6, r6
-    inc r6
-    store_scaled Scratch::zy, sine_x
     scale_by_r6 r4, sine_y
-    add r0, scale, scale
-    add r6, r0, r0
+    add r6, r6, r6
     store_scaled Scratch::yx, r11
-    store_scaled Scratch::zx, r1
     scale_by_r6 r5, r5
+.endmacro
+
+; The same, with the row for depth, which perspective needs. R9 is what a unit of z adds to it.
+.macro make_rotation
+    make_flat_rotation
+    store_scaled Scratch::zx, r1
     scale_by_r6 r9, r8
+    sub r0
+    sub scale
+    add r6, r0, r0
+    store_scaled Scratch::zy, sine_x
 .endmacro
 
-.macro load_ramp ramp
-    .ifblank ramp
-        getb r11
-        inc r14
-    .else
-        ibt r11, ramp
-    .endif
+.macro read_byte destination
+    getb destination
+    inc r14
 .endmacro
 
-.macro store_shade slot
+; Multiplies the rotation's third column by the half depth at R14.
+.macro read_depth
+    read_byte r0
+    mult r4, r4, r0
+    mult r5, r5, r0
+    sms r4, Scratch::depth_x
+    sms r5, Scratch::depth_y
+.endmacro
+
+.macro store_shade slot, ramp
     hib
     add r7
     ldw r0, r0
-    add r11
+    add ramp
     sms r0, 2 * slot
 .endmacro
 
 ; A slot's shade is how nearly its vector lies along the line of sight. In (x, y, z) the vectors are
 ; (45, -32, 32), (0, 45, 45), (45, 32, -32), (32, -9, -54) and (-32, -54, -9), so all five follow
 ; from the line's x and the sum and the difference of its z and y.
-; The ramps are read at R14 unless they are given.
-.macro shade_slots cap_ramp, wall_ramp
+; These three macros run in turn, and the last two take the register that holds their ramp.
+.macro start_shading
     sms r8, Scratch::facing_z
     asr r0, r2
     add r3, r0, r8
@@ -116,21 +126,25 @@ name_point_registers
     hib r2, r0                  ; z + y
     hib r3, r3                  ; z - y
     hib r1, r1
+.endmacro
+
+.macro shade_caps ramp
     iwt r7, SHADES
     ibt r6, 45
     ibt r0, 32
     mult r8, r0, r3
     mult r3, r3, r6
-    load_ramp cap_ramp
     mult r0, r6, r1
     add r8
-    store_shade $20
-    load_ramp wall_ramp
+    store_shade $20, ramp
+.endmacro
+
+.macro shade_walls ramp
     mult r0, r6, r1
     sub r8
-    store_shade $22
+    store_shade $22, ramp
     mult r0, r6, r2
-    store_shade $21
+    store_shade $21, ramp
     asr r3, r3
     ibt r0, 32
     mult r1
@@ -139,9 +153,9 @@ name_point_registers
     mult r2
     asr r2, r0
     sub r0, r3, r2
-    store_shade $23
+    store_shade $23, ramp
     add r0, r3, r2
-    store_shade $24
+    store_shade $24, ramp
 .endmacro
 
 ; Reads the vertex count at R14. Each vertex makes `bytes` of points.
@@ -156,23 +170,23 @@ name_point_registers
 .endmacro
 
 ; Goes to `clipped` unless a circle of R0 units around the centre lies well inside the bitmap.
+; The next byte is executed on both paths.
 .macro test_extent clipped
     umult scale
     hib
-    add r1, r0, #4
-    sub r2, centre_x, r1
-    sub r0, centre_y, r1
-    or r2, r0, r2
+    add r6, r0, #4
+    sub r7, centre_x, r6
+    sub r0, centre_y, r6
+    or r7, r0, r7
     lms r0, Scratch::bitmap + PkBitmap::width
     sub centre_x
-    sub r1
-    or r2, r0, r2
+    sub r6
+    or r7, r0, r7
     lms r0, Scratch::bitmap + PkBitmap::height
     sub centre_y
-    sub r1
-    or r2
+    sub r6
+    or r7
     bmi clipped
-     nop
 .endmacro
 
 ; An object that may cross the bitmap's edge is projected about the middle of a frame of its own, so
@@ -191,10 +205,26 @@ name_point_registers
 .macro enter_core kind, point_bytes
     .local clipped
     test_extent clipped
+     nop
     start_core kind, point_bytes
 clipped:
     enter_own_frame
     start_core .ident(.concat("clipped_", .string(kind))), point_bytes
+.endmacro
+
+; The same for a flat glyph, whose cores have two entries.
+.macro enter_flat_core entry
+    .local clipped
+    test_extent clipped
+     nop
+    iwt point, POINTS
+    jump flat_glyph_core + entry
+     nop
+clipped:
+    enter_own_frame
+    iwt point, POINTS
+    jump clipped_flat_glyph_core + entry
+     nop
 .endmacro
 
 .macro start_core core, point_bytes
@@ -210,10 +240,11 @@ clipped:
 
 ; A core is the code that runs many times for each object. It fits the cache, and stays there for
 ; as long as objects of its kind follow each other, even from one call to the next.
-.macro begin_core name, is_clipped
+.macro begin_core name, is_clipped, is_flat
     .align 16
     .proc name
     CLIPPED = is_clipped
+    FLAT = .not .blank(is_flat)
     name_point_registers
 core_start:
     cache

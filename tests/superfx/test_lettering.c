@@ -79,24 +79,39 @@ static void assert_drawable(pk_job *job, pk_bytes bytes)
     }
 }
 
-/* This also prints the figures of docs/measurements.md. */
-static void unlike_fonts_keep_their_look_and_are_painted_in_order(void **state)
+static void every_glyph_of_unlike_fonts_is_drawable(void **state)
 {
     pk_job *job = *state;
     static const char *const fonts[] = {TEST_FONTS};
+    pk_options options = pk_default_options();
+    options.text = PRINTABLE_ASCII;
+    options.effort = PK_EFFORT_FAST;
+    for (size_t f = 0; f < PK_COUNT(fonts); f++) {
+        compiled text;
+        assert_true(compile(job, read_file(job, fonts[f]), options, PK_FOR_GAME, &text));
+        assert_int_equal(text.lettering.models.count, 94);
+        for (uint32_t g = 0; g < 94; g++)
+            assert_drawable(job, text.lettering.text.glyphs.items[g].letter);
+    }
+}
+
+/* This also prints the figures of docs/measurements.md. */
+static void check_look_and_order(pk_job *job, const char *characters)
+{
+    static const char *const fonts[] = {TEST_FONTS};
     order_error all = {0};
     for (size_t f = 0; f < PK_COUNT(fonts); f++) {
-        compiled text = compile_text(job, fonts[f], PRINTABLE_ASCII);
-        assert_int_equal(text.lettering.models.count, 94);
+        compiled text = compile_text(job, fonts[f], characters);
+        uint32_t count = text.lettering.models.count;
         order_error font = {0};
         double overlap = 0;
-        for (uint32_t g = 0; g < 94; g++) {
+        for (uint32_t g = 0; g < count; g++) {
             assert_drawable(job, text.lettering.text.glyphs.items[g].letter);
             front_match match = match_glyph(&text, g);
             if (match.holes != match.outline_holes)
                 fail_msg("%s: %s has %d holes", fonts[f], text.lettering.models.items[g].name,
                          match.holes);
-            overlap += match.overlap / 94;
+            overlap += match.overlap / count;
             order_error error = measure_order_error(&text.lettering.models.items[g].letter);
             font = (order_error){font.covered + error.covered, font.wrong + error.wrong};
         }
@@ -106,6 +121,16 @@ static void unlike_fonts_keep_their_look_and_are_painted_in_order(void **state)
         all = (order_error){all.covered + font.covered, all.wrong + font.wrong};
     }
     assert_true((double)all.wrong <= 0.0025 * (double)all.covered);
+}
+
+static void unlike_fonts_keep_their_look_and_are_painted_in_order(void **state)
+{
+    check_look_and_order(*state, "BSae4");
+}
+
+static void so_does_all_of_ascii(void **state)
+{
+    check_look_and_order(*state, PRINTABLE_ASCII);
 }
 
 static void the_reference_sees_a_wrong_order(void **state)
@@ -252,9 +277,14 @@ static void a_tangle_becomes_a_sound_letter_or_a_clear_error(void **state)
     assert_true(fitted >= 35);
 }
 
-int main(void)
+/* The benchmark passes --all-glyphs. */
+int main(int argument_count, char **arguments)
 {
+    const struct CMUnitTest survey[] = {TEST(so_does_all_of_ascii)};
+    if (argument_count > 1 && strcmp(arguments[1], "--all-glyphs") == 0)
+        return cmocka_run_group_tests(survey, NULL, NULL);
     const struct CMUnitTest tests[] = {
+        TEST(every_glyph_of_unlike_fonts_is_drawable),
         TEST(unlike_fonts_keep_their_look_and_are_painted_in_order),
         TEST(the_reference_sees_a_wrong_order),
         TEST(a_t_is_two_boxes_with_a_hidden_seam_and_walls_shaded_by_direction),

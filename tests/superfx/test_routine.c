@@ -5,6 +5,8 @@
 #include "support/sfx_models.h"
 #include "support/support.h"
 
+#include <stdlib.h>
+
 enum { SIDE = 128, CENTRE = SIDE / 2, FOCAL_LENGTH = 256, NOTHING = 0, DOUBTFUL = -1 };
 
 /* A line from the eye through a place on the screen, in the model's space. */
@@ -80,32 +82,42 @@ static float color_of(int slot, const pk_sfx_object *object)
     return (slot == PK_SLOT_CAP ? PK_SFX_CAP_RAMP : PK_SFX_WALL_RAMP) + pk_minf(step, 3.5f) - 0.5f;
 }
 
-static void glyphs_show_the_faces_that_rays_meet(void **state)
+static void compare_with_rays(pk_job *job, int scale, uint32_t poses)
 {
-    compiled_font font = compile_font(*state, BOLD_FONT, "AEGMRS8&", 128);
+    compiled_font font = compile_font(job, BOLD_FONT, "AEGMRS8&", 128);
     pk_random random = {3};
     int covered = 0, wrong = 0;
-    for (uint32_t i = 0; i < 64; i++) {
+    for (uint32_t i = 0; i < poses; i++) {
         uint32_t glyph = i % font.lettering.models.count;
         uint64_t bits = pk_random_bits(&random);
-        pk_sfx_object object = {PK_SFX_GLYPH,
-                                font.block.bytes.data + font.block.text.glyphs.items[glyph].offset,
-                                CENTRE,
-                                CENTRE,
-                                (uint8_t)bits,
-                                (uint8_t)(bits >> 8),
-                                127};
+        pk_sfx_object object = {
+            PK_SFX_GLYPH,  font.block.bytes.data + font.block.text.glyphs.items[glyph].offset,
+            CENTRE,        CENTRE,
+            (uint8_t)bits, (uint8_t)(bits >> 8),
+            scale};
         uint8_t pixels[SIDE * SIDE] = {0};
         pk_sfx_draw(&(pk_sfx_bitmap){SIDE, SIDE, pixels}, &object);
         for (int k = 0; k < SIDE * SIDE; k += 3) {
-            int slot =
-                slot_at(&font.lettering.models.items[glyph].letter, &object, k % SIDE, k / SIDE);
+            int from_centre = pk_max(abs(k % SIDE - CENTRE), abs(k / SIDE - CENTRE));
+            int slot = from_centre > scale / 2 ? NOTHING
+                                               : slot_at(&font.lettering.models.items[glyph].letter,
+                                                         &object, k % SIDE, k / SIDE);
             covered += slot > 0;
             wrong += slot != DOUBTFUL && fabsf(pixels[k] - color_of(slot, &object)) > 0.7f;
         }
     }
     assert_true(covered > 10000);
-    assert_in_range(wrong, 0, covered / 500); /* rounding opens a few cracks between pieces */
+    assert_in_range(wrong, 0, covered / 2500);
+}
+
+static void glyphs_show_the_faces_that_rays_meet(void **state)
+{
+    compare_with_rays(*state, PK_SFX_MAX_SCALE, 64);
+}
+
+static void small_glyphs_do_so_without_perspective_and_with_merged_caps(void **state)
+{
+    compare_with_rays(*state, PK_SFX_LARGEST_FLAT_SCALE, 400);
 }
 
 static void a_clipped_object_is_a_part_of_the_whole_one(void **state)
@@ -196,6 +208,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(glyphs_show_the_faces_that_rays_meet),
+        TEST(small_glyphs_do_so_without_perspective_and_with_merged_caps),
         TEST(a_clipped_object_is_a_part_of_the_whole_one),
         TEST(a_block_keeps_its_metrics),
         TEST(a_damaged_block_is_refused_or_safe_to_draw),

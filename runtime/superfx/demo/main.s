@@ -10,6 +10,7 @@ angle_y:     .res 2
 is_spinning: .res 2
 buttons:     .res 2     ; the pad, as it was when this picture began
 remaining:   .res 2
+ramps:       .res 2     ; the first word of the model before, which is never 0
 
 .code
 .a16
@@ -160,13 +161,30 @@ list_head:
     rts
 .endproc
 
+; A = the command for actor Y. All share a pose and a depth, so a glyph reuses the set-up of the one
+; before if it has the same colours.
+.proc choose_kind
+    phx
+    ldx actors + Actor::model, y
+    lda f:BLOCK_BANK << 16, x
+    plx
+    cmp ramps
+    sta ramps
+    beq :+
+    lda stage + Stage::kind
+    rts
+:   lda #PK_NEXT_GLYPH
+    rts
+.endproc
+
 .proc list_actors
     lda stage + Stage::actor_count
     sta remaining
     ldx #0
     ldy #0
+    stz ramps
 actor:
-    lda stage + Stage::kind
+    jsr choose_kind
     sta f:OBJECTS + PkObject::kind, x
     lda #BLOCK_BANK
     sta f:OBJECTS + PkObject::bank, x

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "superfx/compile/grid.h"
+#include "superfx/format/grid.h"
 
 /* Each point of a polygon is a corner of some piece, so no larger one fits the face buffer. */
 enum { PK_CUT_MAX_POINTS = 36 };

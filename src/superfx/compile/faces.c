@@ -1,6 +1,6 @@
 #include "superfx/compile/faces.h"
 
-#include "superfx/compile/grid.h"
+#include "superfx/format/grid.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scene/scene.h"
-#include "superfx/compile/grid.h"
+#include "superfx/format/grid.h"
 
 enum { PK_INK_SIDE = 2 * PK_LETTER_REACH };
 

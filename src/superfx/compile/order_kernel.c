@@ -4,7 +4,7 @@
 #include "superfx/compile/order_kernel.h"
 
 #include "base/vector.h"
-#include "superfx/compile/grid.h"
+#include "superfx/format/grid.h"
 
 #define SAMPLE_SPACING 7.0f
 

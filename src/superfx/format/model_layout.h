@@ -13,6 +13,15 @@ enum {
     PK_SFX_NORMAL_LENGTH = 127,
 };
 
+/* A glyph's table of cap lists has a front and a back for each of these. The first two are for
+ * poses without perspective, by their slant (seams.h). */
+enum {
+    PK_SFX_FALLING_CAPS = 0,
+    PK_SFX_RISING_CAPS = 2,
+    PK_SFX_CONVEX_CAPS = 4,
+    PK_SFX_CAP_LISTS = 6
+};
+
 /* What the routine takes a model to reach from its centre: perspective adds up to 3%. */
 static inline int pk_sfx_reach(int squared_radius)
 {

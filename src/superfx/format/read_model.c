@@ -115,6 +115,33 @@ static bool read_walls(decoder *d)
     return end_record(d, "no more walls");
 }
 
+/* The convex lists come first. The others are each there in turn, or stand for a convex one. */
+static bool read_caps(decoder *d)
+{
+    size_t starts[PK_SFX_CAP_LISTS];
+    for (int i = 0; i < PK_SFX_CAP_LISTS; i++) {
+        starts[i] = d->in.offset;
+        starts[i] += pk_get8(&d->in);
+    }
+    if (!end_record(d, "where the lists of caps start"))
+        return false;
+    for (int i = 0; i < PK_SFX_CAP_LISTS; i++) {
+        int list = (PK_SFX_CONVEX_CAPS + i) % PK_SFX_CAP_LISTS, faces = d->result->face_count;
+        bool is_merged = list < PK_SFX_CONVEX_CAPS, is_back = list % 2;
+        if (is_merged && starts[list] == starts[PK_SFX_CONVEX_CAPS + is_back])
+            continue;
+        if (starts[list] != d->in.offset)
+            return refuse(d, "a list of caps is not where its table says");
+        static const char *const nouns[2][2] = {{"front cap", "back cap"},
+                                                {"merged front cap", "merged back cap"}};
+        if (!read_polygons(d, nouns[is_merged][is_back], 0))
+            return false;
+        if (is_merged)
+            d->result->face_count = faces;
+    }
+    return true;
+}
+
 static bool read_shape(decoder *d)
 {
     pk_sfx_glyph shape = {.offset = (uint32_t)d->in.offset};
@@ -128,17 +155,9 @@ static bool read_shape(decoder *d)
         return refuse(d, "a glyph's depth is not 2 to 128 units");
     d->label = d->wants_records ? pk_format(&d->job->arena, "shape_%u", d->shapes.count) : NULL;
     PK_PUSH(&d->job->arena, &d->shapes, shape);
-    if (!end_record(d, "caps from colour %d, walls from %d, half depth %d", shape.cap_ramp,
-                    shape.wall_ramp, half_depth) ||
-        !read_vertices(d, half_depth) || !read_walls(d))
-        return false;
-    size_t back_caps = pk_get8(&d->in);
-    back_caps += d->in.offset;
-    if (!end_record(d, "bytes of front caps") || !read_polygons(d, "front cap", 0))
-        return false;
-    if (d->in.offset != back_caps)
-        return refuse(d, "the front caps are not as long as stated");
-    return read_polygons(d, "back cap", 0);
+    return end_record(d, "caps from colour %d, walls from %d, half depth %d", shape.cap_ramp,
+                      shape.wall_ramp, half_depth) &&
+           read_vertices(d, half_depth) && read_walls(d) && read_caps(d);
 }
 
 static bool read_shapes(decoder *d)

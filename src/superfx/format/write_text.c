@@ -1,17 +1,47 @@
 #include "superfx/format/model_layout.h"
+#include "superfx/format/seams.h"
 #include "superfx/format/wall_order.h"
 
-static void put_caps(pk_writer *out, const pk_letter_faces *faces, int piece_count, bool is_back)
+static void put_caps(pk_writer *out, const pk_letter *letter, bool is_back)
 {
-    for (int p = 0; p < piece_count; p++) {
-        const pk_letter_face *cap = &faces->faces[faces->first_of_piece[p] + is_back];
-        pk_put8(out, cap->point_count - 1);
-        pk_sfx_put_corners(out, cap->points, cap->point_count);
+    for (int p = 0; p < letter->piece_count; p++) {
+        const pk_letter_piece *piece = &letter->pieces[p];
+        uint8_t points[PK_LETTER_MAX_CORNERS];
+        for (int i = 0, last = piece->corner_count - 1; i <= last; i++)
+            points[i] = (uint8_t)(2 * piece->corners[is_back ? last - i : i] + is_back);
+        pk_put8(out, piece->corner_count - 1);
+        pk_sfx_put_corners(out, points, piece->corner_count);
     }
     pk_put8(out, 0);
 }
 
-static void put_faces(pk_writer *out, const pk_letter *letter)
+/* Adds a front and a back list, and their entries in the table. */
+static void put_cap_pair(pk_writer *out, const pk_letter *letter, size_t entry)
+{
+    for (int is_back = 0; is_back < 2; is_back++, entry++) {
+        out->data[entry] = (uint8_t)(out->size - entry);
+        put_caps(out, letter, is_back);
+    }
+}
+
+static void put_cap_lists(pk_writer *out, const pk_letter *letter, bool merges)
+{
+    size_t table = out->size, convex = table + PK_SFX_CONVEX_CAPS;
+    pk_put_bytes(out, (uint8_t[PK_SFX_CAP_LISTS]){0}, PK_SFX_CAP_LISTS);
+    put_cap_pair(out, letter, convex);
+    for (size_t entry = table; entry < convex; entry += 2) {
+        pk_letter merged = *letter;
+        pk_merge_pieces(&merged, entry == table + PK_SFX_FALLING_CAPS ? 1 : -1);
+        size_t back = out->size + merged.piece_count + pk_count_letter_corners(&merged) + 1;
+        if (merges && merged.piece_count < letter->piece_count && back - entry <= UINT8_MAX)
+            put_cap_pair(out, &merged, entry);
+        else
+            for (int i = 0; i < 2; i++)
+                out->data[entry + i] = (uint8_t)(out->data[convex + i] + convex - entry);
+    }
+}
+
+static void put_walls(pk_writer *out, const pk_letter *letter)
 {
     pk_wall walls[PK_LETTER_MAX_FACES];
     int wall_count = pk_order_walls(letter, walls);
@@ -21,15 +51,10 @@ static void put_faces(pk_writer *out, const pk_letter *letter)
         pk_put8(out, PK_SFX_WALL_VERTEX_STRIDE * walls[i].to);
     }
     pk_put8(out, 0);
-
-    pk_letter_faces faces;
-    pk_unpack_letter(letter, &faces);
-    pk_put8(out, letter->piece_count + pk_count_letter_corners(letter) + 1);
-    put_caps(out, &faces, letter->piece_count, false);
-    put_caps(out, &faces, letter->piece_count, true);
 }
 
-static bool put_glyph(pk_job *job, pk_writer *out, const pk_sfx_glyph *glyph, int half_depth)
+static bool put_glyph(pk_job *job, pk_writer *out, const pk_sfx_glyph *glyph, int half_depth,
+                      bool merges)
 {
     pk_letter letter;
     if (!pk_read_letter(job, glyph->letter, &letter))
@@ -45,7 +70,9 @@ static bool put_glyph(pk_job *job, pk_writer *out, const pk_sfx_glyph *glyph, in
     pk_put8(out, pk_sfx_reach(squared_radius));
     pk_put8(out, letter.vertex_count);
     pk_put_bytes(out, letter.vertices, letter.vertex_count * sizeof *letter.vertices);
-    put_faces(out, &letter);
+    pk_join_pieces(&letter);
+    put_walls(out, &letter);
+    put_cap_lists(out, &letter, merges);
     return true;
 }
 
@@ -78,6 +105,35 @@ static void put_glyph_table(pk_writer *out, const pk_sfx_text *text, const uint3
     }
 }
 
+static bool put_shapes(pk_job *job, pk_writer *out, const pk_sfx_text *text, bool merges,
+                       uint32_t *offsets)
+{
+    for (uint32_t i = 0; i < text->glyphs.count; i++) {
+        if (text->glyphs.items[i].letter.size == 0)
+            continue;
+        offsets[i] = (uint32_t)out->size;
+        if (!put_glyph(job, out, &text->glyphs.items[i], text->half_depth, merges))
+            return false;
+    }
+    return true;
+}
+
+/* Merged caps only save time, so they are left out where the bank has no room for them. */
+static bool put_shapes_to_fit(pk_job *job, pk_writer *out, const pk_sfx_text *text,
+                              uint32_t *offsets)
+{
+    enum { TABLE_HEAD_BYTES = 6 };
+    size_t start = out->size;
+    size_t table_bytes = TABLE_HEAD_BYTES + (size_t)text->glyphs.count * PK_SFX_GLYPH_ROW_BYTES +
+                         (size_t)text->placements.count * PK_SFX_PLACEMENT_BYTES;
+    if (!put_shapes(job, out, text, true, offsets))
+        return false;
+    if (out->size + table_bytes <= PK_SFX_MAX_BLOCK_BYTES)
+        return true;
+    out->size = start;
+    return put_shapes(job, out, text, false, offsets);
+}
+
 bool pk_sfx_write_text(pk_job *job, const pk_sfx_text *text, const pk_sfx_palette *palette,
                        pk_bytes *block)
 {
@@ -85,13 +141,8 @@ bool pk_sfx_write_text(pk_job *job, const pk_sfx_text *text, const pk_sfx_palett
     pk_writer out = pk_sfx_begin_block(job, &header, 3, palette);
     uint32_t *offsets = PK_NEW(&job->arena, uint32_t, text->glyphs.count);
     pk_begin_section(&out, &header, "SHAP", 1);
-    for (uint32_t i = 0; i < text->glyphs.count; i++) {
-        if (text->glyphs.items[i].letter.size == 0)
-            continue;
-        offsets[i] = (uint32_t)out.size;
-        if (!put_glyph(job, &out, &text->glyphs.items[i], text->half_depth))
-            return false;
-    }
+    if (!put_shapes_to_fit(job, &out, text, offsets))
+        return false;
     pk_end_section(&out, &header);
     pk_begin_section(&out, &header, "GLYF", 1);
     put_glyph_table(&out, text, offsets);

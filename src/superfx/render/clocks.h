@@ -6,17 +6,19 @@
 enum {
     /* Once for each object, mostly from ROM. A clipped core is shorter, so more of a letter's
      * set-up lies in the cache. */
-    PK_CLOCKS_GLYPH = 1900,
+    PK_CLOCKS_GLYPH = 1920,
+    PK_CLOCKS_FLAT_GLYPH = 1370,
     PK_CLOCKS_NEXT_GLYPH = 850,
     PK_CLOCKS_LETTER = 3180,
     PK_CLOCKS_CLIPPED_LETTER = 2510,
     PK_CLOCKS_MESH = 1620,
 
     PK_CLOCKS_PRISM_VERTEX = 127,
+    PK_CLOCKS_FLAT_VERTEX = 40,
     PK_CLOCKS_MESH_VERTEX = 108,
     PK_CLOCKS_LETTER_COORDINATE = 54, /* the check of its size */
 
-    PK_CLOCKS_WALL_TEST = 62,
+    PK_CLOCKS_WALL_TEST = 52,
     PK_CLOCKS_WALL = 54,
     PK_CLOCKS_POLYGON = 17,
     PK_CLOCKS_POLYGON_CORNER = 13,
@@ -30,7 +32,8 @@ enum {
     PK_CLOCKS_FILL = 27,
     PK_CLOCKS_FILL_CORNER = 11,
     PK_CLOCKS_LEVEL_EDGE = 20,
-    PK_CLOCKS_EDGE = 40,
+    PK_CLOCKS_EDGE = 33,
+    PK_CLOCKS_STRAIGHTENING = 7,
     PK_CLOCKS_TRAPEZOID = 29,
     PK_CLOCKS_ROW = 19,
     PK_CLOCKS_CLIPPED_TRAPEZOID = 20,

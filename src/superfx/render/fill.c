@@ -3,7 +3,7 @@
 #include "base/maths.h"
 #include "superfx/render/clocks.h"
 
-enum { HALF_PIXEL = 128, UPRIGHT_ROWS = 8, SHORT_ROWS = 5, ALL_PIXELS = 0xFF };
+enum { HALF_PIXEL = 128, UPRIGHT_ROWS = 8, SHORT_ROWS = 4, ALL_PIXELS = 0xFF };
 
 typedef struct edge {
     int end;           /* in the ring */
@@ -85,7 +85,8 @@ static bool start_edge(pk_sfx_filler *filler, edge *side, const pk_sfx_point *ri
     if (rows <= 0)
         return false;
     int run = (int16_t)(to - from);
-    if (rows >= UPRIGHT_ROWS && pk_sfx_mult(run >> 8, run >> 8) <= 1)
+    filler->clocks += filler->straightens_edges ? PK_CLOCKS_STRAIGHTENING : 0;
+    if (filler->straightens_edges && rows >= UPRIGHT_ROWS && pk_sfx_mult(run >> 8, run >> 8) <= 1)
         run = 0;
     int product = run * (INT16_MAX / rows);
     side->slope = (uint16_t)(product >> 15);

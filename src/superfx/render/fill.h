@@ -8,7 +8,7 @@ typedef uint16_t pk_sfx_point;
 
 typedef struct pk_sfx_filler {
     pk_sfx_bitmap *bitmap;
-    bool is_clipped, writes_rectangles;
+    bool is_clipped, writes_rectangles, straightens_edges;
     int offset_x, offset_y; /* from the points to the bitmap; 0 unless it is clipped */
     uint32_t clocks;
     int held_row, held_column; /* the eight pixels that PLOT is gathering */

@@ -25,8 +25,9 @@ pk_sfx_pose pk_sfx_make_pose(const pk_sfx_object *object)
     int sine_y = sine(object->angle_y), cosine_y = sine(object->angle_y + QUARTER_TURN);
     int facing_x = pk_sfx_fmult(sine_y, cosine_x), facing_z = pk_sfx_fmult(cosine_y, cosine_x);
     int twice = 2 * object->scale, four_times = 4 * object->scale;
+    bool is_glyph = object->kind == PK_SFX_GLYPH || object->kind == PK_SFX_NEXT_GLYPH;
     return (pk_sfx_pose){
-        .rotation = {{scale_to_nearest(cosine_y, twice), 0, scale_to_nearest(sine_y, -twice)},
+        .rotation = {{scale_to_nearest(cosine_y, twice), 0, -scale_to_nearest(sine_y, twice)},
                      {scale_to_nearest(pk_sfx_fmult(sine_y, sine_x), four_times),
                       scale_to_nearest(cosine_x, twice),
                       scale_to_nearest(pk_sfx_fmult(cosine_y, sine_x), four_times)},
@@ -35,6 +36,7 @@ pk_sfx_pose pk_sfx_make_pose(const pk_sfx_object *object)
         .facing = {facing_x, -(sine_x >> 1), facing_z},
         .centre_x = object->centre_x,
         .centre_y = object->centre_y,
+        .is_flat = is_glyph && object->scale <= PK_SFX_LARGEST_FLAT_SCALE,
     };
 }
 
@@ -50,7 +52,7 @@ pk_sfx_point pk_sfx_project(const pk_sfx_pose *pose, int x, int y, int z)
         const int *row = pose->rotation[axis];
         seen[axis] = row[0] * x + row[1] * y + row[2] * z;
     }
-    int depth = (int8_t)(seen[2] >> 8);
+    int depth = pose->is_flat ? 0 : (int8_t)(seen[2] >> 8);
     int growth = pk_min(INT16_MAX, 65536 * FOCAL_LENGTH / (FOCAL_LENGTH + depth) - 65536);
     return (pk_sfx_point)(to_pixel(seen[0], growth, pose->centre_x) << 8 |
                           to_pixel(seen[1], growth, pose->centre_y));

@@ -8,6 +8,7 @@ typedef struct pk_sfx_pose {
     int rotation[3][3];     /* a row for each of x, y and z, in 256ths of a pixel for a unit */
     int facing[3];          /* the line of sight in the model's space, where 0x4000 is 1 */
     int centre_x, centre_y; /* in the frame of the points */
+    bool is_flat;           /* without perspective */
 } pk_sfx_pose;
 
 pk_sfx_pose pk_sfx_make_pose(const pk_sfx_object *object);

@@ -47,7 +47,7 @@ static const uint8_t *project_prism(drawing *d, const uint8_t *at, int half_dept
         d->points[2 * i] = pk_sfx_project(&d->pose, (int8_t)at[0], (int8_t)at[1], -half_depth);
         d->points[2 * i + 1] = pk_sfx_project(&d->pose, (int8_t)at[0], (int8_t)at[1], half_depth);
     }
-    d->filler.clocks += count * PK_CLOCKS_PRISM_VERTEX;
+    d->filler.clocks += count * (d->pose.is_flat ? PK_CLOCKS_FLAT_VERTEX : PK_CLOCKS_PRISM_VERTEX);
     return at;
 }
 
@@ -85,15 +85,25 @@ static bool shows_back(const drawing *d)
     return d->pose.facing[2] < 0;
 }
 
+static int choose_caps(const drawing *d)
+{
+    bool rises = d->pose.rotation[1][0] * d->pose.rotation[1][1] < 0;
+    int merged = rises ? PK_SFX_RISING_CAPS : PK_SFX_FALLING_CAPS;
+    return (d->pose.is_flat ? merged : PK_SFX_CONVEX_CAPS) + shows_back(d);
+}
+
 static void draw_glyph(drawing *d, const uint8_t *at)
 {
-    d->filler.clocks += d->object->kind == PK_SFX_GLYPH ? PK_CLOCKS_GLYPH : PK_CLOCKS_NEXT_GLYPH;
+    if (d->object->kind == PK_SFX_NEXT_GLYPH)
+        d->filler.clocks += PK_CLOCKS_NEXT_GLYPH;
+    else
+        d->filler.clocks += d->pose.is_flat ? PK_CLOCKS_FLAT_GLYPH : PK_CLOCKS_GLYPH;
     pk_sfx_shade_slots(&d->pose, at[0], at[1], d->slot_colors);
     choose_frame(d, at[3]);
     for (at = project_prism(d, at + 4, at[2]); *at; at += 3)
         draw_wall(d, at[1] / 2, at[2] / 2, at[0]);
-    at += 2 + (shows_back(d) ? at[1] : 0);
-    while (*at)
+    at += 1 + choose_caps(d);
+    for (at += *at; *at;)
         at = draw_polygon(d, at + 1, *at + 1, d->slot_colors[0]);
 }
 
@@ -203,6 +213,7 @@ uint32_t pk_sfx_draw(pk_sfx_bitmap *bitmap, const pk_sfx_object *object)
     drawing d = {object,
                  {bitmap, .writes_rectangles = object->kind != PK_SFX_MESH},
                  pk_sfx_make_pose(object)};
+    d.filler.straightens_edges = !d.pose.is_flat;
     if (object->kind == PK_SFX_GLYPH || object->kind == PK_SFX_NEXT_GLYPH)
         draw_glyph(&d, object->model);
     else if (object->kind == PK_SFX_LETTER)

@@ -18,6 +18,10 @@ typedef enum pk_sfx_kind {
     PK_SFX_NEXT_GLYPH
 } pk_sfx_kind;
 
+/* Up to this scale a glyph is drawn without perspective, which would move a typical corner by a
+ * tenth of a pixel. */
+enum { PK_SFX_LARGEST_FLAT_SCALE = 52 };
+
 typedef struct pk_sfx_object {
     pk_sfx_kind kind;
     const uint8_t *model; /* in a block or .letter data that its reader has accepted */
