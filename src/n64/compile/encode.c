@@ -10,6 +10,8 @@ typedef struct encoder {
     uint32_t vertices_address;
     pk_n64_texture_place *places;
     uint32_t *table_entries; /* for each of the scene's materials, its index plus one */
+    bool is_posed;           /* the list being written loads the bones' matrices */
+    uint32_t bone;           /* whose matrix it loaded last, or PK_NONE */
 } encoder;
 
 static uint32_t next_address(const encoder *state)
@@ -21,8 +23,11 @@ static void put_vertices(encoder *state)
 {
     const pk_n64_model *model = state->model;
     state->vertices_address = next_address(state);
-    for (uint32_t i = 0; i < model->plan.vertices.count; i++)
-        pk_put_n64_vertex(&state->out, &model->vertices[model->plan.vertices.items[i]]);
+    for (uint32_t i = 0; i < model->plan.vertices.count; i++) {
+        pk_n64_vertex vertex = model->vertices[model->plan.vertices.items[i]];
+        vertex.flag = 0;
+        pk_put_n64_vertex(&state->out, &vertex);
+    }
 }
 
 static uint32_t put_aligned(encoder *state, const uint8_t *bytes, size_t size)
@@ -76,11 +81,22 @@ static void begin_run(encoder *state, uint32_t surface)
         PK_PUSH(state->out.arena, &table->runs, (pk_n64_run){(uint32_t)state->out.size, material});
 }
 
+/* The runtime has multiplied each bone's matrix by the game's, so the RSP need only load it. */
+static void load_bone(encoder *state, uint32_t bone)
+{
+    uint32_t address = pk_segmented(state->table.bone_segment, bone * PK_MATRIX_BYTES);
+    uint32_t flags = state->bone == PK_NONE ? PK_G_MTX_LOAD | PK_G_MTX_PUSH : PK_G_MTX_LOAD;
+    pk_put_gfx(&state->out, pk_sp_matrix(address, flags));
+    state->bone = bone;
+}
+
 static void put_batch(encoder *state, const pk_batch *batch)
 {
     const pk_batch_plan *plan = &state->model->plan;
     for (uint32_t i = 0; i < batch->load_count; i++) {
         pk_vertex_load load = plan->loads.items[batch->first_load + i];
+        if (state->is_posed && load.bone != state->bone)
+            load_bone(state, load.bone);
         uint32_t address = state->vertices_address + load.first_vertex * PK_VERTEX_BYTES;
         pk_put_gfx(&state->out, pk_sp_vertex(address, load.count, load.first_slot));
     }
@@ -99,6 +115,7 @@ static uint32_t put_list(encoder *state, bool translucent)
     pk_n64_list_writer list = {
         .out = &state->out, .textures = model->fitted->textures.items, .places = state->places};
     uint32_t offset = (uint32_t)state->out.size, group = PK_NONE;
+    state->bone = PK_NONE;
     for (uint32_t i = 0; i < model->plan.batches.count; i++) {
         const pk_batch *batch = &model->plan.batches.items[i];
         const pk_n64_draw *draw = &model->draws[batch->group];
@@ -113,8 +130,23 @@ static uint32_t put_list(encoder *state, bool translucent)
     }
     if (group == PK_NONE)
         return 0;
+    if (state->is_posed)
+        pk_put_gfx(&state->out, pk_sp_pop_matrices(1));
     pk_n64_end_list(&list);
     return offset;
+}
+
+/* Vertices are stored in the rest pose, so the lists without their matrix commands draw that. */
+static void put_lists(encoder *state)
+{
+    pk_n64_table *table = &state->table;
+    table->opaque_list = put_list(state, false);
+    table->translucent_list = put_list(state, true);
+    if (!table->bone_count)
+        return;
+    state->is_posed = true;
+    table->posed_opaque_list = put_list(state, false);
+    table->posed_translucent_list = put_list(state, true);
 }
 
 /* Enough for most blocks, so that the writer seldom has to move one. */
@@ -137,7 +169,7 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model, uint32_t segm
     };
     pk_block_header header = {.units_per_metre = model->units_per_metre, .bounds = model->bounds};
     pk_reserve(&state.out, likely_bytes(model));
-    pk_n64_begin_block(&state.out);
+    pk_n64_begin_block(&state.out, &state.table);
 
     pk_begin_section(&state.out, &header, PK_N64_VERTICES, PK_DMA_ALIGNMENT);
     put_vertices(&state);
@@ -148,8 +180,7 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model, uint32_t segm
     pk_end_section(&state.out, &header);
 
     pk_begin_section(&state.out, &header, PK_N64_COMMANDS, PK_DMA_ALIGNMENT);
-    state.table.opaque_list = put_list(&state, false);
-    state.table.translucent_list = put_list(&state, true);
+    put_lists(&state);
     pk_end_section(&state.out, &header);
     return pk_n64_finish_block(&state.out, &header, &state.table);
 }

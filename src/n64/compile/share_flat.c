@@ -237,7 +237,7 @@ pk_shared_mesh pk_share_flat(pk_job *job, const pk_welded_mesh *welded, pk_effor
         put_group(&out, &work, group);
     pk_release(&scratch);
     return (pk_shared_mesh){
-        {mesh->vertex_count, out.triangle_count, out.group_count, out.indices, out.groups},
+        {mesh->vertex_count, out.triangle_count, out.group_count, out.indices, out.groups, mesh->bones},
         out.shading};
 }
 

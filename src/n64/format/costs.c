@@ -5,7 +5,7 @@
 
 typedef struct costs {
     uint32_t triangles, vertices_loaded, unique_vertices;
-    uint32_t load_commands, triangle_commands, commands;
+    uint32_t load_commands, triangle_commands, matrix_loads, commands;
     uint32_t tmem_bytes, texture_loads, state_changes;
 } costs;
 
@@ -70,6 +70,9 @@ static void count_command(void *context, const pk_n64_state *state, const pk_n64
         row->load_commands++;
         row->vertices_loaded += command->load.count;
         break;
+    case PK_N64_MATRIX:
+        row->matrix_loads++;
+        break;
     case PK_N64_TEXTURE:
     case PK_N64_GEOMETRY_MODE:
     case PK_N64_OTHER_MODE_HIGH:
@@ -100,6 +103,7 @@ static void add_costs(costs *total, const costs *row)
     total->vertices_loaded += row->vertices_loaded;
     total->load_commands += row->load_commands;
     total->triangle_commands += row->triangle_commands;
+    total->matrix_loads += row->matrix_loads;
     total->commands += row->commands;
     total->tmem_bytes = pk_max((int)total->tmem_bytes, (int)row->tmem_bytes);
     total->texture_loads += row->texture_loads;
@@ -110,12 +114,14 @@ static void add_costs(costs *total, const costs *row)
  * a list of its own. */
 static void report_costs(pk_tree *report, const costs *row, uint32_t materials_drawn)
 {
-    int64_t geometry_commands = row->load_commands + row->triangle_commands + materials_drawn;
+    int64_t geometry_commands = row->load_commands + row->triangle_commands + row->matrix_loads + materials_drawn;
     pk_add_integer(report, "triangles", row->triangles);
     pk_add_integer(report, "vertices_loaded", row->vertices_loaded);
     pk_add_integer(report, "unique_vertices", row->unique_vertices);
     pk_add_integer(report, "load_commands", row->load_commands);
     pk_add_integer(report, "triangle_commands", row->triangle_commands);
+    if (row->matrix_loads)
+        pk_add_integer(report, "matrix_loads", row->matrix_loads);
     pk_add_integer(report, "commands", row->commands);
     pk_add_integer(report, "geometry_bytes",
                    (int64_t)row->vertices_loaded * PK_VERTEX_BYTES +
@@ -136,6 +142,8 @@ static void report_counts(pk_tree *report, const pk_n64_block *block, const cost
     }
     pk_add_text(report, "microcode", "f3dex2");
     pk_add_integer(report, "segment", table->segment);
+    if (table->bone_count)
+        pk_add_integer(report, "bone_segment", table->bone_segment);
     report_costs(report, &total, materials_drawn);
     pk_describe_block_header(&block->header, report);
 
@@ -163,7 +171,7 @@ bool pk_n64_describe(pk_job *job, pk_bytes bytes, pk_tree *report)
                             .vertex_numbers = numbers,
                             .first_users = PK_NEW(&scratch, uint32_t, number_count)};
     pk_n64_visitor visitor = {.context = &counter, .command = count_command};
-    bool is_decoded = pk_n64_decode(job, &block, PK_N64_DRAW_ALL, &visitor);
+    bool is_decoded = pk_n64_decode(job, &block, pk_n64_main_entry(&block.table), &visitor);
     if (is_decoded) {
         count_later_uses(&counter);
         report_counts(report, &block, &counter);

@@ -17,6 +17,8 @@ typedef struct list_walk {
     uint64_t loaded_slots;
     uint64_t scaled_slots; /* loaded since the list first set the texture's scale */
     bool has_scale;
+    bool is_posed;   /* by its entry point */
+    bool has_pushed; /* the game's matrix is on the stack, and a bone's is loaded */
 
     pk_n64_span span; /* the offsets for which `state.material` holds */
 } list_walk;
@@ -29,7 +31,7 @@ static void fill_slots(pk_n64_machine *machine, uint32_t offset, int first_slot,
     for (int i = 0; i < count; i++)
         state->slots[first_slot + i] =
             (pk_n64_slot){pk_load_n64_vertex(bytes + i * PK_VERTEX_BYTES), index + i,
-                          state->geometry_mode, state->texture.scale_s, state->texture.scale_t};
+                          state->geometry_mode, state->texture.scale_s, state->texture.scale_t, state->bone};
 }
 
 static bool load_vertices(list_walk *walk, const pk_n64_command *command)
@@ -41,6 +43,8 @@ static bool load_vertices(list_walk *walk, const pk_n64_command *command)
         return pk_n64_refuse(machine,
                              "%d vertices are loaded at slot %d, and slots run from 0 to %d", count,
                              first, PK_F3DEX2_SLOTS - 1);
+    if (walk->is_posed && !walk->has_pushed)
+        return pk_n64_refuse(machine, "a posed list loads vertices with no bone's matrix");
     uint32_t offset;
     if (!pk_n64_resolve(machine, "vertices", command->load.address, count * PK_VERTEX_BYTES,
                         vertices, &offset))
@@ -54,6 +58,30 @@ static bool load_vertices(list_walk *walk, const pk_n64_command *command)
         walk->scaled_slots |= slots;
     if (walk->visitor.command || walk->visitor.triangle)
         fill_slots(machine, offset, first, count);
+    return true;
+}
+
+static bool load_bone(list_walk *walk, const pk_n64_command *command)
+{
+    pk_n64_machine *machine = &walk->machine;
+    const pk_n64_table *table = &machine->block->table;
+    uint32_t offset = command->matrix.address - pk_segmented(table->bone_segment, 0);
+    if (offset % PK_MATRIX_BYTES != 0 || offset / PK_MATRIX_BYTES >= table->bone_count)
+        return pk_n64_refuse(machine, "the matrix at 0x%08X is none of the %u in the bones' segment, %u",
+                             command->matrix.address, table->bone_count, table->bone_segment);
+    if (command->matrix.flags != (walk->has_pushed ? PK_G_MTX_LOAD : PK_G_MTX_LOAD | PK_G_MTX_PUSH))
+        return pk_n64_refuse(machine, "a bone's matrix must replace the model-view matrix, and only "
+                                      "the first must push the game's");
+    walk->has_pushed = true;
+    machine->state.bone = offset / PK_MATRIX_BYTES;
+    return true;
+}
+
+static bool pop_bone(list_walk *walk, const pk_n64_command *command)
+{
+    if (!walk->has_pushed || command->count != 1)
+        return pk_n64_refuse(&walk->machine, "the list pops a matrix that it did not push");
+    walk->has_pushed = false;
     return true;
 }
 
@@ -112,7 +140,7 @@ static bool jump(list_walk *walk, const pk_n64_command *command)
         walk->returns[walk->depth++] = walk->next_offset;
     }
     /* The header's own commands were checked when the block was read. */
-    if (machine->offset < PK_N64_HEADER_BYTES) {
+    if (machine->offset < pk_n64_header_bytes(&machine->block->table)) {
         walk->next_offset = command->list_address % PK_SEGMENT_BYTES;
         return true;
     }
@@ -129,6 +157,14 @@ static bool run_command(list_walk *walk, const pk_n64_command *command)
         return draw_triangles(walk, command);
     case PK_N64_LOAD_VERTICES:
         return load_vertices(walk, command);
+    case PK_N64_MATRIX:
+        if (walk->is_posed)
+            return load_bone(walk, command);
+        break;
+    case PK_N64_POP_MATRICES:
+        if (walk->is_posed)
+            return pop_bone(walk, command);
+        break;
     case PK_N64_CALL:
     case PK_N64_BRANCH:
         return jump(walk, command);
@@ -182,7 +218,8 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
                                   .tmem_is_busy = true,
                                   .busy_tiles = UINT8_MAX},
                       .visitor = visitor ? *visitor : (pk_n64_visitor){0},
-                      .next_offset = entry};
+                      .next_offset = entry,
+.is_posed = entry >= PK_N64_DRAW_POSED};
     uint32_t end = block->commands.offset + block->commands.size_bytes;
     uint32_t limit =
         block->commands.size_bytes / PK_GFX_BYTES * COMMANDS_PER_STORED_COMMAND + SPARE_COMMANDS;
@@ -202,13 +239,20 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
         if (visitor)
             visit(&walk, &command);
     }
+    if (walk.has_pushed)
+        return pk_n64_refuse(&walk.machine, "the list ends without popping the game's matrix");
     return true;
 }
 
 bool pk_n64_validate(pk_job *job, pk_bytes bytes, pk_n64_block *block)
 {
-    /* The opaque list starts the whole, so only the translucent one needs a walk of its own. */
-    return pk_n64_read_block(job, bytes, block) &&
-           pk_n64_decode(job, block, PK_N64_DRAW_ALL, NULL) &&
-           pk_n64_decode(job, block, PK_N64_DRAW_TRANSLUCENT, NULL);
+    /* The opaque list starts the whole, so only its matrix stack needs a walk of its own. */
+    static const pk_n64_entry entries[] = {PK_N64_DRAW_ALL, PK_N64_DRAW_TRANSLUCENT, PK_N64_DRAW_POSED,
+        PK_N64_DRAW_POSED_OPAQUE, PK_N64_DRAW_POSED_TRANSLUCENT};
+    if (!pk_n64_read_block(job, bytes, block))
+        return false;
+    for (size_t i = 0; i < PK_COUNT(entries); i++)
+        if (entries[i] < pk_n64_header_bytes(&block->table) && !pk_n64_decode(job, block, entries[i], NULL))
+            return false;
+    return true;
 }

@@ -13,6 +13,7 @@ typedef struct pk_n64_slot {
     uint32_t index;            /* in the vertex section */
     uint32_t geometry_mode;    /* PK_G_LIGHTING says whether it holds a normal or a colour */
     uint16_t scale_s, scale_t; /* fractions of 65536 */
+    uint32_t bone;             /* whose matrix was loaded, in a posed list */
 } pk_n64_slot;
 
 typedef struct pk_n64_tile_state {
@@ -26,6 +27,7 @@ typedef struct pk_n64_state {
     pk_n64_slot slots[PK_F3DEX2_SLOTS];
     uint32_t geometry_mode;
     pk_n64_texture_state texture;
+    uint32_t bone;
 
     uint32_t other_mode_high, other_mode_low;
     pk_gfx combiner;                                        /* for pk_unpack_combine */

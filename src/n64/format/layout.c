@@ -8,9 +8,9 @@
 
 enum { RUN_BYTES = 6 };
 
-void pk_n64_begin_block(pk_writer *out)
+void pk_n64_begin_block(pk_writer *out, const pk_n64_table *table)
 {
-    pk_put_zeros(out, PK_N64_HEADER_BYTES);
+    pk_put_zeros(out, pk_n64_header_bytes(table));
 }
 
 static void put_table(pk_writer *out, const pk_n64_table *table)
@@ -29,6 +29,11 @@ static void put_table(pk_writer *out, const pk_n64_table *table)
         pk_put_text(out, table->material_names.items[i]);
         pk_put8(out, 0);
     }
+    if (table->bone_count) {
+        pk_put8(out, table->bone_segment);
+        pk_put32(out, table->posed_opaque_list);
+        pk_put32(out, table->posed_translucent_list);
+    }
 }
 
 static pk_gfx go_to(const pk_n64_table *table, uint32_t list)
@@ -41,19 +46,34 @@ typedef struct fixed_command {
     pk_gfx command;
 } fixed_command;
 
-enum { FIXED_COMMAND_COUNT = 5 };
+enum { MOST_FIXED_COMMANDS = 9 };
+
+/* Two commands that draw both lists. */
+static void list_both(const pk_n64_table *table, uint32_t offset, uint32_t opaque,
+                      uint32_t translucent, fixed_command commands[2])
+{
+    pk_gfx call = pk_sp_display_list(pk_segmented(table->segment, opaque));
+    commands[0] = (fixed_command){offset, opaque && translucent ? call : go_to(table, opaque | translucent)};
+    commands[1] = (fixed_command){offset + PK_GFX_BYTES, go_to(table, translucent)};
+}
 
 /* The commands in the header follow from the table. A model with one list pays for no call. */
-static void list_fixed_commands(const pk_n64_table *table, fixed_command *commands)
+static int list_fixed_commands(const pk_n64_table *table, fixed_command *commands)
 {
     uint32_t opaque = table->opaque_list, translucent = table->translucent_list;
     uint32_t all = opaque && translucent ? PK_N64_CALL_BOTH : opaque | translucent;
-    pk_gfx call = pk_sp_display_list(pk_segmented(table->segment, opaque));
     commands[0] = (fixed_command){PK_N64_DRAW_ALL, go_to(table, all)};
     commands[1] = (fixed_command){PK_N64_DRAW_OPAQUE, go_to(table, opaque)};
     commands[2] = (fixed_command){PK_N64_DRAW_TRANSLUCENT, go_to(table, translucent)};
-    commands[3] = (fixed_command){PK_N64_CALL_BOTH, opaque ? call : go_to(table, translucent)};
-    commands[4] = (fixed_command){PK_N64_CALL_BOTH + PK_GFX_BYTES, go_to(table, translucent)};
+    list_both(table, PK_N64_CALL_BOTH, opaque, translucent, &commands[3]);
+    if (!table->bone_count)
+        return 5;
+    opaque = table->posed_opaque_list;
+    translucent = table->posed_translucent_list;
+    list_both(table, PK_N64_DRAW_POSED, opaque, translucent, &commands[5]);
+    commands[7] = (fixed_command){PK_N64_DRAW_POSED_OPAQUE, go_to(table, opaque)};
+    commands[8] = (fixed_command){PK_N64_DRAW_POSED_TRANSLUCENT, go_to(table, translucent)};
+    return MOST_FIXED_COMMANDS;
 }
 
 pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n64_table *table)
@@ -63,9 +83,8 @@ pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n
     pk_end_section(out, header);
     assert(header->section_count <= PK_N64_MAX_SECTIONS);
 
-    fixed_command commands[FIXED_COMMAND_COUNT];
-    list_fixed_commands(table, commands);
-    for (int i = 0; i < FIXED_COMMAND_COUNT; i++)
+    fixed_command commands[MOST_FIXED_COMMANDS];
+    for (int i = 0, count = list_fixed_commands(table, commands); i < count; i++)
         pk_store_gfx(out->data + commands[i].offset, commands[i].command);
     memcpy(header->entry, out->data, sizeof header->entry);
     header->kind = PK_BLOCK_N64_MODEL;
@@ -73,9 +92,9 @@ pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n
 }
 
 /* The sections keep to their own bytes, so that each byte of the block has one meaning. */
-static bool check_sections(pk_job *job, const pk_block_header *header)
+static bool check_sections(pk_job *job, const pk_block_header *header, uint32_t header_bytes)
 {
-    uint32_t end = PK_N64_HEADER_BYTES;
+    uint32_t end = header_bytes;
     for (uint32_t i = 0; i < header->section_count; i++) {
         const pk_section *section = &header->sections[i];
         uint32_t at = PK_BLOCK_FIXED_BYTES + i * PK_BLOCK_SECTION_BYTES;
@@ -108,6 +127,28 @@ static bool is_command(const pk_n64_block *block, uint32_t offset)
 {
     return offset - block->commands.offset < block->commands.size_bytes &&
            offset % PK_GFX_BYTES == 0;
+}
+
+/* Each may be absent. */
+static bool are_lists(const pk_n64_block *block, uint32_t opaque, uint32_t translucent)
+{
+    return (!opaque || is_command(block, opaque)) && (!translucent || is_command(block, translucent));
+}
+
+static bool read_posed_lists(pk_job *job, pk_reader *in, pk_n64_block *block)
+{
+    pk_n64_table *table = &block->table;
+    size_t offset = in->offset;
+    table->bone_segment = pk_get8(in);
+    table->posed_opaque_list = pk_get32(in);
+    table->posed_translucent_list = pk_get32(in);
+    if (in->overrun)
+        return pk_fail(job, "at offset 0x%zX: the table is cut off", offset);
+    if (table->bone_segment >= PK_SEGMENT_COUNT || table->bone_segment == table->segment)
+        return pk_fail(job, "at offset 0x%zX: the bones' segment is out of range, or is the block's own", offset);
+    if (!are_lists(block, table->posed_opaque_list, table->posed_translucent_list))
+        return pk_fail(job, "at offset 0x%zX: a posed list does not start at a command", offset);
+    return true;
 }
 
 static bool read_runs(pk_job *job, pk_reader *in, uint32_t material_count, pk_n64_block *block)
@@ -157,18 +198,17 @@ static bool read_table(pk_job *job, pk_section section, pk_n64_block *block)
     if (table->segment >= PK_SEGMENT_COUNT || material_count > PK_MAX_MATERIALS + 1)
         return pk_fail(job, "at offset 0x%X: the segment or the material count is out of range",
                        section.offset);
-    if ((table->opaque_list && !is_command(block, table->opaque_list)) ||
-        (table->translucent_list && !is_command(block, table->translucent_list)))
+    if (!are_lists(block, table->opaque_list, table->translucent_list))
         return pk_fail(job, "at offset 0x%X: a list does not start at a command", section.offset);
     return read_runs(job, &in, material_count, block) &&
-           read_names(job, &in, material_count, table);
+           read_names(job, &in, material_count, table) &&
+(!table->bone_count || read_posed_lists(job, &in, block));
 }
 
 static bool check_entry_points(pk_job *job, const pk_n64_block *block)
 {
-    fixed_command commands[FIXED_COMMAND_COUNT];
-    list_fixed_commands(&block->table, commands);
-    for (int i = 0; i < FIXED_COMMAND_COUNT; i++)
+    fixed_command commands[MOST_FIXED_COMMANDS];
+    for (int i = 0, count = list_fixed_commands(&block->table, commands); i < count; i++)
         if (pk_load_gfx(block->bytes.data + commands[i].offset) != commands[i].command)
             return pk_fail(job, "at offset 0x%X: the entry point does not lead to the table's list",
                            commands[i].offset);
@@ -192,7 +232,7 @@ bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
         block->texels = *texels;
 
     pk_section table = {0};
-    return check_sections(job, header) &&
+    return read_rig(job, block) && check_sections(job, header, pk_n64_header_bytes(&block->table)) &&
            find_section(job, header, PK_N64_COMMANDS, PK_GFX_BYTES, &block->commands) &&
            find_section(job, header, PK_N64_VERTICES, PK_VERTEX_BYTES, &block->vertices) &&
            find_section(job, header, PK_N64_TABLE, 1, &table) && read_table(job, table, block) &&

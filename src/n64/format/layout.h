@@ -1,7 +1,7 @@
-/* The N64 model block: the shared header, two entry points at fixed offsets, and four sections.
+/* The N64 model block: the shared header, entry points at fixed offsets, and its sections.
  * docs/bin-format.md lays it out. To write one:
  *
- *     pk_n64_begin_block(&out);
+ *     pk_n64_begin_block(&out, &table);
  *     each section but the table, between pk_begin_section and pk_end_section, aligned to
  *         PK_DMA_ALIGNMENT; an address is pk_segmented(segment, offset in `out`)
  *     pk_n64_finish_block(&out, &header, &table);
@@ -21,11 +21,17 @@ typedef enum pk_n64_entry {
     PK_N64_DRAW_ALL = 0x00,
     PK_N64_DRAW_OPAQUE = 0x80,
     PK_N64_DRAW_TRANSLUCENT = 0x88,
+    /* Only a block with bones has these, which load the matrices in its bone segment. Those above
+     * draw its rest pose, and need none. */
+    PK_N64_DRAW_POSED = 0xA0,
+    PK_N64_DRAW_POSED_OPAQUE = 0xB0,
+    PK_N64_DRAW_POSED_TRANSLUCENT = 0xB8,
 } pk_n64_entry;
 
 enum {
     PK_N64_CALL_BOTH = 0x90,    /* two commands: the list that PK_N64_DRAW_ALL may branch to */
     PK_N64_HEADER_BYTES = 0xA0, /* the first section starts here */
+    PK_N64_POSED_HEADER_BYTES = 0xC0, /* or here, in a block with bones */
     PK_N64_MAX_SECTIONS = (PK_N64_DRAW_OPAQUE - PK_BLOCK_FIXED_BYTES) / PK_BLOCK_SECTION_BYTES,
 };
 
@@ -44,6 +50,8 @@ typedef struct pk_n64_table {
     /* Offsets in the block, or 0 for no list. Each list ends with its own end command, and relies
      * on nothing that the other leaves in the slots or in TMEM. */
     uint32_t opaque_list, translucent_list;
+    /* All 0 without bones. The posed lists are the same two, with their matrix commands. */
+    uint32_t bone_count, bone_segment, posed_opaque_list, posed_translucent_list;
     PK_LIST(const char *) material_names;
     PK_LIST(pk_n64_run) runs; /* by rising offset */
 } pk_n64_table;
@@ -63,7 +71,19 @@ typedef struct pk_n64_block {
     pk_section commands, vertices, texels;
 } pk_n64_block;
 
-void pk_n64_begin_block(pk_writer *out);
+static inline uint32_t pk_n64_header_bytes(const pk_n64_table *table)
+{
+    return table->bone_count ? PK_N64_POSED_HEADER_BYTES : PK_N64_HEADER_BYTES;
+}
+
+/* The entry point by which a game draws all of a model: posed, if it has bones. */
+static inline pk_n64_entry pk_n64_main_entry(const pk_n64_table *table)
+{
+    return table->bone_count ? PK_N64_DRAW_POSED : PK_N64_DRAW_ALL;
+}
+
+/* The table needs only its bone count so far. */
+void pk_n64_begin_block(pk_writer *out, const pk_n64_table *table);
 
 /* Appends the table, and fills in the entry points and the header, of which the caller has set
  * the scale and the bounds. */

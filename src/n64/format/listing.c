@@ -20,6 +20,12 @@ bool pk_n64_make_listing(pk_job *job, pk_bytes bytes, pk_n64_listing *listing)
     listing->is_run[PK_N64_DRAW_OPAQUE / PK_GFX_BYTES] = true;
     listing->is_run[PK_N64_DRAW_TRANSLUCENT / PK_GFX_BYTES] = true;
     pk_n64_visitor visitor = {.context = listing->is_run, .command = mark_command};
+    if (block->table.bone_count) {
+        listing->is_run[PK_N64_DRAW_POSED_OPAQUE / PK_GFX_BYTES] = true;
+        listing->is_run[PK_N64_DRAW_POSED_TRANSLUCENT / PK_GFX_BYTES] = true;
+        if (!pk_n64_decode(job, block, PK_N64_DRAW_POSED, &visitor))
+            return false;
+    }
     return pk_n64_decode(job, block, PK_N64_DRAW_ALL, &visitor);
 }
 
@@ -47,6 +53,19 @@ static void print_address(const void *context, pk_writer *out, uint32_t address)
     pk_put_c_hex(out, address, 8);
 }
 
+static const char *find_posed_heading(const pk_n64_table *table, uint32_t offset)
+{
+    if (offset == PK_N64_DRAW_POSED)
+        return "entry point for everything, posed";
+    if (offset == PK_N64_DRAW_POSED_OPAQUE)
+        return "entry point for opaque faces, posed";
+    if (offset == PK_N64_DRAW_POSED_TRANSLUCENT)
+        return "entry point for translucent faces, posed";
+    if (offset == table->posed_opaque_list)
+        return "posed opaque list";
+    return offset == table->posed_translucent_list ? "posed translucent list" : NULL;
+}
+
 static const char *find_heading(const pk_n64_table *table, uint32_t offset)
 {
     if (offset == PK_N64_DRAW_ALL)
@@ -59,7 +78,9 @@ static const char *find_heading(const pk_n64_table *table, uint32_t offset)
         return "both lists";
     if (offset == table->opaque_list)
         return "opaque list";
-    return offset == table->translucent_list ? "translucent list" : NULL;
+    if (offset == table->translucent_list)
+        return "translucent list";
+    return table->bone_count ? find_posed_heading(table, offset) : NULL;
 }
 
 bool pk_n64_disassemble(pk_job *job, pk_bytes bytes, pk_writer *out)

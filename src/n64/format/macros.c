@@ -39,6 +39,14 @@ static void print_load(pk_writer *out, const pk_n64_command *command,
     pk_put8(out, ')');
 }
 
+static void print_matrix(pk_writer *out, const pk_n64_command *command)
+{
+    uint32_t flags = command->matrix.flags;
+    pk_print(out, "gsSPMatrix(0x%08X, G_MTX_%s | G_MTX_%s | G_MTX_%s)", command->matrix.address,
+             flags & PK_G_MTX_PROJECTION ? "PROJECTION" : "MODELVIEW",
+             flags & PK_G_MTX_LOAD ? "LOAD" : "MUL", flags & PK_G_MTX_PUSH ? "PUSH" : "NOPUSH");
+}
+
 static const char *name_tile(uint32_t tile)
 {
     static const char *const names[PK_TILE_COUNT] = {
@@ -150,6 +158,12 @@ void pk_print_n64_command(pk_writer *out, const pk_n64_command *command,
         break;
     case PK_N64_LOAD_VERTICES:
         print_load(out, command, addresses);
+        break;
+    case PK_N64_MATRIX:
+        print_matrix(out, command);
+        break;
+    case PK_N64_POP_MATRICES:
+        pk_print(out, "gsSPPopMatrixN(G_MTX_MODELVIEW, %u)", command->count);
         break;
     case PK_N64_CALL:
     case PK_N64_BRANCH:

@@ -12,10 +12,15 @@ typedef struct list_array {
     bool is_entry_point;
 } list_array;
 
+typedef struct entry_names {
+    const char *all, *opaque, *translucent;
+} entry_names;
+
 typedef struct source_writer {
     pk_n64_listing listing;
     pk_c_files files;
-    const char *vertices, *texels, *all, *opaque, *translucent;
+    const char *vertices, *texels;
+    entry_names at_rest, posed;
     PK_LIST(list_array) arrays;
 } source_writer;
 
@@ -32,13 +37,26 @@ static const char *make_name(source_writer *writer, const char *ending)
     return pk_c_identifier(names, pk_format(names->arena, "%s_%s", writer->files.prefix, ending));
 }
 
+static entry_names name_entry_points(source_writer *writer, const char *kind)
+{
+    pk_arena *arena = writer->files.names.arena;
+    entry_names names = {.all = make_name(writer, pk_format(arena, "%sdl", kind))};
+    names.opaque = make_name(writer, pk_format(arena, "%sopaque_dl", kind));
+    names.translucent = make_name(writer, pk_format(arena, "%stranslucent_dl", kind));
+    return names;
+}
+
 static list_array start_array(source_writer *writer, uint32_t offset)
 {
     const pk_n64_table *table = &writer->listing.block.table;
     if (offset == table->opaque_list)
-        return (list_array){offset, 0, writer->opaque, true};
+        return (list_array){offset, 0, writer->at_rest.opaque, true};
     if (offset == table->translucent_list)
-        return (list_array){offset, 0, writer->translucent, true};
+        return (list_array){offset, 0, writer->at_rest.translucent, true};
+    if (offset == table->posed_opaque_list)
+        return (list_array){offset, 0, writer->posed.opaque, true};
+    if (offset == table->posed_translucent_list)
+        return (list_array){offset, 0, writer->posed.translucent, true};
     return (list_array){offset, 0, make_name(writer, "part"), false};
 }
 
@@ -46,7 +64,7 @@ static void find_arrays(pk_arena *arena, source_writer *writer)
 {
     bool is_open = false;
     for (pk_n64_line line = {0}; pk_n64_next_line(&writer->listing, &line);) {
-        if (line.command.offset < PK_N64_HEADER_BYTES)
+        if (line.command.offset < pk_n64_header_bytes(&writer->listing.block.table))
             continue;
         if (!is_open)
             PK_PUSH(arena, &writer->arrays, start_array(writer, line.command.offset));
@@ -93,14 +111,23 @@ static void print_pointer(const void *context, pk_writer *out, uint32_t address)
     }
 }
 
+static void declare_entry_points(source_writer *writer, const char *comment, entry_names names)
+{
+    pk_print(&writer->files.header,
+             "/* %s */\nextern const Gfx %s[];\nextern const Gfx %s[];\nextern const Gfx %s[];\n",
+             comment, names.all, names.opaque, names.translucent);
+}
+
 static void write_header(source_writer *writer)
 {
     const pk_block_header *header = &writer->listing.block.header;
     pk_put_c_extent(&writer->files, header->units_per_metre, header->bounds);
-    pk_print(&writer->files.header,
-             "/* Call the first to draw the model, or the other two in a game's own passes. */\n"
-             "extern const Gfx %s[];\nextern const Gfx %s[];\nextern const Gfx %s[];\n",
-             writer->all, writer->opaque, writer->translucent);
+    declare_entry_points(writer, "Call the first to draw the model, or the other two in a game's own passes.", writer->at_rest);
+    const pk_n64_table *table = &writer->listing.block.table;
+    if (table->bone_count) {
+        pk_print(&writer->files.header, "\n#define %s_BONE_SEGMENT %u\n\n", writer->files.macro_prefix, table->bone_segment);
+        declare_entry_points(writer, "The same in a pose: point that segment at the matrices from pk_n64_pose_matrices.", writer->posed);
+    }
     pk_end_c_header(&writer->files);
 }
 
@@ -175,7 +202,7 @@ static void write_arrays(source_writer *writer)
     }
     for (pk_n64_line line = {0}; pk_n64_next_line(&writer->listing, &line);) {
         uint32_t offset = line.command.offset;
-        if (offset < PK_N64_HEADER_BYTES)
+        if (offset < pk_n64_header_bytes(&writer->listing.block.table))
             continue;
         const list_array *array = find_array(writer, offset);
         if (offset == array->offset)
@@ -208,6 +235,23 @@ static void write_entry_point(source_writer *writer, const char *name, uint32_t 
     pk_put_text(&writer->files.source, "};\n");
 }
 
+static void write_entry_points(source_writer *writer)
+{
+    const bool *is_run = writer->listing.is_run;
+    write_entry_point(writer, writer->at_rest.opaque, PK_N64_DRAW_OPAQUE, 1);
+    write_entry_point(writer, writer->at_rest.translucent, PK_N64_DRAW_TRANSLUCENT, 1);
+    if (is_run[PK_N64_CALL_BOTH / PK_GFX_BYTES])
+        write_entry_point(writer, writer->at_rest.all, PK_N64_CALL_BOTH, 2);
+    else
+        write_entry_point(writer, writer->at_rest.all, PK_N64_DRAW_ALL, 1);
+    if (!writer->listing.block.table.bone_count)
+        return;
+    write_entry_point(writer, writer->posed.opaque, PK_N64_DRAW_POSED_OPAQUE, 1);
+    write_entry_point(writer, writer->posed.translucent, PK_N64_DRAW_POSED_TRANSLUCENT, 1);
+    write_entry_point(writer, writer->posed.all, PK_N64_DRAW_POSED,
+                      is_run[PK_N64_DRAW_POSED / PK_GFX_BYTES + 1] ? 2 : 1);
+}
+
 bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artifact *artifact)
 {
     source_writer writer = {.files = pk_begin_c_files(&job->arena, path, preamble)};
@@ -215,9 +259,8 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
         return false;
     writer.vertices = make_name(&writer, "vertices");
     writer.texels = make_name(&writer, "texels");
-    writer.all = make_name(&writer, "dl");
-    writer.opaque = make_name(&writer, "opaque_dl");
-    writer.translucent = make_name(&writer, "translucent_dl");
+    writer.at_rest = name_entry_points(&writer, "");
+    writer.posed = name_entry_points(&writer, "posed_");
     find_arrays(&job->arena, &writer);
 
     enum { TEXT_PER_BYTE = 7 }; /* enough for nearly every model, so the text is never moved */
@@ -225,12 +268,7 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     write_header(&writer);
     write_data(&writer);
     write_arrays(&writer);
-    write_entry_point(&writer, writer.opaque, PK_N64_DRAW_OPAQUE, 1);
-    write_entry_point(&writer, writer.translucent, PK_N64_DRAW_TRANSLUCENT, 1);
-    if (writer.listing.is_run[PK_N64_CALL_BOTH / PK_GFX_BYTES])
-        write_entry_point(&writer, writer.all, PK_N64_CALL_BOTH, 2);
-    else
-        write_entry_point(&writer, writer.all, PK_N64_DRAW_ALL, 1);
+    write_entry_points(&writer);
     pk_add_c_files(&job->arena, &writer.files, artifact);
     return true;
 }

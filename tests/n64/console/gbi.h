@@ -31,6 +31,10 @@ typedef union {
 #define gsSPBranchList(list) COMMAND(0xDE, 0x10000, list)
 #define gsSPEndDisplayList() COMMAND(0xDF, 0, 0)
 
+enum { G_MTX_MODELVIEW = 0, G_MTX_NOPUSH = 0, G_MTX_PUSH = 1, G_MTX_LOAD = 2 };
+#define gsSPMatrix(matrix, flags) COMMAND(0xDA, 0x380000 | ((flags) ^ G_MTX_PUSH), matrix)
+#define gsSPPopMatrixN(stack, count) COMMAND(0xD8, 0x380002, 64 * (count))
+
 enum { G_OFF, G_ON };
 #define gsSPTexture(s, t, level, tile, on) \
     COMMAND(0xD7, AT(level, 11, 3) | AT(tile, 8, 3) | 2 * (on), AT(s, 16, 16) | (t))
