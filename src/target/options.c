@@ -45,6 +45,8 @@ const pk_field pk_option_fields[] = {
     {"segment", PK_FIELD_INTEGER, OPTION(segment), "N", "N64: the block's segment", 1, 15},
     {"blends", PK_FIELD_INTEGER, OPTION(most_blends), "N",
      "GameCube and Wii: the most blends of bones; 0 for none", 0, PK_MAX_BLENDS},
+    {"bone-segment", PK_FIELD_INTEGER, OPTION(bone_segment), "N",
+     "N64: the segment of the bones' matrices", 1, 15},
     {"pointers", PK_FIELD_TEXT, OPTION(pointers), "N,N,...",
      "SNES .asm: which of the game's letters to replace"},
     PK_SPRITE_VERSION_FIELD(OPTION(sprite_version)),

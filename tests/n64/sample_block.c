@@ -17,7 +17,7 @@ pk_bytes make_sample_block(pk_job *job, const pk_gfx *opaque, const pk_gfx *tran
 {
     pk_writer out = {.arena = &job->arena};
     pk_block_header header = {.units_per_metre = 12.5f, .bounds = {{0, -63, 0}, {63, 0, 6300}}};
-    pk_n64_begin_block(&out);
+    pk_n64_begin_block(&out, &(pk_n64_table){0});
     pk_begin_section(&out, &header, PK_N64_VERTICES, PK_DMA_ALIGNMENT);
     for (int n = 0; n < SAMPLE_VERTEX_COUNT; n++)
         pk_put_n64_vertex(&out, &(pk_n64_vertex){n, -n, 100 * n, 0, 2 * n, 3 * n,

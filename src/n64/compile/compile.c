@@ -18,6 +18,10 @@ enum {
     FLAT_SAVING_WORTH_A_NOTE_PERCENT = 20,
 };
 
+/* What a matrix load costs F3DEX2, in lit vertices of 44 cycles: its transfer, the product with the
+ * projection, 141 cycles to turn one light, and one more load command. */
+static const float matrix_price = 7;
+
 #define FLAT_SAFETY                                                                          \
     "consoles and low-level emulators draw that rightly, high-level emulators and PC ports " \
     "do not"
@@ -78,7 +82,7 @@ static void plan_batches(pk_job *job, const pk_n64_geometry *geometry, const pk_
                          pk_n64_model *model, pk_tree *choices)
 {
     pk_load_rules rules = {
-        .slots = PK_F3DEX2_SLOTS, .longest_load = PK_F3DEX2_SLOTS, .effort = options->effort};
+        .slots = PK_F3DEX2_SLOTS, .longest_load = PK_F3DEX2_SLOTS, .effort = options->effort, .matrix_price = matrix_price};
     pk_welded_mesh welded = {.mesh = geometry->mesh, .vertices = geometry->vertices};
     model->vertices = geometry->vertices;
     model->draws = geometry->draws;
@@ -101,11 +105,26 @@ static bool check_block(pk_job *job, pk_bytes block)
     return true;
 }
 
+static bool choose_segments(pk_job *job, const pk_options *options, pk_n64_model *model)
+{
+    model->segment = options->segment;
+    if (!model->rig->bones.count)
+        return true;
+    /* Segment 0 is for physical addresses, so 1 follows the last. */
+    model->bone_segment = options->bone_segment ? (uint32_t)options->bone_segment
+                                                : model->segment % (PK_SEGMENT_COUNT - 1) + 1;
+    if (model->bone_segment == model->segment)
+        return pk_fail(job, "the block and its bones' matrices cannot both be in segment %u; "
+                       "change --segment or --bone-segment", model->segment);
+    return true;
+}
+
 bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted,
                              const pk_options *options, pk_bytes *block, pk_tree *choices)
 {
+    pk_n64_model model = {.material_count = scene->materials.count, .fitted = fitted, .rig = &scene->rig};
     pk_n64_texel_coordinates placed;
-    if (!pk_n64_place_texels(job, fitted, MOST_TRIANGLES, &placed))
+    if (!choose_segments(job, options, &model) || !pk_n64_place_texels(job, fitted, MOST_TRIANGLES, &placed))
         return false;
 
     pk_mesh mesh = fitted->mesh;
@@ -114,19 +133,18 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     pk_quantised_mesh quantised;
     if (!pk_quantise_positions(job, &working, options, &quantised))
         return false;
+    model.units_per_metre = quantised.units_per_metre;
+    model.bounds = quantised.bounds;
+    model.skinning = pk_reduce_weights(job, model.rig, &mesh, 0);
 
     const pk_n64_draw *draws = pk_n64_order_surfaces(&job->arena, fitted);
     pk_n64_geometry geometry =
-        pk_n64_weld_vertices(&job->arena, fitted, draws, &placed, &quantised);
+        pk_n64_weld_vertices(&job->arena, fitted, draws, &placed, &quantised, model.skinning.matrices);
     if (!check_counts(job, &geometry.mesh, options))
         return false;
 
-    pk_n64_model model = {.material_count = scene->materials.count,
-                          .fitted = fitted,
-                          .units_per_metre = quantised.units_per_metre,
-                          .bounds = quantised.bounds};
     plan_batches(job, &geometry, options, &model, choices);
-    *block = pk_n64_encode(&job->arena, &model, (uint32_t)options->segment);
+    *block = pk_n64_encode(&job->arena, &model);
     return check_block(job, *block);
 }
 

@@ -158,12 +158,12 @@ static size_t likely_bytes(const pk_n64_model *model)
            (model->fitted->textures.count + 1) * sizeof(pk_n64_texture);
 }
 
-pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model, uint32_t segment)
+pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
 {
     encoder state = {
         .model = model,
         .out = {.arena = arena},
-        .table = {.microcode = PK_F3DEX2, .segment = segment},
+        .table = {.microcode = PK_F3DEX2, .segment = model->segment, .bone_count = model->skinning.matrix_count, .bone_segment = model->bone_segment},
         .places = PK_NEW(arena, pk_n64_texture_place, model->fitted->textures.count),
         .table_entries = PK_NEW(arena, uint32_t, model->material_count),
     };
@@ -182,5 +182,8 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model, uint32_t segm
     pk_begin_section(&state.out, &header, PK_N64_COMMANDS, PK_DMA_ALIGNMENT);
     put_lists(&state);
     pk_end_section(&state.out, &header);
+
+    if (state.table.bone_count)
+        pk_put_animation(&state.out, &header, model->rig, &model->skinning);
     return pk_n64_finish_block(&state.out, &header, &state.table);
 }

@@ -1,6 +1,7 @@
 /* A batch plan as a block of F3DEX2 display lists. */
 #pragma once
 
+#include "animation/weights.h"
 #include "n64/compile/order.h"
 
 typedef struct pk_n64_model {
@@ -9,9 +10,12 @@ typedef struct pk_n64_model {
     const pk_n64_vertex *vertices;
     pk_batch_plan plan;
     const pk_n64_draw *draws; /* for each group of the plan; the translucent ones come last */
+    const pk_rig *rig;
+    pk_skinning skinning;
+    uint32_t segment, bone_segment;
     float units_per_metre;
     pk_bounds bounds;
 } pk_n64_model;
 
 /* The block means nothing if it is larger than a segment. */
-pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model, uint32_t segment);
+pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model);

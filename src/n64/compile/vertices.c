@@ -4,6 +4,7 @@ typedef struct packer {
     const pk_n64_surfaces *fitted;
     const pk_n64_texel_coordinates *placed;
     const pk_point16 *positions;
+    const uint32_t *bones;
     pk_srgb_encoder encoder;
 
     pk_arena *arena;
@@ -27,6 +28,8 @@ static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t 
     const pk_n64_material *material = &from->fitted->surfaces.items[surface].material;
     pk_point16 position = from->positions[vertex];
     pk_n64_vertex packed = {.x = position.x, .y = position.y, .z = position.z, .alpha = 255};
+    if (from->bones)
+        packed.flag = (uint16_t)from->bones[vertex];
 
     if (from->placed->ranges[surface].is_textured) {
         pk_vec2 uv = mesh->uvs ? mesh->uvs[vertex] : (pk_vec2){0, 0};
@@ -80,16 +83,25 @@ static uint32_t weld_triangles(pk_arena *scratch, uint32_t *indices, const uint3
     return kept;
 }
 
+static const uint16_t *list_bones(pk_arena *arena, const pk_n64_vertex *vertices, uint32_t count)
+{
+    uint16_t *bones = PK_NEW(arena, uint16_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        bones[i] = vertices[i].flag;
+    return bones;
+}
+
 pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fitted,
                                      const pk_n64_draw *draws,
                                      const pk_n64_texel_coordinates *placed,
-                                     const pk_quantised_mesh *quantised)
+                                     const pk_quantised_mesh *quantised, const uint32_t *bones)
 {
     pk_arena scratch = pk_scratch(arena);
     uint32_t room = fitted->mesh.vertex_count;
     packer state = {.fitted = fitted,
                     .placed = placed,
                     .positions = quantised->positions,
+.bones = bones,
                     .arena = arena,
                     .packed = {PK_NEW(arena, pk_n64_vertex, room), 0, room},
                     .latest = PK_NEW(&scratch, uint32_t, room)};
@@ -120,7 +132,8 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
         pk_weld(&scratch, state.packed.items, state.packed.count, sizeof(pk_n64_vertex), numbers);
     triangle_count = weld_triangles(&scratch, indices, numbers, groups, group_count);
     pk_release(&scratch);
-    return (pk_n64_geometry){state.packed.items,
-                             {vertex_count, triangle_count, group_count, indices, groups, NULL},
-                             drawn};
+    pk_indexed_mesh mesh = {vertex_count, triangle_count, group_count, indices, groups};
+    if (bones)
+        mesh.bones = list_bones(arena, state.packed.items, vertex_count);
+    return (pk_n64_geometry){state.packed.items, mesh, drawn};
 }

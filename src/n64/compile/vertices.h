@@ -6,15 +6,15 @@
 #include "passes/quantise.h"
 
 typedef struct pk_n64_geometry {
-    const pk_n64_vertex *vertices; /* all different */
+    const pk_n64_vertex *vertices; /* all different; `flag` holds the bone */
     pk_indexed_mesh mesh;
     const pk_n64_draw *draws; /* for each group of `mesh` */
 } pk_n64_geometry;
 
 /* Packs the corners of the quantised triangles, with zeros for what their surface does not use, and
- * welds those whose 16 bytes agree. A triangle that a surface has twice is kept once. `draws` has
+ * welds those whose bytes and bones agree. `bones` has one for each vertex, or is NULL. A triangle that a surface has twice is kept once. `draws` has
  * one for each surface; those that are left with no triangle get no group. */
 pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fitted,
                                      const pk_n64_draw *draws,
                                      const pk_n64_texel_coordinates *placed,
-                                     const pk_quantised_mesh *quantised);
+                                     const pk_quantised_mesh *quantised, const uint32_t *bones);

@@ -146,6 +146,7 @@ static void report_counts(pk_tree *report, const pk_n64_block *block, const cost
         pk_add_integer(report, "bone_segment", table->bone_segment);
     report_costs(report, &total, materials_drawn);
     pk_describe_block_header(&block->header, report);
+    pk_describe_animation(&block->animation, report);
 
     pk_tree *materials = pk_add_list(report, "materials");
     for (uint32_t i = 0; i < table->material_names.count; i++) {

@@ -215,6 +215,14 @@ static bool check_entry_points(pk_job *job, const pk_n64_block *block)
     return true;
 }
 
+static bool read_rig(pk_job *job, pk_n64_block *block)
+{
+    if (!pk_read_animation(job, block->bytes, &block->header, &block->animation))
+        return false;
+    block->table.bone_count = block->animation.matrix_count;
+    return true;
+}
+
 bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
 {
     *block = (pk_n64_block){0};

@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "animation/sections.h"
 #include "runtime/n64/gbi.h"
 #include "target/block.h"
 
@@ -69,6 +70,7 @@ typedef struct pk_n64_block {
     pk_block_header header;
     pk_n64_table table;
     pk_section commands, vertices, texels;
+    pk_animation animation;
 } pk_n64_block;
 
 static inline uint32_t pk_n64_header_bytes(const pk_n64_table *table)

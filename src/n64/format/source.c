@@ -127,6 +127,8 @@ static void write_header(source_writer *writer)
     if (table->bone_count) {
         pk_print(&writer->files.header, "\n#define %s_BONE_SEGMENT %u\n\n", writer->files.macro_prefix, table->bone_segment);
         declare_entry_points(writer, "The same in a pose: point that segment at the matrices from pk_n64_pose_matrices.", writer->posed);
+        pk_declare_c_animation(&writer->files, &writer->listing.block.animation);
+        pk_declare_c_animation_block(&writer->files, &writer->listing.block.animation);
     }
     pk_end_c_header(&writer->files);
 }
@@ -269,6 +271,7 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     write_data(&writer);
     write_arrays(&writer);
     write_entry_points(&writer);
+    pk_define_c_animation_block(&writer.files, &writer.listing.block.animation);
     pk_add_c_files(&job->arena, &writer.files, artifact);
     return true;
 }
