@@ -74,6 +74,28 @@ def corpus(scratch: Path) -> list[Figure]:
     ]
 
 
+def bones(scratch: Path) -> list[Figure]:
+    """The corpus's animated models with no options, beside the same with `--static`."""
+    rows: list[Row] = []
+    worst = 0.0
+    for name, model in MODELS.items():
+        run(_build(model, scratch))
+        posed = read_report(scratch / "model.bin")
+        if "skeleton" not in posed:
+            continue
+        run(_build(model, scratch, "--static"))
+        still = read_report(scratch / "model.bin")
+        ratio = posed["vertices_loaded"] / still["vertices_loaded"]
+        worst = max(worst, ratio)
+        rows.append(
+            [name, posed["vertices_loaded"], ratio, posed["skeleton"]["matrices"]]
+            + [posed["matrix_loads"], posed["load_commands"], still["load_commands"]]
+        )
+    headings = ["loaded", "over static", "matrices", "matrix loads", "load commands", "static"]
+    print_table(["model", *headings], rows)
+    return [Figure("vertices loaded, animated over `--static`, on the worst model", worst, 1.15)]
+
+
 def generated(scratch: Path) -> list[Figure]:
     """Vertices loaded over unique vertices, which no peer can beat."""
     meshes = {
@@ -151,4 +173,4 @@ def scaling(scratch: Path) -> list[Figure]:
     ]
 
 
-SECTIONS: list[Section] = [corpus, generated, speed, scaling]
+SECTIONS: list[Section] = [corpus, bones, generated, speed, scaling]

@@ -77,6 +77,7 @@ static n64_shot make_shot(const shot_camera *camera, uint32_t entry_offset)
     uint32_t pixel = (clear.r >> 3) << 11 | (clear.g >> 3) << 6 | (clear.b >> 3) << 1 | 1;
     pk_store32(shot.background, pixel << 16 | pixel);
     pk_store32(shot.entry_offset, entry_offset);
+    memcpy(shot.bones, camera->bones, sizeof shot.bones);
     return shot;
 }
 

@@ -69,7 +69,11 @@ static pk_bytes compile_model(pk_job *job, const char *prefix)
                   "#include \"model.h\"\n"
                   "__attribute__((section(\".odd\"))) const char odd = 1;\n"
                   "__attribute__((section(\".entries\"))) const Gfx *const entries[] = {\n"
-                  "    %s_dl, %s_opaque_dl, %s_translucent_dl};\n",
+                  "    %s_dl, %s_opaque_dl, %s_translucent_dl,\n"
+                  "#ifdef MODEL_BONE_SEGMENT\n"
+                  "    model_posed_dl, model_posed_opaque_dl, model_posed_translucent_dl,\n"
+                  "#endif\n"
+                  "};\n",
                   prefix, prefix, prefix));
     assert_command_succeeded(run_command(
         job,
@@ -83,11 +87,11 @@ static pk_bytes compile_model(pk_job *job, const char *prefix)
 
 static void assert_compiles_to(pk_job *job, pk_bytes bytes, const char *prefix)
 {
-    static const uint32_t entries[] = {0x00, 0x80, 0x88};
+    static const uint32_t entries[] = {0x00, 0x80, 0x88, 0xA0, 0xB0, 0xB8};
     pk_bytes linked = compile_model(job, prefix);
     pk_n64_block block;
     assert_true(pk_n64_read_block(job, bytes, &block));
-    for (size_t i = 0; i < PK_COUNT(entries); i++)
+    for (size_t i = 0; i < (block.table.bone_count ? 6 : 3); i++)
         assert_same_list((cursor){.memory = linked, .next = pk_load32(linked.data + 4 * i)},
                          (cursor){.memory = bytes, .next = BASE + entries[i]}, block.texels);
 }

@@ -29,6 +29,7 @@ static n64_corner read_corner(const pk_n64_slot *slot, const pk_n64_slot *shade)
     bool is_lit = shade->geometry_mode & PK_G_LIGHTING;
     return (n64_corner){
         .position = {vertex.x, vertex.y, vertex.z},
+        .bone = slot->bone,
         .s = floor(vertex.s * (slot->scale_s / 65536.0)) / 32,
         .t = floor(vertex.t * (slot->scale_t / 65536.0)) / 32,
         .is_lit = is_lit,

@@ -7,6 +7,7 @@
 
 typedef struct n64_corner {
     int position[3];
+    uint32_t bone;
     double s, t; /* in texels, after the RSP's scale */
     bool is_lit;
     pk_vec3 normal;

@@ -1,5 +1,5 @@
 /* An N64 program that draws a model block in every frame, as a game would: it sets the matrices,
- * the lights and segment 1, and calls an entry point. It holds no microcode, so it runs only where
+ * the lights and the segments, and calls an entry point. It holds no microcode, so it runs only where
  * the RSP is emulated at a high level. It shares no code with the compiler that it tests. */
 #include "n64_shot.h"
 
@@ -96,6 +96,7 @@ static uint32_t *write_frame(uint32_t *list)
     list = put(list, SET_FOG_RANGE, SHOT_FOG_SCALE << 16 | SHOT_FOG_OFFSET);
 
     list = put(list, SET_SEGMENT(1), physical(&shot + 1));
+    list = put(list, SET_SEGMENT(2), physical(shot.bones));
     list = put(list, CALL_LIST, 1 << 24 | word_of(shot.entry_offset));
     list = put(list, FULL_SYNC, 0);
     return put(list, END_LIST, 0);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-enum { SHOT_ROM_OFFSET = 0x4000, SHOT_WIDTH = 320, SHOT_HEIGHT = 240 };
+enum { SHOT_ROM_OFFSET = 0x4000, SHOT_WIDTH = 320, SHOT_HEIGHT = 240, SHOT_MOST_BONES = 64 };
 
 /* Fog hides this many 256ths: the depth, from -1 to 1, times the scale, plus the offset. */
 enum { SHOT_FOG_SCALE = 128, SHOT_FOG_OFFSET = 128, SHOT_FOG_COLOR = 0x4020F0FF };
@@ -15,4 +15,5 @@ typedef struct n64_shot {
     uint8_t light[16], ambient[16]; /* a colour twice, then the direction towards the light */
     uint8_t background[4];          /* two RGBA16 pixels */
     uint8_t entry_offset[4];
+    uint8_t bones[SHOT_MOST_BONES][64]; /* segment 2 */
 } n64_shot;
