@@ -15,6 +15,13 @@
 extern "C" {
 #endif
 
+/* The entry points in a `.bin` that has bones. */
+enum {
+    PK_N64_POSED_OFFSET = 0xA0,
+    PK_N64_POSED_OPAQUE_OFFSET = 0xB0,
+    PK_N64_POSED_TRANSLUCENT_OFFSET = 0xB8,
+};
+
 /* Fills `mtx_array`, which has pk_matrix_count entries. `model_view` is what the game would load to
  * draw the model still, as guMtxF2L takes it: it multiplies a row on its left, and has no
  * perspective. The RSP reads the array as it draws, so keep one for each frame in flight. */

@@ -10,6 +10,7 @@
 
 #include "animation/sections.h"
 #include "runtime/n64/gbi.h"
+#include "runtime/n64/polykiln_n64.h"
 #include "target/block.h"
 
 #define PK_N64_VERTICES "VRTX"
@@ -24,9 +25,9 @@ typedef enum pk_n64_entry {
     PK_N64_DRAW_TRANSLUCENT = 0x88,
     /* Only a block with bones has these, which load the matrices in its bone segment. Those above
      * draw its rest pose, and need none. */
-    PK_N64_DRAW_POSED = 0xA0,
-    PK_N64_DRAW_POSED_OPAQUE = 0xB0,
-    PK_N64_DRAW_POSED_TRANSLUCENT = 0xB8,
+    PK_N64_DRAW_POSED = PK_N64_POSED_OFFSET,
+    PK_N64_DRAW_POSED_OPAQUE = PK_N64_POSED_OPAQUE_OFFSET,
+    PK_N64_DRAW_POSED_TRANSLUCENT = PK_N64_POSED_TRANSLUCENT_OFFSET,
 } pk_n64_entry;
 
 enum {
