@@ -78,7 +78,8 @@ void pk_gather_bones(pk_arena *arena, const pk_patch *patch, int slots, int reac
                       .bones = bones,
                       .held = count_held(arena, stays),
                       .places = PK_NEW(arena, uint32_t, stays->count)};
-    place_stays(&state, slots, reach);
+    /* With every slot taken, the next bone's vertices would be loaded one or two at a time. */
+    place_stays(&state, slots - slots / 10, reach);
 
     renumber(stays, state.places, patch->triangle_count);
     stays->bones = PK_NEW(arena, uint16_t, stays->count);
