@@ -12,7 +12,7 @@
 #include "quad.h"
 
 enum {
-    PK_N64_WINDOWS = 2,
+    PK_N64_WINDOWS = 3,
     PK_N64_MATRIX_STACK = 16,
     PK_N64_LONGEST_RDP_COMMAND = 22, /* in words */
 };

@@ -17,19 +17,23 @@ static int32_t nearest(float value)
     return (int32_t)(value < 0 ? value - 0.5f : value + 0.5f);
 }
 
-void pk_n64_store_matrix(uint8_t bytes[PK_MATRIX_BYTES], float rows[4][4])
+/* The largest translation that the product of the model-view matrix and a bone's can have. */
+static float farthest_bone(const pk_matrix *model_view, const pk_n64_bones *bones)
 {
-    for (int i = 0; i < 16; i++) {
-        uint32_t fixed = (uint32_t)nearest(rows[i % 4][i / 4] * 0x1p16f);
-        store_half(bytes + 2 * i, fixed >> 16);
-        store_half(bytes + PK_MATRIX_BYTES / 2 + 2 * i, fixed);
-    }
+    float farthest = 0;
+    for (const pk_matrix *bone = bones->skinning; bone < bones->skinning + bones->count; bone++)
+        for (int axis = 0; axis < 3; axis++) {
+            const float *row = model_view->rows[axis];
+            float along = row[0] * bone->rows[0][3] + row[1] * bone->rows[1][3] + row[2] * bone->rows[2][3] + row[3];
+            farthest = pk_greater(farthest, pk_absolute(along));
+        }
+    return farthest < 0x1p40f ? farthest : 0x1p40f;
 }
 
-/* Halves the rows until they fit 16.16, and returns the factor. */
-static float shrink_to_fit(float rows[][4], int row_count)
+/* Halves the rows until they fit 16.16, and `largest` too. Returns the factor. */
+static float shrink_to_fit(float rows[][4], int row_count, float largest)
 {
-    float largest = 0, factor = 1;
+    float factor = 1;
     for (int i = 0; i < 4 * row_count; i++)
         largest = pk_greater(largest, pk_absolute(rows[i / 4][i % 4]));
     while (largest * factor > INT16_MAX)
@@ -40,15 +44,21 @@ static float shrink_to_fit(float rows[][4], int row_count)
 }
 
 /* Scaling the whole of clip space changes no picture, so both matrices may shrink. */
-static void store_camera(pk_n64_frame *frame, const pk_camera *camera)
+static void store_camera(pk_n64_frame *frame, const pk_camera *camera, const pk_n64_bones *bones)
 {
+    pk_matrix shrunk;
+    for (int i = 0; i < 12; i++)
+        shrunk.rows[i / 4][i % 4] = camera->model_view[i / 4][i % 4];
+    float factor = shrink_to_fit(shrunk.rows, 3, bones ? farthest_bone(&shrunk, bones) : 0);
+    if (bones)
+        pk_n64_store_bones(bones->mtx_array, bones->skinning, bones->count, &shrunk);
+
     float model_view[4][4] = {[3][3] = 1}, projection[4][4];
     for (int i = 0; i < 12; i++)
-        model_view[i / 4][i % 4] = camera->model_view[i / 4][i % 4];
-    float factor = shrink_to_fit(model_view, 3);
+        model_view[i / 4][i % 4] = shrunk.rows[i / 4][i % 4];
     for (int i = 0; i < 16; i++)
         projection[i / 4][i % 4] = camera->projection[i / 4][i % 4] * (i % 4 == 3 ? factor : 1);
-    shrink_to_fit(projection, 4);
+    shrink_to_fit(projection, 4, 0);
     pk_n64_store_matrix(frame->model_view, model_view);
     pk_n64_store_matrix(frame->projection, projection);
 }
@@ -66,7 +76,7 @@ static void store_lights(pk_n64_frame *frame)
         frame->look_at[axis][PK_LIGHT_DIRECTION + axis] = INT8_MAX;
 }
 
-static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment)
+static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment, const pk_n64_bones *bones)
 {
     static const uint8_t background[4] = PK_BACKGROUND;
     const pk_gfx fill = pk_dp_fill_rectangle(0, 0, PK_N64_WIDTH - 1, PK_N64_HEIGHT - 1);
@@ -98,7 +108,8 @@ static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, u
         pk_sp_look_at(base + offsetof(pk_n64_frame, look_at[0]), 0),
         pk_sp_look_at(base + offsetof(pk_n64_frame, look_at[1]), 1),
         pk_sp_segment(segment, addresses->block),
-        pk_sp_display_list(pk_segmented(segment, 0)),
+        bones ? pk_sp_segment(bones->segment, bones->address) : pk_sp_segment(0, 0),
+        pk_sp_display_list(pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : 0)),
         pk_sp_end_display_list(),
     };
     _Static_assert(sizeof list <= sizeof frame->list, "the list must fit the frame");
@@ -108,13 +119,13 @@ static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, u
 }
 
 void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment,
-                        const pk_camera *camera)
+                        const pk_camera *camera, const pk_n64_bones *bones)
 {
     static const uint16_t viewport[4] = {2 * PK_N64_WIDTH, 2 * PK_N64_HEIGHT, PK_G_MAXZ / 2};
     *frame = (pk_n64_frame){0};
     for (int i = 0; i < PK_VIEWPORT_BYTES / 2; i++)
         store_half(&frame->viewport[2 * i], viewport[i % 4]);
-    store_camera(frame, camera);
+    store_camera(frame, camera, bones);
     store_lights(frame);
-    store_list(frame, addresses, segment);
+    store_list(frame, addresses, segment, bones);
 }

@@ -4,6 +4,7 @@
 
 #include "../common/camera.h"
 #include "gbi.h"
+#include "polykiln_n64.h"
 
 enum {
     PK_N64_WIDTH = 320,
@@ -24,19 +25,24 @@ typedef struct pk_n64_addresses {
     uint32_t frame, color_image, depth_image, block;
 } pk_n64_addresses;
 
+/* A model's pose, and where its matrices go. */
+typedef struct pk_n64_bones {
+    const pk_matrix *skinning;
+    int count;
+    void *mtx_array; /* it may start where `skinning` does */
+    uint32_t address, segment;
+} pk_n64_bones;
+
 /* Writes a list that clears both images, sets the camera and the light, and draws a model's block
- * in its segment. It leaves the full sync to the caller. The camera may be in any unit. */
+ * in its segment, posed unless `bones` is NULL. It leaves the full sync to the caller. The camera may be in any unit. */
 void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment,
-                        const pk_camera *camera);
+                        const pk_camera *camera, const pk_n64_bones *bones);
 
 /* More commands than that list runs with a valid block of this size. */
 static inline uint32_t pk_n64_most_commands(uint32_t block_bytes)
 {
     return block_bytes + (1 << 17);
 }
-
-/* Stores rows that multiply a column on their right, as a camera's do. Each must fit 16.16. */
-void pk_n64_store_matrix(uint8_t bytes[PK_MATRIX_BYTES], float rows[4][4]);
 
 /* Red, green and blue as two pixels with full coverage. */
 static inline uint32_t pk_n64_fill_color(const uint8_t color[3])

@@ -15,6 +15,8 @@ static void put_exhibit(pk_writer *out, const pk_n64_block *block, const pk_view
     size_t end = out->size + sizeof(pk_exhibit);
     pk_put32(out, block->header.size_bytes);
     pk_put32(out, block->table.segment);
+    pk_put32(out, block->table.bone_segment);
+    pk_put32(out, (uint32_t)view->clip);
     for (size_t i = 0; i < PK_COUNT(numbers); i++)
         pk_put_float(out, numbers[i]);
     pk_pad_to(out, end);
@@ -29,11 +31,12 @@ bool pk_write_z64(pk_job *job, pk_bytes demo, pk_bytes block, const pk_options *
     pk_n64_block model;
     if (!pk_n64_read_block(job, block, &model))
         return false;
-    if (block.size > PK_EXHIBIT_MOST_BYTES)
+    size_t size_bytes = block.size + pk_exhibit_pose_bytes(model.animation.skeleton);
+    if (size_bytes > PK_EXHIBIT_MOST_BYTES)
         return pk_fail(job,
                        "the model takes %zu bytes, and the demo has room for %d; use fewer "
                        "triangles, or divide the model",
-                       block.size, PK_EXHIBIT_MOST_BYTES);
+                       size_bytes, PK_EXHIBIT_MOST_BYTES);
 
     pk_writer out = {.arena = &job->arena};
     pk_reserve(&out, PK_EXHIBIT_ROM_OFFSET + sizeof(pk_exhibit) + block.size + ROM_ALIGNMENT);

@@ -35,6 +35,7 @@ static const pk_output_form forms[] = {
 
 const pk_target pk_n64_target = {
     .name = "n64",
+    .accepts_bones = true,
     .forms = forms,
     .texture_rules = &pk_n64_texture_rules,
     .texture_forms = pk_n64_texture_forms,

@@ -3,7 +3,15 @@
 #include "../console/console.h"
 #include "exhibit.h"
 
+#include <stddef.h>
+
 enum { TEXT_LEFT = 24, TEXT_TOP = 20 }; /* inside what a television shows */
+
+/* A model with no skeleton has no bones. */
+typedef struct actor {
+    pk_animator animator;
+    pk_n64_bones bones;
+} actor;
 
 static pk_turntable_input input_from(pk_pad pad)
 {
@@ -13,7 +21,8 @@ static pk_turntable_input input_from(pk_pad pad)
         .up = pad.stick_y + pk_buttons_as_axis(held, PK_PAD_DOWN, PK_PAD_UP),
         .closer = pk_buttons_as_axis(held, PK_PAD_C_DOWN | PK_PAD_L, PK_PAD_C_UP | PK_PAD_R),
         .held = (held & PK_PAD_A ? PK_TURNTABLE_PAUSED : 0) |
-                (held & PK_PAD_B ? PK_TURNTABLE_FRAME_TIME : 0),
+                (held & PK_PAD_B ? PK_TURNTABLE_FRAME_TIME : 0) |
+ (held & (PK_PAD_Z | PK_PAD_START) ? PK_TURNTABLE_NEXT_CLIP : 0),
     };
 }
 
@@ -29,7 +38,7 @@ static void draw_frame_time(pk_console *console)
     pk_console_draw_text(console, TEXT_LEFT, TEXT_TOP, text);
 }
 
-static void draw_model(pk_console *console, const pk_exhibit *exhibit, const pk_view *view)
+static void draw_model(pk_console *console, const pk_exhibit *exhibit, const pk_view *view, const pk_n64_bones *bones)
 {
     float bounds_min[3], bounds_max[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -41,36 +50,66 @@ static void draw_model(pk_console *console, const pk_exhibit *exhibit, const pk_
     pk_n64_frame frame;
     pk_n64_addresses addresses = {pk_physical(&frame), console->color_image, console->depth_image,
                                   pk_physical(PK_CONSOLE_FREE_MEMORY)};
-    pk_n64_write_frame(&frame, &addresses, pk_read32(exhibit->segment), &camera);
+    pk_n64_write_frame(&frame, &addresses, pk_read32(exhibit->segment), &camera, bones);
     if (!pk_n64_play(&console->player, addresses.frame,
                      pk_n64_most_commands(pk_read32(exhibit->block_bytes))))
         pk_console_draw_text(console, TEXT_LEFT, PK_N64_HEIGHT / 2, "THE MODEL IS DAMAGED");
+}
+
+/* False if the console lacks the memory. */
+static bool load_model(const pk_console *console, const pk_exhibit *exhibit, actor *model)
+{
+    uint32_t block_bytes = pk_read32(exhibit->block_bytes);
+    uint32_t free_bytes = console->memory_bytes - pk_physical(PK_CONSOLE_FREE_MEMORY);
+    if (block_bytes > free_bytes)
+        return false;
+    pk_console_read_rom(PK_CONSOLE_FREE_MEMORY, PK_EXHIBIT_ROM_OFFSET + sizeof *exhibit, block_bytes);
+    const pk_skeleton *skeleton = pk_find_skeleton(PK_CONSOLE_FREE_MEMORY);
+    if (pk_exhibit_pose_bytes(skeleton) > free_bytes - block_bytes)
+        return false;
+    if (skeleton) {
+        uint8_t *matrices = PK_CONSOLE_FREE_MEMORY + block_bytes;
+        int count = pk_matrix_count(skeleton);
+        model->bones = (pk_n64_bones){(const pk_matrix *)matrices, count, matrices, pk_physical(matrices),
+                                      pk_read32(exhibit->bone_segment)};
+        pk_start_animator(&model->animator, skeleton, (pk_animator_bone *)(matrices + count * PK_MATRIX_BYTES));
+    }
+    return true;
+}
+
+/* NULL for a model with no bones. */
+static const pk_n64_bones *animate(actor *model, pk_turntable *turntable, float seconds)
+{
+    if (!model->bones.count)
+        return NULL;
+    pk_animate_turntable(turntable, &model->animator, PK_CONSOLE_FREE_MEMORY, seconds);
+    pk_skinning_matrices(model->animator.skeleton, model->animator.pose, model->bones.mtx_array);
+    return &model->bones;
 }
 
 int main(void)
 {
     static pk_console console;
     static _Alignas(16) pk_exhibit exhibit;
+    static actor model;
     pk_console_open(&console);
     pk_console_read_rom(&exhibit, PK_EXHIBIT_ROM_OFFSET, sizeof exhibit);
-    uint32_t block_bytes = pk_read32(exhibit.block_bytes);
-    if (block_bytes > console.memory_bytes - pk_physical(PK_CONSOLE_FREE_MEMORY)) {
+    if (!load_model(&console, &exhibit, &model)) {
         pk_console_draw_text(&console, TEXT_LEFT, TEXT_TOP, "THIS MODEL NEEDS THE EXPANSION PAK");
         pk_console_show_frame(&console);
         return 1;
     }
-    pk_console_read_rom(PK_CONSOLE_FREE_MEMORY, PK_EXHIBIT_ROM_OFFSET + sizeof exhibit,
-                        block_bytes);
 
     pk_turntable turntable = pk_start_turntable();
     turntable.view.yaw_degrees = pk_read_float(exhibit.yaw_degrees);
     turntable.view.pitch_degrees = pk_read_float(exhibit.pitch_degrees);
     turntable.view.zoom = pk_read_float(exhibit.zoom);
-    for (;;) {
-        draw_model(&console, &exhibit, &turntable.view);
+    turntable.view.clip = (int32_t)pk_read32(exhibit.clip);
+    for (float seconds = 0;;) {
+        draw_model(&console, &exhibit, &turntable.view, animate(&model, &turntable, seconds));
         if (turntable.switches & PK_TURNTABLE_FRAME_TIME)
             draw_frame_time(&console);
-        float seconds = pk_console_show_frame(&console);
+        seconds = pk_console_show_frame(&console);
         pk_step_turntable(&turntable, input_from(pk_console_read_pad()), seconds);
     }
 }

@@ -14,6 +14,7 @@ enum {
     UNLIT_PAIR_CYCLES = 54,
     LIT_PAIR_CYCLES = 73, /* with the frame's one light */
     LIGHT_CYCLES = 141,
+    PRODUCT_CYCLES = 60, /* of two matrices: a guess from the length of the loop */
     DRAWN_CYCLES = 172,
     CULLED_CYCLES = 38,
     OFF_SCREEN_CYCLES = 27,
@@ -60,12 +61,14 @@ static double command_cycles(const pk_n64_player *player, const pk_n64_command *
     double cycles = DISPATCH_CYCLES + PK_GFX_BYTES / dma_bytes_per_cycle;
     if (command->operation == PK_N64_TRIANGLES)
         return cycles + command->triangles.count - 1;
+    if (command->operation == PK_N64_MATRIX || command->operation == PK_N64_POP_MATRICES)
+        return cycles + LOAD_CYCLES + PK_MATRIX_BYTES / dma_bytes_per_cycle;
     if (command->operation != PK_N64_LOAD_VERTICES)
         return cycles + SMALL_COMMAND_CYCLES;
     bool is_lit = player->geometry_mode & PK_G_LIGHTING;
     int pairs = (command->load.count + 1) / 2;
     return cycles + LOAD_CYCLES + command->load.count * PK_VERTEX_BYTES / dma_bytes_per_cycle +
-           pairs * (is_lit ? LIT_PAIR_CYCLES : UNLIT_PAIR_CYCLES) +
+           pairs * (is_lit ? LIT_PAIR_CYCLES : UNLIT_PAIR_CYCLES) + (player->is_combined ? 0 : PRODUCT_CYCLES) +
            (is_lit && !player->are_lights_turned ? player->light_count * LIGHT_CYCLES : 0);
 }
 
@@ -100,7 +103,7 @@ static void add_account(pk_frame_cost *cost, const account *work)
     cost->stage_ms[PK_STAGE_RDP] += pk_rdp_ms(&work->rdp);
 }
 
-bool pk_n64_estimate(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+bool pk_n64_estimate(pk_job *job, const pk_n64_block *block, const pk_camera *camera, const pk_view *view,
                      pk_frame_cost *frame, pk_frame_cost *materials)
 {
     pk_arena scratch = pk_scratch(&job->arena);
@@ -108,7 +111,7 @@ bool pk_n64_estimate(pk_job *job, const pk_n64_block *block, const pk_camera *ca
     account *accounts = PK_NEW(&scratch, account, material_count + 1);
     ledger books = {&block->table, {.arena = &scratch}, accounts, &accounts[material_count]};
     books.recording.player.observer = (pk_n64_observer){&books, charge_command};
-    if (pk_n64_record(job, block, camera, &books.recording)) {
+    if (pk_n64_record(job, block, camera, view, &books.recording)) {
         charge_triangles(&books);
         pk_rdp_frame commands = pk_n64_rdp_frame(block, &books.recording);
         pk_rdp_draw(job, &commands);

@@ -25,21 +25,28 @@ void pk_n64_count_into(pk_n64_recording *recording, pk_rdp_counts *counts)
     recording->counts = counts;
 }
 
-bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera, const pk_view *view,
                    pk_n64_recording *recording)
 {
     static const pk_n64_addresses addresses = {PK_PREVIEW_FRAME, PK_PREVIEW_COLOR, PK_PREVIEW_DEPTH,
                                                PK_PREVIEW_BLOCK};
     uint32_t block_bytes = block->header.size_bytes;
-    if (block_bytes > PK_SEGMENT_BYTES - PK_PREVIEW_BLOCK)
+    uint32_t bone_bytes = block->table.bone_count * PK_MATRIX_BYTES;
+    if (block_bytes + bone_bytes > PK_SEGMENT_BYTES - PK_PREVIEW_BLOCK - PK_DMA_ALIGNMENT)
         return pk_fail(job, "the block has %u bytes, and no N64 has the memory to draw it",
                        block_bytes);
     pk_n64_frame *frame = PK_NEW(recording->arena, pk_n64_frame, 1);
-    pk_n64_write_frame(frame, &addresses, block->table.segment, camera);
+    pk_n64_bones bones = {.skinning = pk_pose_for_view(recording->arena, &block->animation, view),
+        .count = (int)block->table.bone_count,
+        .mtx_array = PK_NEW(recording->arena, uint64_t, bone_bytes / sizeof(uint64_t)),
+        .address = PK_PREVIEW_BLOCK + pk_round_up(block_bytes, PK_DMA_ALIGNMENT),
+        .segment = block->table.bone_segment};
+    pk_n64_write_frame(frame, &addresses, block->table.segment, camera, bones.count ? &bones : NULL);
 
     pk_n64_player *player = &recording->player;
     player->windows[0] = (pk_n64_window){block->bytes.data, PK_PREVIEW_BLOCK, block_bytes};
     player->windows[1] = (pk_n64_window){(const uint8_t *)frame, PK_PREVIEW_FRAME, sizeof *frame};
+    player->windows[2] = (pk_n64_window){bones.mtx_array, bones.address, bone_bytes};
     player->output = (pk_n64_output){.make_room = add_chunk, .context = recording};
     if (!pk_n64_play(player, PK_PREVIEW_FRAME, pk_n64_most_commands(block_bytes)))
         return pk_fail(job, "at offset 0x%X: %08X %08X %s",

@@ -24,7 +24,8 @@ typedef struct pk_n64_recording {
     pk_rdp_counts *counts; /* for the words from `run_start` on; NULL for none */
 } pk_n64_recording;
 
-bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+/* The view gives only the clip and the time. */
+bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera, const pk_view *view,
                    pk_n64_recording *recording);
 
 /* For an observer: the RDP's work on what follows is to be added to `counts`. */

@@ -19,7 +19,7 @@ typedef struct triangle_collector {
 static void number_batch(void *context, const pk_n64_command *command)
 {
     triangle_collector *collector = context;
-    bool is_load = command->operation == PK_N64_LOAD_VERTICES;
+    bool is_load = command->operation == PK_N64_LOAD_VERTICES || command->operation == PK_N64_MATRIX;
     collector->batch += is_load && !collector->is_loading;
     collector->is_loading = is_load;
 }
@@ -60,7 +60,7 @@ bool pk_n64_draw(pk_job *job, const pk_n64_block *block, const pk_camera *camera
     bool is_diagram = view->show == PK_SHOW_WIREFRAME || view->show == PK_SHOW_BATCHES;
     if (is_diagram)
         recording.player.observer = (pk_n64_observer){&collector, number_batch, collect_triangle};
-    if (pk_n64_record(job, block, camera, &recording)) {
+    if (pk_n64_record(job, block, camera, view, &recording)) {
         if (is_diagram)
             pk_draw_diagram(job, view->show, collector.triangles.items, collector.triangles.count,
                             picture);
@@ -81,7 +81,7 @@ static bool estimate_view(pk_job *job, const void *block, const pk_view *view, p
                           pk_frame_cost *materials)
 {
     pk_camera camera = pk_n64_camera(block, view);
-    return pk_n64_estimate(job, block, &camera, frame, materials);
+    return pk_n64_estimate(job, block, &camera, view, frame, materials);
 }
 
 bool pk_n64_open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
@@ -99,6 +99,7 @@ bool pk_n64_open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
                               .estimate = estimate_view,
                               .stage_names = {[PK_STAGE_RSP] = "rsp", [PK_STAGE_RDP] = "rdp"},
                               .material_names = block->table.material_names.items,
-                              .material_count = block->table.material_names.count};
+                              .material_count = block->table.material_names.count,
+.clips = block->animation.clips};
     return true;
 }
