@@ -10,7 +10,7 @@
 typedef struct shot_camera {
     float units_per_metre;
     pk_mat4 view; /* from the block's units */
-    uint8_t bones[SHOT_MOST_BONES][64]; /* for a posed entry point */
+    _Alignas(8) uint8_t bones[SHOT_MOST_BONES][64]; /* for a posed entry point */
 } shot_camera;
 
 /* Looks at the bounds in the block's header, from +Z when both angles are 0. */

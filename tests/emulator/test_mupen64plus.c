@@ -4,6 +4,7 @@
 #include "import/image.h"
 #include "import/model.h"
 #include "n64/format/layout.h"
+#include "support/n64_pose.h"
 
 enum { PIXEL_COUNT = SHOT_WIDTH * SHOT_HEIGHT };
 
@@ -186,6 +187,39 @@ static void the_translucent_entry_draws_only_the_flame(void **state)
     assert_in_range(stray, 0, 10);
 }
 
+/* Pixels of background where the source covers all nine around. */
+static int count_cracks(pk_pixels picture, const expected_pixel *expected)
+{
+    int count = 0;
+    for (int i = SHOT_WIDTH + 1; i < PIXEL_COUNT - SHOT_WIDTH - 1; i++) {
+        bool is_inside = true;
+        for (int near = 0; near < 9; near++)
+            is_inside &= expected[i + (near / 3 - 1) * SHOT_WIDTH + near % 3 - 1].inverse_depth > 0;
+        count += is_inside && is_background(picture.rgba[i]);
+    }
+    return count;
+}
+
+static void a_posed_list_draws_the_pose_with_no_cracks(void **state)
+{
+    enum { WALK = 1 };
+    pk_job *job = *state;
+    n64_actor actor = compile_n64_actor(job, source_path(job, "examples/character.glb"), pk_default_options());
+    float seconds = actor.scene.rig.clips.items[WALK].duration_seconds / 4;
+    example model = {actor.scene, actor.block.bytes, frame_block(job, actor.block.bytes, 50, 20)};
+    assert_in_range(actor.block.table.bone_count, 2, SHOT_MOST_BONES);
+    pose_n64_block(job, &actor, WALK, seconds, &model.camera.view, model.camera.bones);
+    assert_silhouette(draw(job, &model, PK_N64_DRAW_ALL), draw_source(job, &model, PK_ALPHA_OPAQUE));
+
+    pk_mesh posed = pose_n64_source(job, &actor, WALK, seconds);
+    model.scene.meshes.items = &posed;
+    pk_pixels picture = draw(job, &model, PK_N64_DRAW_POSED);
+    const expected_pixel *expected = draw_source(job, &model, PK_ALPHA_OPAQUE);
+    assert_silhouette(picture, expected);
+    assert_colors(picture, expected, 8, 95);
+    assert_int_equal(count_cracks(picture, expected), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -193,6 +227,7 @@ int main(void)
         TEST(sharing_flat_vertices_keeps_the_outline),
         TEST(the_opaque_entry_draws_the_vehicle_without_its_flame),
         TEST(the_translucent_entry_draws_only_the_flame),
+        TEST(a_posed_list_draws_the_pose_with_no_cracks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,6 +135,18 @@ static void both_forms_of_each_corpus_model_hold_the_same_commands(void **state)
     }
 }
 
+static void an_animated_model_brings_its_posed_lists_and_clips(void **state)
+{
+    pk_job *job = *state;
+    assert_command_succeeded(run_command(
+        job, "for form in bin c; do polykiln build '%s' -t n64 -o model.$form || exit; done",
+        source_path(job, "examples/character.glb")));
+    assert_compiles_to(job, read_file(job, scratch_path(job, "model.bin")).bytes, "model");
+    const char *header = (const char *)read_file(job, scratch_path(job, "model.h")).bytes.data;
+    assert_contains(header, "#define MODEL_BONE_SEGMENT 2\n");
+    assert_contains(header, "model_animation[");
+}
+
 static pk_gfx random_state_command(pk_random *random, int kind)
 {
     static const uint32_t render_modes[] = {0x552078, 0x552038, 0x553078,
@@ -200,6 +212,7 @@ int main(void)
         TEST(every_kind_of_command_compiles_to_the_same_words),
         TEST(a_model_with_one_list_still_has_three_entry_points),
         TEST(both_forms_of_each_corpus_model_hold_the_same_commands),
+        TEST(an_animated_model_brings_its_posed_lists_and_clips),
         TEST(seeded_state_commands_compile_to_the_same_words),
         TEST(the_header_gives_the_scale_and_the_bounds),
         TEST(names_of_files_and_materials_stay_text),
