@@ -3,6 +3,7 @@
 #include "driver/driver.h"
 #include "n64/compile/compile.h"
 #include "n64/target.h"
+#include "passes/tracks.h"
 #include "support.h"
 
 n64_actor compile_n64_actor(pk_job *job, const char *path, pk_options options)
@@ -17,9 +18,25 @@ n64_actor compile_n64_actor(pk_job *job, const char *path, pk_options options)
     return actor;
 }
 
+static const pk_mat4 *source_matrices(pk_job *job, const pk_rig *rig, uint32_t clip, float seconds)
+{
+    pk_bone_pose *pose = PK_NEW(&job->arena, pk_bone_pose, rig->bones.count);
+    pk_mat4 *matrices = PK_NEW(&job->arena, pk_mat4, rig->bones.count);
+    pk_evaluate_clip(rig, &rig->clips.items[clip], seconds, pose);
+    for (uint32_t i = 0; i < rig->bones.count; i++) {
+        const float *t = pose[i].translation, *r = pose[i].rotation, *s = pose[i].scale;
+        matrices[i] = pk_compose(&(pk_transform){{t[0], t[1], t[2]}, {r[0], r[1], r[2], r[3]}, {s[0], s[1], s[2]}});
+        if (rig->bones.items[i].parent != PK_NONE)
+            matrices[i] = pk_multiply(&matrices[rig->bones.items[i].parent], &matrices[i]);
+    }
+    for (uint32_t i = 0; i < rig->bones.count; i++)
+        matrices[i] = pk_multiply(&matrices[i], &rig->bones.items[i].inverse_bind);
+    return matrices;
+}
+
 pk_mesh pose_n64_source(pk_job *job, const n64_actor *actor, uint32_t clip, float seconds)
 {
-    const pk_mat4 *matrices = SOURCE_MATRICES;
+    const pk_mat4 *matrices = source_matrices(job, &actor->scene.rig, clip, seconds);
     pk_mesh mesh = actor->scene.meshes.items[0];
     mesh.positions = PK_COPY(&job->arena, mesh.positions, mesh.vertex_count);
     mesh.normals = PK_COPY(&job->arena, mesh.normals, mesh.vertex_count);
