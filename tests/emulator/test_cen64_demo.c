@@ -53,8 +53,8 @@ static int count_differences(pk_pixels a, pk_pixels b)
     return count;
 }
 
-/* The first frame is the preview's, and the second, in the other buffer, has turned. */
-static void check_demo(pk_job *job, const char *model, const char *options)
+/* The first frame is the preview's, and the second, in the other buffer, has turned. Returns that. */
+static pk_pixels check_demo(pk_job *job, const char *model, const char *options)
 {
     assert_command_succeeded(run_command(job,
                                          "polykiln build '%s' %s -o demo.z64 && "
@@ -66,6 +66,7 @@ static void check_demo(pk_job *job, const char *model, const char *options)
     assert_same_pixels(first.picture, read_picture(job, scratch_path(job, "preview.png")), model);
     assert_int_not_equal(first.address, second.address);
     assert_in_range(count_differences(first.picture, second.picture), 100, PIXEL_COUNT);
+    return second.picture;
 }
 
 static void the_rom_shows_the_preview_and_turns(void **state)
@@ -77,6 +78,28 @@ static void clipped_and_flat_triangles_are_the_same_on_the_console(void **state)
 {
     check_demo(*state, source_path(*state, "examples/logo.glb"),
                "--share-flat --fog --segment 6 --zoom 7 --yaw 200 --pitch -35");
+}
+
+/* The fewest pixels by which a frame differs from a preview of any of the first few fields. */
+static int least_difference(pk_job *job, pk_pixels frame, bool clip_advances)
+{
+    int least = PIXEL_COUNT;
+    for (int field = 1; field <= 8; field++) {
+        double seconds = field / 59.83;
+        assert_command_succeeded(run_command(job, "polykiln render model.bin --clip walk --time %g --yaw %g -o later.png",
+                        clip_advances ? seconds : 0, 30 + 45 * seconds));
+        least = pk_min(least, count_differences(frame, read_picture(job, scratch_path(job, "later.png"))));
+    }
+    return least;
+}
+
+static void the_rom_plays_a_clip(void **state)
+{
+    pk_job *job = *state;
+    const char *model = source_path(job, "examples/character.glb");
+    pk_pixels second = check_demo(job, model, "--clip walk");
+    assert_command_succeeded(run_command(job, "polykiln build '%s' -t n64 -o model.bin", model));
+    assert_in_range(least_difference(job, second, true), 0, least_difference(job, second, false) / 3);
 }
 
 /* All of them take a minute, so that is left to POLYKILN_WHOLE_CORPUS=1. */
@@ -92,6 +115,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_rom_shows_the_preview_and_turns),
         TEST(clipped_and_flat_triangles_are_the_same_on_the_console),
+        TEST(the_rom_plays_a_clip),
         TEST(corpus_models_are_the_same_on_the_console),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,7 +47,7 @@ static cen64_frame record_model(pk_job *job, const corpus_model *model, const pk
     pk_camera camera = pk_n64_camera(&block, view);
     pk_n64_recording recording = {.arena = &job->arena,
                                   .counts = PK_NEW(&job->arena, pk_rdp_counts, 1)};
-    pk_n64_record(job, &block, &camera, &recording);
+    pk_n64_record(job, &block, &camera, &PK_DEFAULT_VIEW, &recording);
     assert_job_succeeded(job);
     return (cen64_frame){pk_n64_rdp_frame(&block, &recording), PK_PREVIEW_COLOR,
                          2 * PK_N64_IMAGE_BYTES};
