@@ -43,7 +43,7 @@ static bool measure(pk_job *job, const char *model, float zoom, const char *memo
     pk_camera camera = pk_n64_camera(&block, &view);
     pk_rdp_counts counts = {0};
     pk_n64_recording recording = {.arena = &job->arena, .counts = &counts};
-    if (!pk_n64_record(job, &block, &camera, &recording))
+    if (!pk_n64_record(job, &block, &camera, &view, &recording))
         return false;
     timed_frame timed = {job, pk_n64_rdp_frame(&block, &recording)};
     if (!write_memory(job, &timed.frame, memory_path) || !pk_rdp_draw(job, &timed.frame))

@@ -101,7 +101,8 @@ static bool check_sections(pk_job *job, const pk_block_header *header, uint32_t 
         if (section->offset < end)
             return pk_fail(job, "at offset 0x%X: section %s overlaps what comes before it", at,
                            section->tag);
-        if (section->offset % PK_DMA_ALIGNMENT != 0)
+        /* Only the CPU reads the clips, which follow the skeleton closely. */
+        if (section->offset % PK_DMA_ALIGNMENT != 0 && strcmp(section->tag, PK_CLIPS_TAG) != 0)
             return pk_fail(job, "at offset 0x%X: section %s is not aligned to 8 bytes", at,
                            section->tag);
         end = section->offset + section->size_bytes;
