@@ -24,7 +24,8 @@ static float farthest_bone(const pk_matrix *model_view, const pk_n64_bones *bone
     for (const pk_matrix *bone = bones->skinning; bone < bones->skinning + bones->count; bone++)
         for (int axis = 0; axis < 3; axis++) {
             const float *row = model_view->rows[axis];
-            float along = row[0] * bone->rows[0][3] + row[1] * bone->rows[1][3] + row[2] * bone->rows[2][3] + row[3];
+            float along = row[0] * bone->rows[0][3] + row[1] * bone->rows[1][3] +
+                          row[2] * bone->rows[2][3] + row[3];
             farthest = pk_greater(farthest, pk_absolute(along));
         }
     return farthest < 0x1p40f ? farthest : 0x1p40f;
@@ -76,7 +77,8 @@ static void store_lights(pk_n64_frame *frame)
         frame->look_at[axis][PK_LIGHT_DIRECTION + axis] = INT8_MAX;
 }
 
-static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment, const pk_n64_bones *bones)
+static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment,
+                       const pk_n64_bones *bones)
 {
     static const uint8_t background[4] = PK_BACKGROUND;
     const pk_gfx fill = pk_dp_fill_rectangle(0, 0, PK_N64_WIDTH - 1, PK_N64_HEIGHT - 1);

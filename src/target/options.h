@@ -32,7 +32,7 @@ typedef struct pk_options {
     int texture_loads; /* the most for each material; 0 for the default */
     int segment;
     int most_blends;       /* of bones, that vertices share */
-    int bone_segment; /* 0 for the one after `segment` */
+    int bone_segment;      /* 0 for the one after `segment` */
     int sprite_version;    /* a PK_SPRITE_VERSION */
     const char *ipl3_path; /* NULL for our own boot block */
     const char *pointers;  /* for an asar patch, as in "0,1,2"; NULL for each character's own */

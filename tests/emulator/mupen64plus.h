@@ -9,7 +9,7 @@
 
 typedef struct shot_camera {
     float units_per_metre;
-    pk_mat4 view; /* from the block's units */
+    pk_mat4 view;                                   /* from the block's units */
     _Alignas(8) uint8_t bones[SHOT_MOST_BONES][64]; /* for a posed entry point */
 } shot_camera;
 

@@ -53,7 +53,8 @@ static int count_differences(pk_pixels a, pk_pixels b)
     return count;
 }
 
-/* The first frame is the preview's, and the second, in the other buffer, has turned. Returns that. */
+/* The first frame is the preview's, and the second, in the other buffer, has turned. Returns that.
+ */
 static pk_pixels check_demo(pk_job *job, const char *model, const char *options)
 {
     assert_command_succeeded(run_command(job,
@@ -86,9 +87,11 @@ static int least_difference(pk_job *job, pk_pixels frame, bool clip_advances)
     int least = PIXEL_COUNT;
     for (int field = 1; field <= 8; field++) {
         double seconds = field / 59.83;
-        assert_command_succeeded(run_command(job, "polykiln render model.bin --clip walk --time %g --yaw %g -o later.png",
-                        clip_advances ? seconds : 0, 30 + 45 * seconds));
-        least = pk_min(least, count_differences(frame, read_picture(job, scratch_path(job, "later.png"))));
+        assert_command_succeeded(run_command(
+            job, "polykiln render model.bin --clip walk --time %g --yaw %g -o later.png",
+            clip_advances ? seconds : 0, 30 + 45 * seconds));
+        least = pk_min(least,
+                       count_differences(frame, read_picture(job, scratch_path(job, "later.png"))));
     }
     return least;
 }
@@ -99,7 +102,8 @@ static void the_rom_plays_a_clip(void **state)
     const char *model = source_path(job, "examples/character.glb");
     pk_pixels second = check_demo(job, model, "--clip walk");
     assert_command_succeeded(run_command(job, "polykiln build '%s' -t n64 -o model.bin", model));
-    assert_in_range(least_difference(job, second, true), 0, least_difference(job, second, false) / 3);
+    assert_in_range(least_difference(job, second, true), 0,
+                    least_difference(job, second, false) / 3);
 }
 
 /* All of them take a minute, so that is left to POLYKILN_WHOLE_CORPUS=1. */

@@ -204,12 +204,14 @@ static void a_posed_list_draws_the_pose_with_no_cracks(void **state)
 {
     enum { WALK = 1 };
     pk_job *job = *state;
-    n64_actor actor = compile_n64_actor(job, source_path(job, "examples/character.glb"), pk_default_options());
+    n64_actor actor =
+        compile_n64_actor(job, source_path(job, "examples/character.glb"), pk_default_options());
     float seconds = actor.scene.rig.clips.items[WALK].duration_seconds / 4;
     example model = {actor.scene, actor.block.bytes, frame_block(job, actor.block.bytes, 50, 20)};
     assert_in_range(actor.block.table.bone_count, 2, SHOT_MOST_BONES);
     pose_n64_block(job, &actor, WALK, seconds, &model.camera.view, model.camera.bones);
-    assert_silhouette(draw(job, &model, PK_N64_DRAW_ALL), draw_source(job, &model, PK_ALPHA_OPAQUE));
+    assert_silhouette(draw(job, &model, PK_N64_DRAW_ALL),
+                      draw_source(job, &model, PK_ALPHA_OPAQUE));
 
     pk_mesh posed = pose_n64_source(job, &actor, WALK, seconds);
     model.scene.meshes.items = &posed;

@@ -21,8 +21,10 @@ static n64_actor compile_character(pk_job *job, pk_options options)
 
 static bound_corner source_corner(const n64_actor *actor, uint32_t vertex)
 {
-    pk_vec3 at = pk_scale(actor->scene.meshes.items[0].positions[vertex], actor->block.header.units_per_metre);
-    return (bound_corner){{lrintf(at.x), lrintf(at.y), lrintf(at.z)}, actor->skinning.matrices[vertex]};
+    pk_vec3 at = pk_scale(actor->scene.meshes.items[0].positions[vertex],
+                          actor->block.header.units_per_metre);
+    return (bound_corner){{lrintf(at.x), lrintf(at.y), lrintf(at.z)},
+                          actor->skinning.matrices[vertex]};
 }
 
 static int compare_faces(const void *a, const void *b)
@@ -57,10 +59,12 @@ static void assert_binds_the_source(pk_job *job, const n64_actor *actor, const n
         bound_face drawn;
         for (int corner = 0; corner < 3; corner++) {
             const n64_corner *from = &posed->faces.items[i].corners[corner];
-            drawn.corners[corner] = (bound_corner){{from->position[0], from->position[1], from->position[2]}, from->bone};
+            drawn.corners[corner] = (bound_corner){
+                {from->position[0], from->position[1], from->position[2]}, from->bone};
         }
         drawn = least_rotation(drawn);
-        assert_non_null(bsearch(&drawn, source, mesh->triangle_count, sizeof *source, compare_faces));
+        assert_non_null(
+            bsearch(&drawn, source, mesh->triangle_count, sizeof *source, compare_faces));
     }
     assert_in_range(posed->faces.count, mesh->triangle_count * 99 / 100, mesh->triangle_count);
 }
@@ -77,7 +81,8 @@ static pk_mat4 read_mtx(const uint8_t *bytes)
 static float pose_error(pk_job *job, const n64_actor *actor, uint32_t clip, float seconds)
 {
     const float scale = 0.05f, units_per_metre = actor->block.header.units_per_metre;
-    pk_mat4 model_view = pk_compose(&(pk_transform){{30, -70, -900}, {0.5f, 0.1f, 0.7f, 0.5f}, {scale, scale, scale}});
+    pk_mat4 model_view = pk_compose(
+        &(pk_transform){{30, -70, -900}, {0.5f, 0.1f, 0.7f, 0.5f}, {scale, scale, scale}});
     uint8_t *matrices = (uint8_t *)PK_NEW(&job->arena, uint64_t, 8 * actor->block.table.bone_count);
     pose_n64_block(job, actor, clip, seconds, &model_view, matrices);
     pk_mesh source = pose_n64_source(job, actor, clip, seconds);
@@ -86,8 +91,10 @@ static float pose_error(pk_job *job, const n64_actor *actor, uint32_t clip, floa
         bound_corner stored = source_corner(actor, i);
         pk_mat4 matrix = read_mtx(matrices + 64 * stored.bone);
         assert_true(matrix.m[3] == 0 && matrix.m[7] == 0 && matrix.m[11] == 0 && matrix.m[15] == 1);
-        pk_vec3 drawn = pk_transform_point(&matrix, (pk_vec3){stored.position[0], stored.position[1], stored.position[2]});
-        pk_vec3 expected = pk_transform_point(&model_view, pk_scale(source.positions[i], units_per_metre));
+        pk_vec3 drawn = pk_transform_point(
+            &matrix, (pk_vec3){stored.position[0], stored.position[1], stored.position[2]});
+        pk_vec3 expected =
+            pk_transform_point(&model_view, pk_scale(source.positions[i], units_per_metre));
         worst = pk_maxf(worst, pk_length(pk_subtract(drawn, expected)));
     }
     return worst / (scale * units_per_metre * actor->scene.rig.size_metres);
@@ -105,7 +112,9 @@ static void assert_plays_the_source(pk_job *job, const n64_actor *actor)
     const pk_rig *rig = &actor->scene.rig;
     for (uint32_t clip = 0; clip < rig->clips.count; clip++)
         for (int step = 0; step < 3; step++)
-            assert_near(pose_error(job, actor, clip, 0.43f * step * rig->clips.items[clip].duration_seconds), 0, 0.0026);
+            assert_near(pose_error(job, actor, clip,
+                                   0.43f * step * rig->clips.items[clip].duration_seconds),
+                        0, 0.0026);
 }
 
 static void the_character_plays_as_its_source_does(void **state)
@@ -141,8 +150,24 @@ static void a_matrix_is_laid_out_as_libultra_has_it_and_saturates(void **state)
     _Alignas(8) uint8_t mtx[64];
     pk_matrix bone = {{{1, 0, 0, 1e9f}, {0, 1, 0, -2.25f}, {0, 0, 1, -1e9f}}};
     pk_n64_store_bones(mtx, &bone, 1, &(pk_matrix){{{1, 0.5f, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}});
-    static const uint16_t halves[32] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0x7FFF, 0xFFFD, 0x8001, 1,
-                                        [20] = 0x8000, [29] = 0xC000};
+    static const uint16_t halves[32] = {1,
+                                        0,
+                                        0,
+                                        0,
+                                        0,
+                                        1,
+                                        0,
+                                        0,
+                                        0,
+                                        0,
+                                        1,
+                                        0,
+                                        0x7FFF,
+                                        0xFFFD,
+                                        0x8001,
+                                        1,
+                                        [20] = 0x8000,
+                                        [29] = 0xC000};
     for (int i = 0; i < 32; i++)
         assert_int_equal(pk_load16(mtx + 2 * i), halves[i]);
 }
@@ -156,7 +181,8 @@ static void the_bones_take_the_next_segment_or_the_one_asked_for(void **state)
         options.bone_segment = cases[i][1];
         assert_int_equal(compile_character(*state, options).block.table.bone_segment, cases[i][2]);
     }
-    command_result result = run_command(*state, "polykiln build '%s' -t n64 --bone-segment 1 -o model.bin",
+    command_result result =
+        run_command(*state, "polykiln build '%s' -t n64 --bone-segment 1 -o model.bin",
                     source_path(*state, "examples/character.glb"));
     assert_int_equal(result.status, 1);
     assert_contains(result.errors, "cannot both be in segment 1");
@@ -166,13 +192,15 @@ static void the_bones_take_the_next_segment_or_the_one_asked_for(void **state)
 static void assert_refused(pk_job *job, const pk_n64_block *block, uint32_t first_word, pk_gfx flip,
                            const char *cause)
 {
-    uint8_t *bytes = (uint8_t *)PK_COPY(&job->arena, (const uint64_t *)block->bytes.data, block->bytes.size / 8);
+    uint8_t *bytes =
+        (uint8_t *)PK_COPY(&job->arena, (const uint64_t *)block->bytes.data, block->bytes.size / 8);
     uint8_t *at = bytes + block->table.posed_opaque_list;
     while (pk_load32(at) != first_word)
         at += PK_GFX_BYTES;
     pk_store_gfx(at, pk_load_gfx(at) ^ flip);
     pk_job reader = pk_make_job();
-    assert_false(pk_n64_validate(&reader, (pk_bytes){bytes, block->bytes.size}, &(pk_n64_block){0}));
+    assert_false(
+        pk_n64_validate(&reader, (pk_bytes){bytes, block->bytes.size}, &(pk_n64_block){0}));
     assert_contains(reader.error, cause);
     pk_release(&reader.arena);
 }

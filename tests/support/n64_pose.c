@@ -25,7 +25,8 @@ static const pk_mat4 *source_matrices(pk_job *job, const pk_rig *rig, uint32_t c
     pk_evaluate_clip(rig, &rig->clips.items[clip], seconds, pose);
     for (uint32_t i = 0; i < rig->bones.count; i++) {
         const float *t = pose[i].translation, *r = pose[i].rotation, *s = pose[i].scale;
-        matrices[i] = pk_compose(&(pk_transform){{t[0], t[1], t[2]}, {r[0], r[1], r[2], r[3]}, {s[0], s[1], s[2]}});
+        matrices[i] = pk_compose(
+            &(pk_transform){{t[0], t[1], t[2]}, {r[0], r[1], r[2], r[3]}, {s[0], s[1], s[2]}});
         if (rig->bones.items[i].parent != PK_NONE)
             matrices[i] = pk_multiply(&matrices[rig->bones.items[i].parent], &matrices[i]);
     }
@@ -54,7 +55,8 @@ void pose_n64_block(pk_job *job, const n64_actor *actor, uint32_t clip, float se
     const void *block = actor->block.bytes.data;
     const pk_skeleton *skeleton = pk_find_skeleton(block);
     pk_animator animator;
-    pk_start_animator(&animator, skeleton, PK_NEW(&job->arena, pk_animator_bone, pk_bone_count(skeleton)));
+    pk_start_animator(&animator, skeleton,
+                      PK_NEW(&job->arena, pk_animator_bone, pk_bone_count(skeleton)));
     pk_play(&animator, pk_clip_at(block, (int)clip), PK_HOLD, 0);
     pk_advance(&animator, seconds);
     float rows[4][4];

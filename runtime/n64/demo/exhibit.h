@@ -22,5 +22,7 @@ typedef struct pk_exhibit {
 /* What the demo keeps after the block: the matrices, and then the animator's memory. */
 static inline uint32_t pk_exhibit_pose_bytes(const pk_skeleton *skeleton)
 {
-    return skeleton ? pk_matrix_count(skeleton) * PK_MATRIX_BYTES + pk_bone_count(skeleton) * sizeof(pk_animator_bone) : 0;
+    return skeleton ? pk_matrix_count(skeleton) * PK_MATRIX_BYTES +
+                          pk_bone_count(skeleton) * sizeof(pk_animator_bone)
+                    : 0;
 }

@@ -22,7 +22,7 @@ static pk_turntable_input input_from(pk_pad pad)
         .closer = pk_buttons_as_axis(held, PK_PAD_C_DOWN | PK_PAD_L, PK_PAD_C_UP | PK_PAD_R),
         .held = (held & PK_PAD_A ? PK_TURNTABLE_PAUSED : 0) |
                 (held & PK_PAD_B ? PK_TURNTABLE_FRAME_TIME : 0) |
- (held & (PK_PAD_Z | PK_PAD_START) ? PK_TURNTABLE_NEXT_CLIP : 0),
+                (held & (PK_PAD_Z | PK_PAD_START) ? PK_TURNTABLE_NEXT_CLIP : 0),
     };
 }
 
@@ -38,7 +38,8 @@ static void draw_frame_time(pk_console *console)
     pk_console_draw_text(console, TEXT_LEFT, TEXT_TOP, text);
 }
 
-static void draw_model(pk_console *console, const pk_exhibit *exhibit, const pk_view *view, const pk_n64_bones *bones)
+static void draw_model(pk_console *console, const pk_exhibit *exhibit, const pk_view *view,
+                       const pk_n64_bones *bones)
 {
     float bounds_min[3], bounds_max[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -63,16 +64,18 @@ static bool load_model(const pk_console *console, const pk_exhibit *exhibit, act
     uint32_t free_bytes = console->memory_bytes - pk_physical(PK_CONSOLE_FREE_MEMORY);
     if (block_bytes > free_bytes)
         return false;
-    pk_console_read_rom(PK_CONSOLE_FREE_MEMORY, PK_EXHIBIT_ROM_OFFSET + sizeof *exhibit, block_bytes);
+    pk_console_read_rom(PK_CONSOLE_FREE_MEMORY, PK_EXHIBIT_ROM_OFFSET + sizeof *exhibit,
+                        block_bytes);
     const pk_skeleton *skeleton = pk_find_skeleton(PK_CONSOLE_FREE_MEMORY);
     if (pk_exhibit_pose_bytes(skeleton) > free_bytes - block_bytes)
         return false;
     if (skeleton) {
         uint8_t *matrices = PK_CONSOLE_FREE_MEMORY + block_bytes;
         int count = pk_matrix_count(skeleton);
-        model->bones = (pk_n64_bones){(const pk_matrix *)matrices, count, matrices, pk_physical(matrices),
-                                      pk_read32(exhibit->bone_segment)};
-        pk_start_animator(&model->animator, skeleton, (pk_animator_bone *)(matrices + count * PK_MATRIX_BYTES));
+        model->bones = (pk_n64_bones){(const pk_matrix *)matrices, count, matrices,
+                                      pk_physical(matrices), pk_read32(exhibit->bone_segment)};
+        pk_start_animator(&model->animator, skeleton,
+                          (pk_animator_bone *)(matrices + count * PK_MATRIX_BYTES));
     }
     return true;
 }

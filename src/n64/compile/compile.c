@@ -81,8 +81,10 @@ static void plan_sharing_flat(pk_job *job, const pk_welded_mesh *welded, const p
 static void plan_batches(pk_job *job, const pk_n64_geometry *geometry, const pk_options *options,
                          pk_n64_model *model, pk_tree *choices)
 {
-    pk_load_rules rules = {
-        .slots = PK_F3DEX2_SLOTS, .longest_load = PK_F3DEX2_SLOTS, .effort = options->effort, .matrix_price = matrix_price};
+    pk_load_rules rules = {.slots = PK_F3DEX2_SLOTS,
+                           .longest_load = PK_F3DEX2_SLOTS,
+                           .effort = options->effort,
+                           .matrix_price = matrix_price};
     pk_welded_mesh welded = {.mesh = geometry->mesh, .vertices = geometry->vertices};
     model->vertices = geometry->vertices;
     model->draws = geometry->draws;
@@ -114,17 +116,21 @@ static bool choose_segments(pk_job *job, const pk_options *options, pk_n64_model
     model->bone_segment = options->bone_segment ? (uint32_t)options->bone_segment
                                                 : model->segment % (PK_SEGMENT_COUNT - 1) + 1;
     if (model->bone_segment == model->segment)
-        return pk_fail(job, "the block and its bones' matrices cannot both be in segment %u; "
-                       "change --segment or --bone-segment", model->segment);
+        return pk_fail(job,
+                       "the block and its bones' matrices cannot both be in segment %u; "
+                       "change --segment or --bone-segment",
+                       model->segment);
     return true;
 }
 
 bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted,
                              const pk_options *options, pk_bytes *block, pk_tree *choices)
 {
-    pk_n64_model model = {.material_count = scene->materials.count, .fitted = fitted, .rig = &scene->rig};
+    pk_n64_model model = {
+        .material_count = scene->materials.count, .fitted = fitted, .rig = &scene->rig};
     pk_n64_texel_coordinates placed;
-    if (!choose_segments(job, options, &model) || !pk_n64_place_texels(job, fitted, MOST_TRIANGLES, &placed))
+    if (!choose_segments(job, options, &model) ||
+        !pk_n64_place_texels(job, fitted, MOST_TRIANGLES, &placed))
         return false;
 
     pk_mesh mesh = fitted->mesh;
@@ -138,8 +144,8 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     model.skinning = pk_reduce_weights(job, model.rig, &mesh, 0);
 
     const pk_n64_draw *draws = pk_n64_order_surfaces(&job->arena, fitted);
-    pk_n64_geometry geometry =
-        pk_n64_weld_vertices(&job->arena, fitted, draws, &placed, &quantised, model.skinning.matrices);
+    pk_n64_geometry geometry = pk_n64_weld_vertices(&job->arena, fitted, draws, &placed, &quantised,
+                                                    model.skinning.matrices);
     if (!check_counts(job, &geometry.mesh, options))
         return false;
 

@@ -163,7 +163,10 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
     encoder state = {
         .model = model,
         .out = {.arena = arena},
-        .table = {.microcode = PK_F3DEX2, .segment = model->segment, .bone_count = model->skinning.matrix_count, .bone_segment = model->bone_segment},
+        .table = {.microcode = PK_F3DEX2,
+                  .segment = model->segment,
+                  .bone_count = model->skinning.matrix_count,
+                  .bone_segment = model->bone_segment},
         .places = PK_NEW(arena, pk_n64_texture_place, model->fitted->textures.count),
         .table_entries = PK_NEW(arena, uint32_t, model->material_count),
     };

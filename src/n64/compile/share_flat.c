@@ -236,9 +236,9 @@ pk_shared_mesh pk_share_flat(pk_job *job, const pk_welded_mesh *welded, pk_effor
     for (uint32_t group = 0; group < mesh->group_count; group++)
         put_group(&out, &work, group);
     pk_release(&scratch);
-    return (pk_shared_mesh){
-        {mesh->vertex_count, out.triangle_count, out.group_count, out.indices, out.groups, mesh->bones},
-        out.shading};
+    return (pk_shared_mesh){{mesh->vertex_count, out.triangle_count, out.group_count, out.indices,
+                             out.groups, mesh->bones},
+                            out.shading};
 }
 
 static uint32_t count_loaded(const pk_batch_plan *plan)

@@ -101,7 +101,7 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
     packer state = {.fitted = fitted,
                     .placed = placed,
                     .positions = quantised->positions,
-.bones = bones,
+                    .bones = bones,
                     .arena = arena,
                     .packed = {PK_NEW(arena, pk_n64_vertex, room), 0, room},
                     .latest = PK_NEW(&scratch, uint32_t, room)};

@@ -12,8 +12,9 @@ typedef struct pk_n64_geometry {
 } pk_n64_geometry;
 
 /* Packs the corners of the quantised triangles, with zeros for what their surface does not use, and
- * welds those whose bytes and bones agree. `bones` has one for each vertex, or is NULL. A triangle that a surface has twice is kept once. `draws` has
- * one for each surface; those that are left with no triangle get no group. */
+ * welds those whose bytes and bones agree. `bones` has one for each vertex, or is NULL. A triangle
+ * that a surface has twice is kept once. `draws` has one for each surface; those that are left with
+ * no triangle get no group. */
 pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fitted,
                                      const pk_n64_draw *draws,
                                      const pk_n64_texel_coordinates *placed,

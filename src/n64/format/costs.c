@@ -114,7 +114,8 @@ static void add_costs(costs *total, const costs *row)
  * a list of its own. */
 static void report_costs(pk_tree *report, const costs *row, uint32_t materials_drawn)
 {
-    int64_t geometry_commands = row->load_commands + row->triangle_commands + row->matrix_loads + materials_drawn;
+    int64_t geometry_commands =
+        row->load_commands + row->triangle_commands + row->matrix_loads + materials_drawn;
     pk_add_integer(report, "triangles", row->triangles);
     pk_add_integer(report, "vertices_loaded", row->vertices_loaded);
     pk_add_integer(report, "unique_vertices", row->unique_vertices);

@@ -30,8 +30,12 @@ static void fill_slots(pk_n64_machine *machine, uint32_t offset, int first_slot,
     uint32_t index = (offset - machine->block->vertices.offset) / PK_VERTEX_BYTES;
     for (int i = 0; i < count; i++)
         state->slots[first_slot + i] =
-            (pk_n64_slot){pk_load_n64_vertex(bytes + i * PK_VERTEX_BYTES), index + i,
-                          state->geometry_mode, state->texture.scale_s, state->texture.scale_t, state->bone};
+            (pk_n64_slot){pk_load_n64_vertex(bytes + i * PK_VERTEX_BYTES),
+                          index + i,
+                          state->geometry_mode,
+                          state->texture.scale_s,
+                          state->texture.scale_t,
+                          state->bone};
 }
 
 static bool load_vertices(list_walk *walk, const pk_n64_command *command)
@@ -67,11 +71,13 @@ static bool load_bone(list_walk *walk, const pk_n64_command *command)
     const pk_n64_table *table = &machine->block->table;
     uint32_t offset = command->matrix.address - pk_segmented(table->bone_segment, 0);
     if (offset % PK_MATRIX_BYTES != 0 || offset / PK_MATRIX_BYTES >= table->bone_count)
-        return pk_n64_refuse(machine, "the matrix at 0x%08X is none of the %u in the bones' segment, %u",
+        return pk_n64_refuse(machine,
+                             "the matrix at 0x%08X is none of the %u in the bones' segment, %u",
                              command->matrix.address, table->bone_count, table->bone_segment);
     if (command->matrix.flags != (walk->has_pushed ? PK_G_MTX_LOAD : PK_G_MTX_LOAD | PK_G_MTX_PUSH))
-        return pk_n64_refuse(machine, "a bone's matrix must replace the model-view matrix, and only "
-                                      "the first must push the game's");
+        return pk_n64_refuse(machine,
+                             "a bone's matrix must replace the model-view matrix, and only "
+                             "the first must push the game's");
     walk->has_pushed = true;
     machine->state.bone = offset / PK_MATRIX_BYTES;
     return true;
@@ -219,7 +225,7 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
                                   .busy_tiles = UINT8_MAX},
                       .visitor = visitor ? *visitor : (pk_n64_visitor){0},
                       .next_offset = entry,
-.is_posed = entry >= PK_N64_DRAW_POSED};
+                      .is_posed = entry >= PK_N64_DRAW_POSED};
     uint32_t end = block->commands.offset + block->commands.size_bytes;
     uint32_t limit =
         block->commands.size_bytes / PK_GFX_BYTES * COMMANDS_PER_STORED_COMMAND + SPARE_COMMANDS;
@@ -247,12 +253,14 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
 bool pk_n64_validate(pk_job *job, pk_bytes bytes, pk_n64_block *block)
 {
     /* The opaque list starts the whole, so only its matrix stack needs a walk of its own. */
-    static const pk_n64_entry entries[] = {PK_N64_DRAW_ALL, PK_N64_DRAW_TRANSLUCENT, PK_N64_DRAW_POSED,
-        PK_N64_DRAW_POSED_OPAQUE, PK_N64_DRAW_POSED_TRANSLUCENT};
+    static const pk_n64_entry entries[] = {PK_N64_DRAW_ALL, PK_N64_DRAW_TRANSLUCENT,
+                                           PK_N64_DRAW_POSED, PK_N64_DRAW_POSED_OPAQUE,
+                                           PK_N64_DRAW_POSED_TRANSLUCENT};
     if (!pk_n64_read_block(job, bytes, block))
         return false;
     for (size_t i = 0; i < PK_COUNT(entries); i++)
-        if (entries[i] < pk_n64_header_bytes(&block->table) && !pk_n64_decode(job, block, entries[i], NULL))
+        if (entries[i] < pk_n64_header_bytes(&block->table) &&
+            !pk_n64_decode(job, block, entries[i], NULL))
             return false;
     return true;
 }

@@ -53,7 +53,8 @@ static void list_both(const pk_n64_table *table, uint32_t offset, uint32_t opaqu
                       uint32_t translucent, fixed_command commands[2])
 {
     pk_gfx call = pk_sp_display_list(pk_segmented(table->segment, opaque));
-    commands[0] = (fixed_command){offset, opaque && translucent ? call : go_to(table, opaque | translucent)};
+    commands[0] =
+        (fixed_command){offset, opaque && translucent ? call : go_to(table, opaque | translucent)};
     commands[1] = (fixed_command){offset + PK_GFX_BYTES, go_to(table, translucent)};
 }
 
@@ -133,7 +134,8 @@ static bool is_command(const pk_n64_block *block, uint32_t offset)
 /* Each may be absent. */
 static bool are_lists(const pk_n64_block *block, uint32_t opaque, uint32_t translucent)
 {
-    return (!opaque || is_command(block, opaque)) && (!translucent || is_command(block, translucent));
+    return (!opaque || is_command(block, opaque)) &&
+           (!translucent || is_command(block, translucent));
 }
 
 static bool read_posed_lists(pk_job *job, pk_reader *in, pk_n64_block *block)
@@ -146,7 +148,9 @@ static bool read_posed_lists(pk_job *job, pk_reader *in, pk_n64_block *block)
     if (in->overrun)
         return pk_fail(job, "at offset 0x%zX: the table is cut off", offset);
     if (table->bone_segment >= PK_SEGMENT_COUNT || table->bone_segment == table->segment)
-        return pk_fail(job, "at offset 0x%zX: the bones' segment is out of range, or is the block's own", offset);
+        return pk_fail(job,
+                       "at offset 0x%zX: the bones' segment is out of range, or is the block's own",
+                       offset);
     if (!are_lists(block, table->posed_opaque_list, table->posed_translucent_list))
         return pk_fail(job, "at offset 0x%zX: a posed list does not start at a command", offset);
     return true;
@@ -203,7 +207,7 @@ static bool read_table(pk_job *job, pk_section section, pk_n64_block *block)
         return pk_fail(job, "at offset 0x%X: a list does not start at a command", section.offset);
     return read_runs(job, &in, material_count, block) &&
            read_names(job, &in, material_count, table) &&
-(!table->bone_count || read_posed_lists(job, &in, block));
+           (!table->bone_count || read_posed_lists(job, &in, block));
 }
 
 static bool check_entry_points(pk_job *job, const pk_n64_block *block)
@@ -241,7 +245,8 @@ bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
         block->texels = *texels;
 
     pk_section table = {0};
-    return read_rig(job, block) && check_sections(job, header, pk_n64_header_bytes(&block->table)) &&
+    return read_rig(job, block) &&
+           check_sections(job, header, pk_n64_header_bytes(&block->table)) &&
            find_section(job, header, PK_N64_COMMANDS, PK_GFX_BYTES, &block->commands) &&
            find_section(job, header, PK_N64_VERTICES, PK_VERTEX_BYTES, &block->vertices) &&
            find_section(job, header, PK_N64_TABLE, 1, &table) && read_table(job, table, block) &&

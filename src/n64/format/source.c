@@ -122,11 +122,17 @@ static void write_header(source_writer *writer)
 {
     const pk_block_header *header = &writer->listing.block.header;
     pk_put_c_extent(&writer->files, header->units_per_metre, header->bounds);
-    declare_entry_points(writer, "Call the first to draw the model, or the other two in a game's own passes.", writer->at_rest);
+    declare_entry_points(
+        writer, "Call the first to draw the model, or the other two in a game's own passes.",
+        writer->at_rest);
     const pk_n64_table *table = &writer->listing.block.table;
     if (table->bone_count) {
-        pk_print(&writer->files.header, "\n#define %s_BONE_SEGMENT %u\n\n", writer->files.macro_prefix, table->bone_segment);
-        declare_entry_points(writer, "The same in a pose: point that segment at the matrices from pk_n64_pose_matrices.", writer->posed);
+        pk_print(&writer->files.header, "\n#define %s_BONE_SEGMENT %u\n\n",
+                 writer->files.macro_prefix, table->bone_segment);
+        declare_entry_points(
+            writer,
+            "The same in a pose: point that segment at the matrices from pk_n64_pose_matrices.",
+            writer->posed);
         pk_declare_c_animation(&writer->files, &writer->listing.block.animation);
         pk_declare_c_animation_block(&writer->files, &writer->listing.block.animation);
     }

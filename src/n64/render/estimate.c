@@ -68,7 +68,8 @@ static double command_cycles(const pk_n64_player *player, const pk_n64_command *
     bool is_lit = player->geometry_mode & PK_G_LIGHTING;
     int pairs = (command->load.count + 1) / 2;
     return cycles + LOAD_CYCLES + command->load.count * PK_VERTEX_BYTES / dma_bytes_per_cycle +
-           pairs * (is_lit ? LIT_PAIR_CYCLES : UNLIT_PAIR_CYCLES) + (player->is_combined ? 0 : PRODUCT_CYCLES) +
+           pairs * (is_lit ? LIT_PAIR_CYCLES : UNLIT_PAIR_CYCLES) +
+           (player->is_combined ? 0 : PRODUCT_CYCLES) +
            (is_lit && !player->are_lights_turned ? player->light_count * LIGHT_CYCLES : 0);
 }
 
@@ -103,8 +104,8 @@ static void add_account(pk_frame_cost *cost, const account *work)
     cost->stage_ms[PK_STAGE_RDP] += pk_rdp_ms(&work->rdp);
 }
 
-bool pk_n64_estimate(pk_job *job, const pk_n64_block *block, const pk_camera *camera, const pk_view *view,
-                     pk_frame_cost *frame, pk_frame_cost *materials)
+bool pk_n64_estimate(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+                     const pk_view *view, pk_frame_cost *frame, pk_frame_cost *materials)
 {
     pk_arena scratch = pk_scratch(&job->arena);
     uint32_t material_count = block->table.material_names.count;

@@ -25,8 +25,8 @@ void pk_n64_count_into(pk_n64_recording *recording, pk_rdp_counts *counts)
     recording->counts = counts;
 }
 
-bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera, const pk_view *view,
-                   pk_n64_recording *recording)
+bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+                   const pk_view *view, pk_n64_recording *recording)
 {
     static const pk_n64_addresses addresses = {PK_PREVIEW_FRAME, PK_PREVIEW_COLOR, PK_PREVIEW_DEPTH,
                                                PK_PREVIEW_BLOCK};
@@ -37,11 +37,13 @@ bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *came
                        block_bytes);
     pk_n64_frame *frame = PK_NEW(recording->arena, pk_n64_frame, 1);
     pk_n64_bones bones = {.skinning = pk_pose_for_view(recording->arena, &block->animation, view),
-        .count = (int)block->table.bone_count,
-        .mtx_array = PK_NEW(recording->arena, uint64_t, bone_bytes / sizeof(uint64_t)),
-        .address = PK_PREVIEW_BLOCK + pk_round_up(block_bytes, PK_DMA_ALIGNMENT),
-        .segment = block->table.bone_segment};
-    pk_n64_write_frame(frame, &addresses, block->table.segment, camera, bones.count ? &bones : NULL);
+                          .count = (int)block->table.bone_count,
+                          .mtx_array =
+                              PK_NEW(recording->arena, uint64_t, bone_bytes / sizeof(uint64_t)),
+                          .address = PK_PREVIEW_BLOCK + pk_round_up(block_bytes, PK_DMA_ALIGNMENT),
+                          .segment = block->table.bone_segment};
+    pk_n64_write_frame(frame, &addresses, block->table.segment, camera,
+                       bones.count ? &bones : NULL);
 
     pk_n64_player *player = &recording->player;
     player->windows[0] = (pk_n64_window){block->bytes.data, PK_PREVIEW_BLOCK, block_bytes};

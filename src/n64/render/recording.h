@@ -25,8 +25,8 @@ typedef struct pk_n64_recording {
 } pk_n64_recording;
 
 /* The view gives only the clip and the time. */
-bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera, const pk_view *view,
-                   pk_n64_recording *recording);
+bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+                   const pk_view *view, pk_n64_recording *recording);
 
 /* For an observer: the RDP's work on what follows is to be added to `counts`. */
 void pk_n64_count_into(pk_n64_recording *recording, pk_rdp_counts *counts);

@@ -19,7 +19,8 @@ typedef struct triangle_collector {
 static void number_batch(void *context, const pk_n64_command *command)
 {
     triangle_collector *collector = context;
-    bool is_load = command->operation == PK_N64_LOAD_VERTICES || command->operation == PK_N64_MATRIX;
+    bool is_load =
+        command->operation == PK_N64_LOAD_VERTICES || command->operation == PK_N64_MATRIX;
     collector->batch += is_load && !collector->is_loading;
     collector->is_loading = is_load;
 }
@@ -100,6 +101,6 @@ bool pk_n64_open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
                               .stage_names = {[PK_STAGE_RSP] = "rsp", [PK_STAGE_RDP] = "rdp"},
                               .material_names = block->table.material_names.items,
                               .material_count = block->table.material_names.count,
-.clips = block->animation.clips};
+                              .clips = block->animation.clips};
     return true;
 }

@@ -1,6 +1,6 @@
 /* An N64 program that draws a model block in every frame, as a game would: it sets the matrices,
- * the lights and the segments, and calls an entry point. It holds no microcode, so it runs only where
- * the RSP is emulated at a high level. It shares no code with the compiler that it tests. */
+ * the lights and the segments, and calls an entry point. It holds no microcode, so it runs only
+ * where the RSP is emulated at a high level. It shares no code with the compiler that it tests. */
 #include "n64_shot.h"
 
 /* The linker places it, and the block follows. */
