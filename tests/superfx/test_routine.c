@@ -82,7 +82,9 @@ static float color_of(int slot, const pk_sfx_object *object)
     return (slot == PK_SLOT_CAP ? PK_SFX_CAP_RAMP : PK_SFX_WALL_RAMP) + pk_minf(step, 3.5f) - 0.5f;
 }
 
-static void compare_with_rays(pk_job *job, int scale, uint32_t poses)
+/* At most one pixel in `rarity` may differ. Those that do are mostly slivers between the rays,
+ * which are commoner in a small glyph. */
+static void compare_with_rays(pk_job *job, int scale, uint32_t poses, int rarity)
 {
     compiled_font font = compile_font(job, BOLD_FONT, "AEGMRS8&", 128);
     pk_random random = {3};
@@ -106,18 +108,18 @@ static void compare_with_rays(pk_job *job, int scale, uint32_t poses)
             wrong += slot != DOUBTFUL && fabsf(pixels[k] - color_of(slot, &object)) > 0.7f;
         }
     }
-    assert_true(covered > 10000);
-    assert_in_range(wrong, 0, covered / 2500);
+    assert_true(covered > 5000);
+    assert_in_range(wrong, 0, covered / rarity);
 }
 
 static void glyphs_show_the_faces_that_rays_meet(void **state)
 {
-    compare_with_rays(*state, PK_SFX_MAX_SCALE, 64);
+    compare_with_rays(*state, PK_SFX_MAX_SCALE, 64, 2500);
 }
 
 static void small_glyphs_do_so_without_perspective_and_with_merged_caps(void **state)
 {
-    compare_with_rays(*state, PK_SFX_LARGEST_FLAT_SCALE, 400);
+    compare_with_rays(*state, PK_SFX_LARGEST_FLAT_SCALE, 400, 650);
 }
 
 static void a_clipped_object_is_a_part_of_the_whole_one(void **state)

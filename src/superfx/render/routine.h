@@ -19,7 +19,7 @@ typedef enum pk_sfx_kind {
 } pk_sfx_kind;
 
 /* Up to this scale a glyph is drawn without perspective, which would move a typical corner by a
- * tenth of a pixel. */
+ * seventh of a pixel. */
 enum { PK_SFX_LARGEST_FLAT_SCALE = 52 };
 
 typedef struct pk_sfx_object {
