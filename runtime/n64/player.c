@@ -44,18 +44,30 @@ static bool load_vertices(pk_n64_player *player, const pk_n64_command *command)
     return bytes != NULL;
 }
 
-static inline bool draw_triangle(pk_n64_player *player, const uint8_t slots[3])
+static inline void submit_triangle(pk_n64_player *player, const pk_n64_point *a,
+                                   const pk_n64_point *b, const pk_n64_point *c)
 {
-    if (slots[0] >= PK_F3DEX2_SLOTS || slots[1] >= PK_F3DEX2_SLOTS || slots[2] >= PK_F3DEX2_SLOTS)
-        return stop(player, PK_N64_NO_SUCH_SLOT);
-    const pk_n64_point *a = &player->slots[slots[0]], *b = &player->slots[slots[1]],
-                       *c = &player->slots[slots[2]], *corners[3] = {a, b, c};
+    const pk_n64_point *corners[3] = {a, b, c};
     if (a->outside & b->outside & c->outside)
         player->triangles.off_screen++;
     else if ((a->outside | b->outside | c->outside) & PK_N64_CLIPPING_PLANES)
         pk_n64_clip_triangle(player, corners, a);
     else
         pk_n64_draw_triangle(player, corners, a);
+}
+
+void pk_n64_submit_triangle(pk_n64_player *player, const pk_n64_point *points,
+                            const uint8_t slots[3])
+{
+    submit_triangle(player, &points[slots[0]], &points[slots[1]], &points[slots[2]]);
+}
+
+static inline bool draw_triangle(pk_n64_player *player, const uint8_t slots[3])
+{
+    if (slots[0] >= PK_F3DEX2_SLOTS || slots[1] >= PK_F3DEX2_SLOTS || slots[2] >= PK_F3DEX2_SLOTS)
+        return stop(player, PK_N64_NO_SUCH_SLOT);
+    submit_triangle(player, &player->slots[slots[0]], &player->slots[slots[1]],
+                    &player->slots[slots[2]]);
     return true;
 }
 

@@ -29,6 +29,10 @@ void pk_n64_load_light(pk_n64_player *player, pk_n64_light *light, const uint8_t
 void pk_n64_load_points(pk_n64_player *player, const uint8_t *bytes, pk_n64_point *points,
                         int count);
 
+/* Drops, cuts or draws the triangle between three of `points`. */
+void pk_n64_submit_triangle(pk_n64_player *player, const pk_n64_point *points,
+                            const uint8_t slots[3]);
+
 /* Fills in a point's place on the screen from its position, s and t. */
 void pk_n64_project(const pk_n64_player *player, pk_n64_point *point);
 

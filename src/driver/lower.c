@@ -82,6 +82,20 @@ static void set_depths(const pk_options *options, pk_scene *scene)
             options->thickness_metres > 0 ? options->thickness_metres : default_metres;
 }
 
+static void drop_what_is_ignored(const pk_options *options, pk_scene *scene)
+{
+    for (uint32_t i = 0; options->ignores_materials && i < scene->materials.count; i++)
+        scene->materials.items[i] = pk_default_material(scene->materials.items[i].name);
+    for (uint32_t i = 0; options->ignores_transforms && i < scene->nodes.count; i++) {
+        pk_node *node = &scene->nodes.items[i];
+        if (node->mesh != PK_NONE && node->skin == PK_NONE) {
+            node->parent = PK_NONE;
+            node->local = PK_IDENTITY;
+            node->transform = PK_IDENTITY_TRANSFORM;
+        }
+    }
+}
+
 bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
                        const pk_options *options, pk_scene *scene)
 {
@@ -92,6 +106,7 @@ bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
                                   : pk_import_model(job, source, scene);
     if (!imported || !pk_apply_settings(job, options, scene))
         return false;
+    drop_what_is_ignored(options, scene);
     set_depths(options, scene);
     if (options->bevel_metres > 0 && (keeps_prisms || !scene->prisms.count))
         pk_note(job, "--bevel is left out: it shapes only text and drawings that become meshes");

@@ -9,6 +9,7 @@
 #include "n64/target.h"
 #include "n64/texture/output.h"
 #include "n64/texture/sprite.h"
+#include "n64/tiny3d/report.h"
 #include "superfx/format/letter_format.h"
 #include "superfx/format/model_format.h"
 #include "superfx/target.h"
@@ -22,6 +23,7 @@ static const pk_file_format *const formats[] = {&pk_letter_format,
                                                 &pk_gx_texture_block_format,
                                                 &pk_tpl_format,
                                                 &pk_sprite_format,
+                                                &pk_t3d_format,
                                                 &pk_sfx_model_format,
                                                 &pk_gx_model_format,
                                                 &pk_clip_file_format,

@@ -5,6 +5,7 @@
 #include "n64/rom.h"
 #include "n64/texture/formats.h"
 #include "n64/texture/output.h"
+#include "n64/tiny3d/compile.h"
 
 static bool build_block(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
@@ -30,8 +31,11 @@ static bool build_rom(pk_job *job, const pk_request *request, pk_artifact *artif
     return pk_write_z64(job, pk_n64_demo, *bytes, request->options, bytes);
 }
 
-static const pk_output_form forms[] = {
-    {".bin", build_block}, {".c", build_source}, {".z64", build_rom}, {NULL, NULL}};
+static const pk_output_form forms[] = {{".bin", build_block},
+                                       {".c", build_source},
+                                       {".z64", build_rom},
+                                       {".t3dm", pk_t3d_build},
+                                       {NULL, NULL}};
 
 const pk_target pk_n64_target = {
     .name = "n64",

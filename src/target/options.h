@@ -37,6 +37,9 @@ typedef struct pk_options {
     const char *ipl3_path; /* NULL for our own boot block */
     const char *pointers;  /* for an asar patch, as in "0,1,2"; NULL for each character's own */
 
+    bool has_bvh, ignores_materials, ignores_transforms;
+    const char *rom_folder; /* NULL for the one that the output path implies */
+
     pk_view view;     /* for pictures, and for forms that hold one frame */
     const char *clip; /* the name or index of the view's clip, or NULL */
 

@@ -46,7 +46,8 @@ typedef struct pk_target {
     const pk_texture_form *texture_forms;  /* ends with a NULL ending */
 } pk_target;
 
-/* A kind of compiled file. Each function validates the bytes, and trusts nothing in them. */
+/* A kind of compiled file. Each function validates the bytes, and trusts nothing in them. Files
+ * that they name are looked for from the job's subject, which is their path. */
 typedef struct pk_file_format {
     bool (*probe)(pk_file file);
     bool (*describe)(pk_job *job, pk_bytes bytes, pk_tree *report);

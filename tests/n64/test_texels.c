@@ -136,7 +136,7 @@ static void every_format_and_width_reaches_tmem_unscrambled(void **state)
     pk_random random = {1};
     pk_scene *scene = textured_scene(job, 1, 1, PK_WRAP_CLAMP);
     pk_n64_surfaces fitted = {0};
-    pk_n64_surface surface = {.material = pk_n64_lower_materials(job, scene, false)[0],
+    pk_n64_surface surface = {.material = pk_n64_lower_materials(job, scene, false, false)[0],
                               .uv_size = {1, 1}};
     for (uint32_t i = 0; i < COUNT; i++) {
         PK_PUSH(&job->arena, &fitted.textures, (pk_n64_texture){0});

@@ -13,8 +13,6 @@ enum {
     MOST_BYTES_UNEXPANDED = 4 * MEBIBYTE - SMALLEST_GAME_BYTES,
     MOST_BYTES = 8 * MEBIBYTE - SMALLEST_GAME_BYTES,
     TRIANGLE_BYTES = PK_GFX_BYTES / 2,
-    /* A mesh has at least about one vertex for every two triangles. */
-    MOST_TRIANGLES = MOST_BYTES / (TRIANGLE_BYTES + PK_VERTEX_BYTES / 2),
     FLAT_SAVING_WORTH_A_NOTE_PERCENT = 20,
 };
 
@@ -96,15 +94,20 @@ static void plan_batches(pk_job *job, const pk_n64_geometry *geometry, const pk_
     }
 }
 
+bool pk_n64_check_size(pk_job *job, size_t size_bytes)
+{
+    if (!check_size(job, size_bytes, ""))
+        return false;
+    if (size_bytes > MOST_BYTES_UNEXPANDED)
+        pk_note(job, "the model takes %.1f MiB, so a game needs the Expansion Pak to hold it",
+                (double)size_bytes / MEBIBYTE);
+    return true;
+}
+
 static bool check_block(pk_job *job, pk_bytes block)
 {
     pk_n64_block decoded;
-    if (!check_size(job, block.size, "") || !pk_n64_validate(job, block, &decoded))
-        return false;
-    if (block.size > MOST_BYTES_UNEXPANDED)
-        pk_note(job, "the model takes %.1f MiB, so a game needs the Expansion Pak to hold it",
-                (double)block.size / MEBIBYTE);
-    return true;
+    return pk_n64_check_size(job, block.size) && pk_n64_validate(job, block, &decoded);
 }
 
 static bool choose_segments(pk_job *job, const pk_options *options, pk_n64_model *model)
@@ -130,7 +133,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
         .material_count = scene->materials.count, .fitted = fitted, .rig = &scene->rig};
     pk_n64_texel_coordinates placed;
     if (!choose_segments(job, options, &model) ||
-        !pk_n64_place_texels(job, fitted, MOST_TRIANGLES, &placed))
+        !pk_n64_place_texels(job, fitted, PK_N64_MOST_TRIANGLES, &placed))
         return false;
 
     pk_mesh mesh = fitted->mesh;
@@ -157,7 +160,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
 bool pk_n64_compile(pk_job *job, const pk_scene *scene, const pk_options *options, pk_bytes *block,
                     pk_tree *choices)
 {
-    const pk_n64_material *materials = pk_n64_lower_materials(job, scene, options->fog);
+    const pk_n64_material *materials = pk_n64_lower_materials(job, scene, options->fog, false);
     pk_n64_surfaces fitted;
     return pk_n64_fit_textures(job, scene, materials, options, &fitted, choices) &&
            pk_n64_compile_surfaces(job, scene, &fitted, options, block, choices);

@@ -124,7 +124,7 @@ static void set_constant_colors(pk_n64_material *lowered, pk_color color, pk_col
         lowered->primitive.a = 255;
 }
 
-static pk_n64_material lower_material(pk_material material, color_range colors,
+static pk_n64_material lower_material(pk_material material, color_range colors, bool lights_colors,
                                       bool lost[LOSS_COUNT])
 {
     lost[LOST_SPECULAR] = material.lit && brightness(material.specular) > 0;
@@ -137,7 +137,7 @@ static pk_n64_material lower_material(pk_material material, color_range colors,
     pk_rgba max = pk_color_to_rgba(tint);
     bool colors_vary = min.r != max.r || min.g != max.g || min.b != max.b;
     bool alpha_varies = min.a != max.a || (colors_vary && material.alpha_mode == PK_ALPHA_ADDITIVE);
-    lost[LOST_LIGHTING] = material.lit && colors_vary;
+    lost[LOST_LIGHTING] = material.lit && colors_vary && !lights_colors;
 
     pk_n64_material lowered = {
         .name = material.name,
@@ -147,6 +147,7 @@ static pk_n64_material lower_material(pk_material material, color_range colors,
         .shade = colors_vary    ? PK_N64_SHADE_COLORS
                  : material.lit ? PK_N64_SHADE_LIT
                                 : PK_N64_SHADE_NONE,
+        .lights_colors = material.lit && colors_vary && lights_colors,
         .has_vertex_alpha = alpha_varies && material.alpha_mode != PK_ALPHA_OPAQUE,
         .vertex_factor = material.color,
     };
@@ -168,7 +169,8 @@ static void note_losses(pk_job *job, const losers *all)
     }
 }
 
-pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene, bool fog)
+pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene, bool fog,
+                                        bool lights_colors)
 {
     const color_range *colors = measure_vertex_colors(&job->arena, scene);
     pk_n64_material *lowered = PK_NEW(&job->arena, pk_n64_material, scene->materials.count);
@@ -176,7 +178,7 @@ pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene, bool
     for (uint32_t i = 0; i < scene->materials.count; i++) {
         const pk_material *material = &scene->materials.items[i];
         bool lost[LOSS_COUNT];
-        lowered[i] = lower_material(*material, colors[i], lost);
+        lowered[i] = lower_material(*material, colors[i], lights_colors, lost);
         lowered[i].source = i;
         lowered[i].has_fog = fog && !lowered[i].has_vertex_alpha;
         lost[LOST_FOG] = fog && !lowered[i].has_fog;

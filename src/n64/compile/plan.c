@@ -5,6 +5,7 @@
  *     plan_stays      decides which vertices stay in their slots
  *     plan_bones      brings the loads of each bone together
  *     plan_slots      gives them slots, for few load commands
+ *     plan_pairs      makes the loads even and harmless, where the rules ask
  *     plan_assemble   writes the loads and batches */
 #include "n64/compile/plan.h"
 
@@ -14,6 +15,7 @@
 #include "base/parallel.h"
 #include "n64/compile/plan_assemble.h"
 #include "n64/compile/plan_outline.h"
+#include "n64/compile/plan_pairs.h"
 #include "n64/compile/plan_search.h"
 
 /* How many triangles to sweep make threads worth starting, at each effort. */
@@ -169,6 +171,8 @@ static pk_batch_plan join_stretches(pk_arena *arena, pk_arena *scratch, const pl
             vertices += next->vertex_count;
         }
     }
+    if (state->rules->pairs)
+        steps = pk_pair_steps(arena, state->mesh, state->rules, steps, &step_count, &plan);
     pk_assemble_plan(arena, state->mesh, state->rules, steps, step_count, &plan);
     return plan;
 }

@@ -26,11 +26,20 @@ typedef struct pk_indexed_mesh {
     const uint16_t *bones;
 } pk_indexed_mesh;
 
+/* For a microcode that loads two vertices at a time, and spoils other slots as it does. Every load
+ * of the plan is then even, and starts at an even place of its array. */
+typedef struct pk_pair_rules {
+    int overrun; /* how many slots just above a load are lost */
+    /* The lowest of the top slots that a load of `count` loses, unless it fills them itself. */
+    int (*first_lost_slot)(int count);
+} pk_pair_rules;
+
 typedef struct pk_load_rules {
     int slots;        /* from 4 to 128 */
     int longest_load; /* in vertices */
     pk_effort effort;
-    float matrix_price; /* what a change of bone costs, in vertices loaded */
+    float matrix_price;         /* what a change of bone costs, in vertices loaded */
+    const pk_pair_rules *pairs; /* or NULL; with them, a load may reach one slot past `slots` */
 } pk_load_rules;
 
 /* One load command: `count` vertices from `first_vertex` in the plan's array go to adjacent slots.

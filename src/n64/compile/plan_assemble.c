@@ -8,6 +8,7 @@ typedef struct assembler {
     pk_arena *arena;
     const pk_indexed_mesh *mesh;
     pk_batch_plan *plan;
+    bool in_pairs;
     uint32_t *stored_at; /* where each vertex was last stored */
     uint32_t group;      /* that is being drawn */
     uint32_t used_load_count, used_triangle_count;
@@ -21,7 +22,7 @@ static uint32_t store(assembler *state, const uint32_t *vertices, uint32_t count
     uint32_t first = state->stored_at[vertices[0]], same = 0;
     while (same < count && first + same < end && stored[first + same] == vertices[same])
         same++;
-    if (same < count && first + same < end) {
+    if ((same < count && first + same < end) || (state->in_pairs && first % 2)) {
         first = end;
         same = 0;
     }
@@ -135,6 +136,7 @@ void pk_assemble_plan(pk_arena *arena, const pk_indexed_mesh *mesh, const pk_loa
     assembler state = {.arena = arena,
                        .mesh = mesh,
                        .plan = plan,
+                       .in_pairs = rules->pairs != NULL,
                        .stored_at = PK_NEW(&scratch, uint32_t, mesh->vertex_count)};
     const uint32_t *vertices = plan->vertices.items;
     plan->vertices.count = 0;
@@ -149,7 +151,7 @@ void pk_assemble_plan(pk_arena *arena, const pk_indexed_mesh *mesh, const pk_loa
             state.group = choose_group(&state, end);
             add_batch(&state, end);
         }
-        if (i + 1 < step_count)
+        if (i + 1 < step_count && !state.in_pairs)
             defer_odd_triangle(&state, &steps[i + 1]);
     }
     pk_release(&scratch);

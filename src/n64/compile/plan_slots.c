@@ -42,6 +42,7 @@ typedef struct beam {
 typedef struct slot_search {
     const pk_stays *stays;
     int slots;
+    const pk_pair_rules *pairs;
 } slot_search;
 
 /* The `count` stays from `first`, longest first. */
@@ -139,6 +140,17 @@ static int loadable_count(const pk_stays *stays, uint32_t first, int most)
     return most;
 }
 
+/* How much of a free run a load can fill and spoil nothing. If that is none, it fills it all, and
+ * what it spoils is loaded again. */
+static int usable_count(const slot_search *search, pk_slot_run run)
+{
+    if (!search->pairs)
+        return run.count;
+    bool is_top = run.first + run.count == search->slots;
+    int count = (run.count - (is_top ? 0 : search->pairs->overrun)) & ~1;
+    return count > 0 ? count : run.count;
+}
+
 /* Tries the two longest free runs, unless the second is very much the shorter. */
 static void expand(const slot_search *search, const beam *current, int parent, beam *next)
 {
@@ -146,8 +158,8 @@ static void expand(const slot_search *search, const beam *current, int parent, b
     pk_slot_run runs[2];
     find_runs(from, search->slots, runs);
     for (int i = 0; i < 2 && 4 * runs[i].count > runs[0].count; i++) {
-        pk_slot_run run = {runs[i].first,
-                           loadable_count(search->stays, from->begun, runs[i].count)};
+        pk_slot_run run = {runs[i].first, loadable_count(search->stays, from->begun,
+                                                         usable_count(search, runs[i]))};
         uint32_t sorted[PK_MOST_SLOTS];
         sort_stays(search->stays, from->begun, run.count, sorted);
         try_move(search, from, (move){run, false, parent}, sorted, next);
@@ -186,7 +198,7 @@ static pk_slot_layout replay(pk_arena *arena, const pk_stays *stays, const move 
 pk_slot_layout pk_assign_slots(pk_arena *arena, const pk_stays *stays, const pk_load_rules *rules)
 {
     int width = beam_widths[rules->effort];
-    slot_search search = {stays, rules->slots};
+    slot_search search = {stays, rules->slots, rules->pairs};
     beam beams[2] = {make_beam(arena, width), make_beam(arena, width)};
     PK_LIST(move) history = {0};
     uint32_t load_count = 0;

@@ -8,6 +8,7 @@
 #include "texture/choose.h"
 
 enum {
+    RGBA_PALETTE = 1, /* as a look names it */
     HALF_ALPHA = 128,
     DEFAULT_LOADS = 8, /* for a material that covers the whole model */
     PIXELS_WORTH_THREADS = 1 << 18,
@@ -73,6 +74,8 @@ static pk_n64_look take_look(pk_job *job, const pk_scene *scene, const pk_option
     if (lowered->alpha_mode == PK_ALPHA_CUTOUT)
         take_cutoff(lowered, &look);
     take_format(job, material, scene->images.items[map.image].name, &look);
+    if (lowered->needs_rgba_palette)
+        look.palette = RGBA_PALETTE;
     return look;
 }
 
@@ -83,7 +86,8 @@ static void bake_tint(family *members, pk_n64_surface *surfaces)
     tint.a = 255;
     if (members->look.format) {
         const pk_texel_format *format = &pk_n64_texture_rules.formats[members->look.format - 1];
-        if (format->palette_entries ? members->look.palette : pk_depth_of(format->code).is_grey)
+        if (format->palette_entries ? members->look.palette > RGBA_PALETTE
+                                    : pk_depth_of(format->code).is_grey)
             return;
     }
     for (uint32_t i = 0; i < members->materials.count; i++) {

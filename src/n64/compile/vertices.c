@@ -12,15 +12,6 @@ typedef struct packer {
     uint32_t *latest; /* for each vertex of the mesh, `packed.count` just after its last packing */
 } packer;
 
-static pk_rgba vertex_color(const packer *from, const pk_n64_material *material, uint32_t vertex)
-{
-    const pk_color *colors = from->fitted->mesh.colors;
-    pk_rgba rgba = pk_encode_color(
-        &from->encoder, pk_modulate(colors ? colors[vertex] : PK_WHITE, material->vertex_factor));
-    bool glows = material->alpha_mode == PK_ALPHA_ADDITIVE;
-    return glows && material->shade == PK_N64_SHADE_COLORS ? pk_n64_as_glow(rgba) : rgba;
-}
-
 static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t triangle,
                                  uint32_t vertex)
 {
@@ -39,7 +30,7 @@ static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t 
     if (material->shade == PK_N64_SHADE_LIT)
         pk_quantise_normal(mesh->normals[vertex], packed.normal);
     if (material->shade == PK_N64_SHADE_COLORS || material->has_vertex_alpha) {
-        pk_rgba color = vertex_color(from, material, vertex);
+        pk_rgba color = pk_n64_vertex_color(&from->encoder, material, mesh->colors, vertex);
         if (material->shade == PK_N64_SHADE_COLORS)
             memcpy(packed.color, &color, sizeof packed.color);
         if (material->has_vertex_alpha)
@@ -68,9 +59,8 @@ static void pack_surface(packer *state, uint32_t surface, const uint32_t *triang
     }
 }
 
-/* Gives the corners their welded numbers and closes up the repeats. Returns how many are left. */
-static uint32_t weld_triangles(pk_arena *scratch, uint32_t *indices, const uint32_t *numbers,
-                               pk_triangle_group *groups, uint32_t group_count)
+uint32_t pk_weld_groups(pk_arena *scratch, uint32_t *indices, const uint32_t *numbers,
+                        pk_triangle_group *groups, uint32_t group_count)
 {
     uint32_t kept = 0;
     for (pk_triangle_group *group = groups; group < groups + group_count; group++) {
@@ -130,7 +120,7 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
     uint32_t *numbers = PK_NEW(&scratch, uint32_t, state.packed.count);
     uint32_t vertex_count =
         pk_weld(&scratch, state.packed.items, state.packed.count, sizeof(pk_n64_vertex), numbers);
-    triangle_count = weld_triangles(&scratch, indices, numbers, groups, group_count);
+    triangle_count = pk_weld_groups(&scratch, indices, numbers, groups, group_count);
     pk_release(&scratch);
     pk_indexed_mesh mesh = {vertex_count, triangle_count, group_count, indices, groups};
     if (bones)

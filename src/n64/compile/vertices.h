@@ -19,3 +19,7 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
                                      const pk_n64_draw *draws,
                                      const pk_n64_texel_coordinates *placed,
                                      const pk_quantised_mesh *quantised, const uint32_t *bones);
+
+/* Gives the corners their welded numbers and closes up the repeats. Returns how many are left. */
+uint32_t pk_weld_groups(pk_arena *scratch, uint32_t *indices, const uint32_t *numbers,
+                        pk_triangle_group *groups, uint32_t group_count);

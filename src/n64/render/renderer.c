@@ -52,8 +52,8 @@ static void rasterise(pk_job *job, const pk_n64_block *block, const pk_n64_recor
                        view->video_filter, picture.rgba);
 }
 
-bool pk_n64_draw(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
-                 const pk_view *view, pk_pixels picture)
+bool pk_n64_draw_with(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+                      const pk_view *view, const pk_n64_sequel *sequel, pk_pixels picture)
 {
     pk_arena scratch = pk_scratch(&job->arena);
     pk_n64_recording recording = {.arena = &scratch};
@@ -62,6 +62,10 @@ bool pk_n64_draw(pk_job *job, const pk_n64_block *block, const pk_camera *camera
     if (is_diagram)
         recording.player.observer = (pk_n64_observer){&collector, number_batch, collect_triangle};
     if (pk_n64_record(job, block, camera, view, &recording)) {
+        if (sequel) {
+            sequel->play(job, sequel->context, &recording.player);
+            pk_n64_count_into(&recording, NULL);
+        }
         if (is_diagram)
             pk_draw_diagram(job, view->show, collector.triangles.items, collector.triangles.count,
                             picture);
@@ -70,6 +74,12 @@ bool pk_n64_draw(pk_job *job, const pk_n64_block *block, const pk_camera *camera
     }
     pk_release(&scratch);
     return !job->error;
+}
+
+bool pk_n64_draw(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+                 const pk_view *view, pk_pixels picture)
+{
+    return pk_n64_draw_with(job, block, camera, view, NULL, picture);
 }
 
 static bool draw_view(pk_job *job, const void *block, const pk_view *view, pk_pixels picture)

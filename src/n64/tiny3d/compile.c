@@ -1,0 +1,93 @@
+#include "n64/tiny3d/compile.h"
+
+#include "n64/compile/compile.h"
+#include "n64/compile/textures.h"
+#include "n64/tiny3d/clips.h"
+#include "n64/tiny3d/materials.h"
+#include "n64/tiny3d/objects.h"
+#include "n64/tiny3d/skeleton.h"
+#include "n64/tiny3d/tree.h"
+
+enum {
+    USUAL_UNITS_PER_METRE = 64,
+    /* Where the game brings the materials, Tiny3D's importer takes textures to have this side. */
+    UNKNOWN_TEXTURE_SIDE = 32,
+};
+
+/* Keeps all that a game's own material might use: normals, colours and UVs. */
+static void keep_every_attribute(pk_arena *arena, pk_n64_surfaces *fitted)
+{
+    PK_PUSH(arena, &fitted->textures,
+            (pk_n64_texture){.width = UNKNOWN_TEXTURE_SIDE, .height = UNKNOWN_TEXTURE_SIDE});
+    for (uint32_t i = 0; i < fitted->surfaces.count; i++) {
+        pk_n64_surface *surface = &fitted->surfaces.items[i];
+        surface->texture = 0;
+        surface->material.map.nearest = true;
+        surface->material.shade = PK_N64_SHADE_COLORS;
+        surface->material.lights_colors = surface->material.has_vertex_alpha = true;
+    }
+}
+
+static bool fit_surfaces(const pk_t3d_outlet *outlet, pk_n64_surfaces *fitted)
+{
+    const pk_scene *scene = outlet->request->scene;
+    const pk_options *options = outlet->request->options;
+    pk_n64_material *materials = pk_n64_lower_materials(outlet->job, scene, options->fog, true);
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        materials[i].needs_rgba_palette = true;
+    if (!pk_n64_fit_textures(outlet->job, scene, materials, options, fitted,
+                             outlet->artifact->choices))
+        return false;
+    if (options->ignores_materials)
+        keep_every_attribute(&outlet->job->arena, fitted);
+    return true;
+}
+
+/* The file does not store its scale, so it is never chosen to suit the model. */
+static bool quantise(pk_job *job, const pk_request *request, pk_mesh mesh,
+                     pk_quantised_mesh *quantised)
+{
+    pk_options options = *request->options;
+    if (options.units_per_metre == 0 && options.size_units == 0)
+        options.units_per_metre = USUAL_UNITS_PER_METRE;
+    pk_scene scene = *request->scene;
+    scene.meshes.items = &mesh;
+    return pk_quantise_positions(job, &scene, &options, quantised);
+}
+
+static bool make_model(const pk_t3d_outlet *outlet, pk_t3d_model *model)
+{
+    pk_job *job = outlet->job;
+    const pk_request *request = outlet->request;
+    pk_n64_surfaces fitted;
+    pk_n64_texel_coordinates placed;
+    pk_quantised_mesh quantised;
+    if (!fit_surfaces(outlet, &fitted) ||
+        !pk_n64_place_texels(job, &fitted, PK_N64_MOST_TRIANGLES, &placed) ||
+        !quantise(job, request, fitted.mesh, &quantised))
+        return false;
+    pk_t3d_source source = {request->scene, &fitted,    pk_n64_order_surfaces(&job->arena, &fitted),
+                            &placed,        &quantised, .effort = request->options->effort};
+    if (request->scene->rig.bones.count) {
+        const uint32_t *numbers = pk_t3d_make_skeleton(job, &source, model);
+        if (!numbers || !pk_t3d_make_clips(outlet, numbers, quantised.units_per_metre, model))
+            return false;
+    }
+    return pk_t3d_make_objects(job, &source, model) &&
+           pk_t3d_make_materials(outlet, &fitted, source.draws, model) &&
+           (!request->options->has_bvh || pk_t3d_make_tree(job, model));
+}
+
+bool pk_t3d_build(pk_job *job, const pk_request *request, pk_artifact *artifact)
+{
+    if (request->options->share_flat)
+        pk_note(job, "--share-flat is left out: Tiny3D has no flat shading");
+    PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path});
+    pk_t3d_model model = {0}, checked;
+    pk_bytes file;
+    if (!make_model(&(pk_t3d_outlet){job, request, artifact}, &model) ||
+        !pk_t3d_write(job, &model, &file))
+        return false;
+    artifact->files.items[0].bytes = file;
+    return pk_n64_check_size(job, file.size) && pk_t3d_read(job, file, &checked);
+}
