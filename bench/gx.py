@@ -84,6 +84,22 @@ def generated(scratch: Path) -> list[Figure]:
     return []
 
 
+def animated(scratch: Path) -> list[Figure]:
+    """The skinned models with the default options. Each matrix in use is loaded at least once."""
+    rows: list[Row] = []
+    for name in ("fox", "cesium_man", "knight", "cat", "snake", "bee"):
+        run(_build(MODELS[name], scratch, "--static"))
+        static = read_report(scratch / "model.bin")
+        run(_build(MODELS[name], scratch))
+        report = read_report(scratch / "model.bin")
+        skeleton = report["skeleton"]
+        sent = report["vertices_sent"] / static["vertices_sent"]
+        error = skeleton["worst_weight_error_percent"]
+        rows.append([name, skeleton["matrices"], report["matrix_loads"], sent, error])
+    print_table(["model", "matrices", "loads", "sent over static", "weight error, %"], rows)
+    return []
+
+
 def speed(_scratch: Path) -> list[Figure]:
     """The search on one thread, beside meshoptimizer's cache ordering and stripifier."""
     run(["cmake", "--build", BUILD, "--target", "bench_strips"])
@@ -117,4 +133,4 @@ def scaling(scratch: Path) -> list[Figure]:
     ]
 
 
-SECTIONS: list[Section] = [corpus, generated, speed, scaling]
+SECTIONS: list[Section] = [corpus, generated, animated, speed, scaling]
