@@ -3,6 +3,7 @@
 #include "runtime/gx/bare/show.h"
 #include "support/dolphin.h"
 #include "support/gx_scenes.h"
+#include "support/gx_square.h"
 #include "support/pictures.h"
 
 #include <stdio.h>
@@ -124,10 +125,37 @@ static void random_states_look_as_in_dolphin(void **state)
     assert_dolphin_agrees(job, dff, &pairs);
 }
 
+/* Under an environment map, each vertex names a texture matrix as well as its position's. */
+static void a_pose_under_an_environment_map_looks_as_in_dolphin(void **state)
+{
+    pk_job *job = *state;
+    write_halves(job, "sky.png", (pk_rgba){200, 0, 0, 255}, (pk_rgba){0, 200, 0, 255});
+    write_scratch_text(job, "shiny.json",
+                       "{\"materials\": {\"*\": {\"environment_map\": \"sky.png\", \"texture\": \"sky.png\"}}}");
+    assert_command_succeeded(run_command(job, "polykiln build '%s' -t wii --settings shiny.json -o model.bin",
+                                         source_path(job, "examples/character.glb")));
+    pk_bytes block = read_file(job, scratch_path(job, "model.bin")).bytes;
+    const pk_view view = {.yaw_degrees = 60, .zoom = 1.5f, .clip = 1, .time_seconds = 0.2f};
+    comparison pairs = {0};
+    pk_renderer renderer;
+    assert_true(pk_gx_open_renderer(job, block, &renderer));
+    assert_true(renderer.draw(job, renderer.model, &view, add_picture(job, &pairs, "posed")));
+
+    const pk_gx_preview *preview = renderer.model;
+    pk_dff *dff = pk_begin_dff(job, true, background);
+    pk_gx_model model;
+    pk_gx_load_model_into_dff(job, dff, block, &model);
+    pk_gx_set_pose(&model, pk_pose_for_view(&job->arena, &preview->block.animation, &view));
+    pk_gx_show_model(&model, &view);
+    end_frame(dff);
+    assert_dolphin_agrees(job, dff, &pairs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_corpus_model_looks_as_in_dolphin),
+        TEST(a_pose_under_an_environment_map_looks_as_in_dolphin),
         TEST(random_states_look_as_in_dolphin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
