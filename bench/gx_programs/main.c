@@ -75,8 +75,10 @@ static void run_search(void *context)
     job.arena = pk_scratch(&work->job->arena);
     for (uint32_t i = 0; i < work->meshes.count; i++) {
         const pk_gx_welded_mesh *mesh = &work->meshes.items[i];
-        pk_gx_find_figures(&job, mesh->indices, mesh->triangle_count, mesh->places, false,
-                           work->effort);
+        /* The longest search is made once for each winding. */
+        for (int pass = 0; pass <= (work->effort == PK_EFFORT_BEST); pass++)
+            pk_gx_find_figures(&job, mesh->indices, mesh->triangle_count, mesh->places, false,
+                               work->effort);
     }
     pk_release(&job.arena);
 }

@@ -43,7 +43,8 @@ enum pk_gx_section {
 };
 
 typedef struct pk_gx_header_record {
-    uint8_t unused[8], magic[4];
+    pk_stored32 demo_clip; /* in a .dol, the one that plays first; elsewhere 0 */
+    uint8_t unused[4], magic[4];
     pk_stored16 version;
     uint8_t kind, section_count;
     pk_stored32 size_bytes;

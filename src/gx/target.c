@@ -5,6 +5,7 @@
 #include "gx/rom.h"
 #include "gx/texture/formats.h"
 #include "gx/texture/output.h"
+#include "runtime/gx/polykiln_gx_block.h"
 
 static bool build_block(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
@@ -33,11 +34,20 @@ static bool build_log(pk_job *job, const pk_request *request, pk_artifact *artif
     return true;
 }
 
+static pk_bytes with_demo_clip(pk_arena *arena, pk_bytes block, int clip)
+{
+    if (clip <= 0)
+        return block;
+    uint8_t *copy = PK_COPY(arena, block.data, block.size);
+    pk_store32(copy + offsetof(pk_gx_header_record, demo_clip), (uint32_t)clip);
+    return (pk_bytes){copy, block.size};
+}
+
 static bool build_demo(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
     pk_bytes demo = request->target == &pk_wii_target ? pk_wii_demo : pk_gamecube_demo, block, dol;
     if (!pk_gx_compile(job, request, &block, artifact->choices) ||
-        !pk_write_dol(job, demo, block, request->output_path, &dol))
+        !pk_write_dol(job, demo, with_demo_clip(&job->arena, block, request->options->view.clip), request->output_path, &dol))
         return false;
     PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path, dol});
     return true;
