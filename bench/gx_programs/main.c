@@ -13,6 +13,7 @@
 typedef struct workload {
     pk_job *job;
     PK_LIST(pk_gx_welded_mesh) meshes;
+    PK_LIST(bool) are_two_sided;
     pk_effort effort;
 } workload;
 
@@ -46,10 +47,13 @@ static bool load_meshes(const char *path, workload *work)
     pk_gx_vertex_source source;
     if (!pk_gx_prepare_vertices(job, &scene, &options, needs, &source))
         return false;
-    for (uint32_t i = 0; i < scene.materials.count; i++)
-        if (source.by_material.first[i + 1] > source.by_material.first[i])
-            PK_PUSH(&job->arena, &work->meshes,
-                    pk_gx_weld_material(&job->arena, &source, i, &(pk_gx_shape){0}));
+    for (uint32_t i = 0; i < scene.materials.count; i++) {
+        if (source.by_material.first[i + 1] == source.by_material.first[i])
+            continue;
+        PK_PUSH(&job->arena, &work->meshes,
+                pk_gx_weld_material(&job->arena, &source, i, &(pk_gx_shape){0}));
+        PK_PUSH(&job->arena, &work->are_two_sided, scene.materials.items[i].two_sided);
+    }
     return true;
 }
 
@@ -75,10 +79,11 @@ static void run_search(void *context)
     job.arena = pk_scratch(&work->job->arena);
     for (uint32_t i = 0; i < work->meshes.count; i++) {
         const pk_gx_welded_mesh *mesh = &work->meshes.items[i];
-        /* The longest search is made once for each winding. */
-        for (int pass = 0; pass <= (work->effort == PK_EFFORT_BEST); pass++)
-            pk_gx_find_figures(&job, mesh->indices, mesh->triangle_count, mesh->places, false,
-                               work->effort);
+        bool is_two_sided = work->are_two_sided.items[i];
+        int windings = work->effort == PK_EFFORT_BEST && !is_two_sided ? 2 : 1;
+        for (int pass = 0; pass < windings; pass++)
+            pk_gx_find_figures(&job, mesh->indices, mesh->triangle_count, mesh->places,
+                               is_two_sided, work->effort);
     }
     pk_release(&job.arena);
 }

@@ -47,7 +47,8 @@ static bool build_demo(pk_job *job, const pk_request *request, pk_artifact *arti
 {
     pk_bytes demo = request->target == &pk_wii_target ? pk_wii_demo : pk_gamecube_demo, block, dol;
     if (!pk_gx_compile(job, request, &block, artifact->choices) ||
-        !pk_write_dol(job, demo, with_demo_clip(&job->arena, block, request->options->view.clip), request->output_path, &dol))
+        !pk_write_dol(job, demo, with_demo_clip(&job->arena, block, request->options->view.clip),
+                      request->output_path, &dol))
         return false;
     PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path, dol});
     return true;

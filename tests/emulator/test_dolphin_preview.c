@@ -130,10 +130,12 @@ static void a_pose_under_an_environment_map_looks_as_in_dolphin(void **state)
 {
     pk_job *job = *state;
     write_halves(job, "sky.png", (pk_rgba){200, 0, 0, 255}, (pk_rgba){0, 200, 0, 255});
-    write_scratch_text(job, "shiny.json",
-                       "{\"materials\": {\"*\": {\"environment_map\": \"sky.png\", \"texture\": \"sky.png\"}}}");
-    assert_command_succeeded(run_command(job, "polykiln build '%s' -t wii --settings shiny.json -o model.bin",
-                                         source_path(job, "examples/character.glb")));
+    write_scratch_text(
+        job, "shiny.json",
+        "{\"materials\": {\"*\": {\"environment_map\": \"sky.png\", \"texture\": \"sky.png\"}}}");
+    assert_command_succeeded(
+        run_command(job, "polykiln build '%s' -t wii --settings shiny.json -o model.bin",
+                    source_path(job, "examples/character.glb")));
     pk_bytes block = read_file(job, scratch_path(job, "model.bin")).bytes;
     const pk_view view = {.yaw_degrees = 60, .zoom = 1.5f, .clip = 1, .time_seconds = 0.2f};
     comparison pairs = {0};
