@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from bench.corpus import CHECKOUT, MODELS
 from bench.process import POLYKILN, run
@@ -12,16 +13,26 @@ ZOOMS = [1, 3]
 ROUNDS = 7
 
 
-def _time_frame(block: Path, zoom: int, peer: str | None) -> tuple[int, int, float, float]:
+class Frame(NamedTuple):
+    triangles: int
+    pixels: int
+    rdp_ms: float
+    player_ms: float
+    preview_ms: float
+    peer_ms: float
+
+
+def _time_frame(block: Path, zoom: int, peer: str | None) -> Frame:
     """The two take turns, and each keeps its best time."""
     memory = block.with_suffix(".rdram")
     ours, theirs = [], []
     for _ in range(ROUNDS):
         output = run([BUILD / "bench_rdp", block, str(zoom), memory]).stdout
-        taken, address, triangles, pixels = output.split()
-        ours.append(float(taken))
+        taken, address, triangles, pixels, player, preview = output.split()
+        ours.append((float(taken), float(player), float(preview)))
         theirs.append(float(run([peer, memory, address]).stdout) if peer else float("nan"))
-    return int(triangles), int(pixels), min(ours), min(theirs)
+    rdp_ms, player_ms, preview_ms = map(min, zip(*ours))
+    return Frame(int(triangles), int(pixels), rdp_ms, player_ms, preview_ms, min(theirs))
 
 
 def speed(scratch: Path) -> list[Figure]:
@@ -32,17 +43,21 @@ def speed(scratch: Path) -> list[Figure]:
     peer = os.environ.get("POLYKILN_PEER_RDP")
     block = scratch / "model.bin"
     rows: list[Row] = []
-    ratios = []
+    ratios, preview_ratios = [], []
     for name, model in MODELS.items():
         run([POLYKILN, "build", model, "-t", "n64", "-o", block])
         for zoom in ZOOMS:
-            triangles, pixels, ours, theirs = _time_frame(block, zoom, peer)
-            ratios.append(theirs / ours)
-            rows.append([name, zoom, triangles, pixels, ours, theirs, theirs / ours])
-    headings = ["model", "zoom", "triangles", "pixels", "polykiln, ms", "peer, ms", "times as fast"]
-    print_table(headings, rows)
-    figure = Figure("RDP speed over the peer's, at worst", min(ratios), 4, higher_is_better=True)
-    return [figure] if peer else []
+            frame = _time_frame(block, zoom, peer)
+            ratios.append(frame.peer_ms / frame.rdp_ms)
+            preview_ratios.append(frame.peer_ms / frame.preview_ms)
+            rows.append([name, zoom, *frame, ratios[-1], preview_ratios[-1]])
+    headings = ["model", "zoom", "triangles", "pixels", "RDP, ms", "player, ms", "preview, ms"]
+    print_table([*headings, "peer, ms", "RDP's ratio", "preview's ratio"], rows)
+    figures = [
+        Figure("RDP speed over the peer's, at worst", min(ratios), 4, higher_is_better=True),
+        Figure("the same for the whole preview", min(preview_ratios), 4, higher_is_better=True),
+    ]
+    return figures if peer else []
 
 
 SECTIONS: list[Section] = [speed]

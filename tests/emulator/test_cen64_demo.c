@@ -106,7 +106,7 @@ static void the_rom_plays_a_clip(void **state)
                     least_difference(job, second, false) / 3);
 }
 
-/* All of them take a minute, so that is left to POLYKILN_WHOLE_CORPUS=1. */
+/* All of them take too long for every run, so that is left to POLYKILN_WHOLE_CORPUS=1. */
 static void corpus_models_are_the_same_on_the_console(void **state)
 {
     for (int i = 0; i < CORPUS_MODEL_COUNT; i++)
