@@ -31,7 +31,7 @@ def _time_frame(block: Path, zoom: int, peer: str | None) -> Frame:
         taken, address, triangles, pixels, player, preview = output.split()
         ours.append((float(taken), float(player), float(preview)))
         theirs.append(float(run([peer, memory, address]).stdout) if peer else float("nan"))
-    rdp_ms, player_ms, preview_ms = map(min, zip(*ours))
+    rdp_ms, player_ms, preview_ms = (min(times[i] for times in ours) for i in range(3))
     return Frame(int(triangles), int(pixels), rdp_ms, player_ms, preview_ms, min(theirs))
 
 

@@ -19,7 +19,7 @@ pk_embed_superfx_demo(polykiln_core)
 pk_embed(polykiln_core pk_page_style ${CMAKE_CURRENT_SOURCE_DIR}/driver/page.css)
 
 # These hold plain loops over pixels, which GCC turns into vectors only at -O3.
-file(GLOB pixel_loops CONFIGURE_DEPENDS texture/*.c gx/texture/formats.c)
+file(GLOB pixel_loops CONFIGURE_DEPENDS texture/*.c gx/texture/formats.c n64/render/vi.c)
 set_source_files_properties(${pixel_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 pk_link_library(polykiln_core jansson jansson)

@@ -36,7 +36,8 @@ static void play_turn(void *context)
         pk_arena scratch = pk_scratch(&timed->job->arena);
         view.yaw_degrees += 360.0f / TURN_VIEWS;
         pk_camera camera = pk_n64_camera(timed->block, &view);
-        pk_n64_record(timed->job, timed->block, &camera, &(pk_n64_recording){.arena = &scratch});
+        pk_n64_record(timed->job, timed->block, &camera, &view,
+                      &(pk_n64_recording){.arena = &scratch});
         pk_release(&scratch);
     }
 }

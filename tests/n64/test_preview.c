@@ -34,7 +34,7 @@ static uint64_t hash_triangles(pk_job *job, const pk_renderer *renderer, float z
     view.zoom = zoom;
     pk_camera camera = pk_n64_camera(renderer->model, &view);
     pk_n64_recording recording = {.arena = &job->arena};
-    assert_true(pk_n64_record(job, renderer->model, &camera, &recording));
+    assert_true(pk_n64_record(job, renderer->model, &camera, &view, &recording));
     uint64_t sum = 0;
     for (uint32_t i = 0; i < recording.runs.count; i++) {
         const pk_gfx *word = recording.runs.items[i].words;
@@ -117,7 +117,8 @@ static void a_full_screen_costs_what_the_published_rates_say(void **state)
 {
     pk_job *job = *state;
     pk_renderer square = compile(
-        job, write_scratch_text(job, "a.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"),
+        job,
+        write_scratch_text(job, "a.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"),
         "");
     pk_frame_cost frame, material = {0};
     pk_view view = {.zoom = 2.2f, .clip = PK_NO_CLIP};

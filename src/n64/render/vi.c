@@ -16,12 +16,17 @@ typedef struct vi_pixel {
 } vi_pixel;
 
 /* The low three bits of each channel are zeros. */
+static inline vi_pixel unpack(const uint8_t *bytes, int hidden_bits)
+{
+    int color = pk_load16(bytes);
+    return (vi_pixel){{color >> 8 & 0xF8, color >> 3 & 0xF8, color << 2 & 0xF8},
+                      (color & 1) << 2 | hidden_bits};
+}
+
 static inline vi_pixel read_pixel(const vi_image *image, int x, int y)
 {
     int at = pk_clamp(y, 0, image->height - 1) * image->width + pk_clamp(x, 0, image->width - 1);
-    int color = pk_load16(image->bytes + at * 2);
-    return (vi_pixel){{color >> 8 & 0xF8, color >> 3 & 0xF8, color << 2 & 0xF8},
-                      (color & 1) << 2 | image->hidden_bits[at]};
+    return unpack(image->bytes + at * 2, image->hidden_bits[at]);
 }
 
 /* Each of the eight neighbours pulls a channel one level towards its own. */
@@ -104,6 +109,12 @@ static void filter_row(const vi_image *image, int y, pk_rgba *row)
     }
 }
 
+static void copy_row(const uint8_t *restrict bytes, int width, pk_rgba *restrict row)
+{
+    for (int x = 0; x < width; x++)
+        row[x] = to_rgba(unpack(bytes + 2 * x, 0));
+}
+
 void pk_vi_scan_out(const pk_rdram *memory, uint32_t address, uint32_t width, uint32_t height,
                     bool filter, pk_rgba *pixels)
 {
@@ -113,7 +124,6 @@ void pk_vi_scan_out(const pk_rdram *memory, uint32_t address, uint32_t width, ui
         if (filter)
             filter_row(&image, y, pixels);
         else
-            for (int x = 0; x < image.width; x++)
-                pixels[x] = to_rgba(read_pixel(&image, x, y));
+            copy_row(memory->bytes + address + 2 * width * y, image.width, pixels);
     }
 }
