@@ -94,7 +94,7 @@ bool pk_quantise_positions(pk_job *job, const pk_scene *scene, const pk_options 
                            pk_quantised_mesh *quantised)
 {
     const pk_mesh *mesh = &scene->meshes.items[0];
-    pk_bounds bounds = pk_bounds_of(mesh->positions, mesh->vertex_count);
+    pk_bounds bounds = pk_model_bounds(scene);
     double longest = pk_longest_side(bounds), farthest = farthest_coordinate(bounds);
     if (scene->rig.bones.count) {
         bounds = scene->rig.bounds;

@@ -236,7 +236,17 @@ typedef struct pk_scene {
     PK_LIST(pk_skin) skins;
     PK_LIST(pk_clip) clips;
     pk_rig rig; /* takes the place of the skins and the clips when the scene is lowered */
+    /* The bounds that a simplified mesh had before, which still set its scale; else NULL. */
+    const pk_bounds *full_bounds;
 } pk_scene;
+
+/* The bounds of a lowered scene's mesh, in the bind pose, and before any simplifying. */
+static inline pk_bounds pk_model_bounds(const pk_scene *scene)
+{
+    const pk_mesh *mesh = &scene->meshes.items[0];
+    return scene->full_bounds ? *scene->full_bounds
+                              : pk_bounds_of(mesh->positions, mesh->vertex_count);
+}
 
 /* White, lit, opaque and one-sided, with no maps. */
 pk_material pk_default_material(const char *name);

@@ -18,6 +18,9 @@ typedef struct pk_options {
     float crease_degrees; /* negative for each format's own rule */
     bool placeholders;
 
+    int most_triangles, most_bytes; /* 0 for no limit, as is the next */
+    float budget_ms;
+
     const char *clips, *bones; /* patterns that commas divide, or NULL */
     float clip_error_percent;
     bool clip_files;
