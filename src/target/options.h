@@ -20,6 +20,7 @@ typedef struct pk_options {
 
     int most_triangles, most_bytes; /* 0 for no limit, as is the next */
     float budget_ms;
+    bool bakes_light, strips_hidden, no_zbuffer;
 
     const char *clips, *bones; /* patterns that commas divide, or NULL */
     float clip_error_percent;
