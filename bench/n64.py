@@ -90,9 +90,10 @@ def bones(scratch: Path) -> list[Figure]:
         rows.append(
             [name, posed["vertices_loaded"], ratio, posed["skeleton"]["matrices"]]
             + [posed["matrix_loads"], posed["load_commands"], still["load_commands"]]
+            + [posed["estimated_frame"]["rsp_ms"] / still["estimated_frame"]["rsp_ms"]]
         )
     headings = ["loaded", "over static", "matrices", "matrix loads", "load commands", "static"]
-    print_table(["model", *headings], rows)
+    print_table(["model", *headings, "RSP over static"], rows)
     return [Figure("vertices loaded, animated over `--static`, on the worst model", worst, 1.15)]
 
 
