@@ -3,6 +3,7 @@
 
 #include "n64/render/vi.h"
 #include "runtime/n64/show.h"
+#include "support/n64_pose.h"
 #include "support/n64_program.h"
 #include "support/pictures.h"
 
@@ -109,9 +110,12 @@ static void the_rom_plays_a_clip(void **state)
 /* All of them take too long for every run, so that is left to POLYKILN_WHOLE_CORPUS=1. */
 static void corpus_models_are_the_same_on_the_console(void **state)
 {
-    for (int i = 0; i < CORPUS_MODEL_COUNT; i++)
-        if (getenv("POLYKILN_WHOLE_CORPUS") || strcmp(corpus_models[i].name, "dungeon") == 0)
-            check_demo(*state, shared_path(*state, corpus_models[i].path), "--zoom 3");
+    for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
+        const char *name = corpus_models[i].name;
+        if (getenv("POLYKILN_WHOLE_CORPUS") || strstr("dungeon fox", name))
+            check_demo(*state, shared_path(*state, corpus_models[i].path),
+                       strstr(ANIMATED_CORPUS_MODELS, name) ? "--zoom 3 --clip 0" : "--zoom 3");
+    }
 }
 
 int main(void)

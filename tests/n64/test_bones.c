@@ -133,7 +133,7 @@ static void the_corpus_plays_as_its_source_does(void **state)
     pk_job *job = *state;
     int animated_count = 0;
     for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
-        if (!strstr("fox cesium_man knight cat snake bee", corpus_models[i].name))
+        if (!strstr(ANIMATED_CORPUS_MODELS, corpus_models[i].name))
             continue;
         pk_options options = pk_default_options();
         options.share_flat = i % 2 == 0;

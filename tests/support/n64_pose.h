@@ -5,6 +5,8 @@
 #include "n64/format/layout.h"
 #include "target/options.h"
 
+#define ANIMATED_CORPUS_MODELS "fox cesium_man knight cat snake bee"
+
 typedef struct n64_actor {
     pk_scene scene;
     pk_skinning skinning;
