@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import (
+from bench import (animation, 
     cmpr,
     fit,
     gx,
@@ -27,6 +27,7 @@ AREAS: dict[str, list[Section]] = {
     "fit": fit.SECTIONS,
     "gx": gx.SECTIONS,
     "gx_preview": gx_preview.SECTIONS,
+    "animation": animation.SECTIONS,
     "cmpr": cmpr.SECTIONS,
     "textures": textures.SECTIONS,
     "outlines": outlines.SECTIONS,

@@ -9,7 +9,7 @@
 
 enum {
     SLOWEST_FRAME_TICKS = PK_TICKS_PER_SECOND / 20,
-    CHECKS_PER_SECOND = 48, /* besides those at the keys */
+    CHECKS_PER_SECOND = 90, /* besides those at the keys */
     MOST_TRIES = 16,
     KEYS_FOR_THREADS = 4000,
 };
@@ -254,7 +254,7 @@ bool pk_pack_clips(pk_job *job, const pk_options *options, pk_scene *scene)
 {
     static const int tries[] = {[PK_EFFORT_FAST] = 1, [PK_EFFORT_NORMAL] = 3, [PK_EFFORT_BEST] = 8};
     /* Between the times that are checked, the error can be a little larger. */
-    const float margin = 0.97f;
+    const float margin = 0.95f;
     pk_rig *rig = &scene->rig;
     pk_arena scratch = pk_scratch(&job->arena);
     float allowed_metres = options->clip_error_percent / 100 * rig->size_metres;

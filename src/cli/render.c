@@ -53,10 +53,14 @@ static exit_status run_render(pk_job *job, const invocation *call)
         return BAD_INPUT;
 
     pk_movie movie = {.view = call->options.view,
-                      .frame_count = own->frame_count ? own->frame_count : TURNTABLE_FRAMES,
+                      .frame_count = own->frame_count,
                       .frame_centiseconds = FRAME_CENTISECONDS,
                       .progress =
                           !call->quiet && pk_errors_go_to_terminal() ? show_progress : NULL};
+    if (!pk_choose_clip(job, &renderer.clips, call->options.clip, &movie.view))
+        return BAD_INPUT;
+    if (animated)
+        pk_plan_movie(&movie, &renderer.clips, TURNTABLE_FRAMES);
     pk_file picture = {call->output_path, animated ? pk_render_gif(job, &renderer, &movie)
                                                    : pk_render_png(job, &renderer, &movie.view)};
     pk_artifact artifact = {0};
@@ -66,7 +70,7 @@ static exit_status run_render(pk_job *job, const invocation *call)
 
 static const pk_field render_fields[] = {
     {"frames", PK_FIELD_INTEGER, offsetof(render_options, frame_count), "N",
-     "how many frames a GIF has", 1, 3000},
+     "how many frames a GIF has", 1, PK_MAX_MOVIE_FRAMES},
     {0},
 };
 
@@ -74,7 +78,8 @@ const command render_command = {
     .name = "render",
     .summary = "Draw a compiled file, or a source, as the console would.",
     .usage = "  polykiln render FILE -o OUT.png|OUT.gif\n",
-    .examples = "  polykiln render A.letter --yaw 20 --pitch 10 -o A.png\n"
+    .examples = "  polykiln render hero.glb -t n64 --clip walk -o walk.gif\n"
+"  polykiln render A.letter --yaw 20 --pitch 10 -o A.png\n"
                 "  polykiln render --text PAUSE -t snes -o pause.gif\n",
     .fields = render_fields,
     .defaults = &(const render_options){0},

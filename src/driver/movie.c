@@ -22,6 +22,27 @@ pk_bytes pk_render_png(pk_job *job, const pk_renderer *renderer, const pk_view *
                                                                : (pk_bytes){0};
 }
 
+void pk_plan_movie(pk_movie *movie, const pk_clip_list *clips, int usual_count)
+{
+    movie->frame_seconds = (float)movie->frame_centiseconds / 100;
+    movie->stands_still = movie->view.clip != PK_NO_CLIP;
+    if (!movie->stands_still && clips->count)
+        movie->view.clip = 0;
+    if (movie->frame_count)
+        return;
+    float length = clips->count ? clips->durations_seconds[movie->view.clip] : 0;
+    float frames = length / movie->frame_seconds;
+    if (frames < 1) {
+        movie->frame_count = movie->stands_still ? 1 : usual_count;
+        return;
+    }
+    if (!movie->stands_still)
+        frames *= ceilf((float)usual_count / frames);
+    movie->frame_count = pk_min(pk_round(frames), PK_MAX_MOVIE_FRAMES);
+    if (frames < PK_MAX_MOVIE_FRAMES)
+        movie->frame_seconds *= frames / (float)movie->frame_count;
+}
+
 typedef struct production {
     const pk_renderer *renderer;
     const pk_movie *movie;
@@ -46,7 +67,9 @@ static uint8_t *indices_of(const production *film, int frame)
 static void draw_frame(pk_job *job, const production *film, int frame, pk_pixels picture)
 {
     pk_view view = film->movie->view;
-    view.yaw_degrees += 360.0f * frame / film->movie->frame_count;
+    if (!film->movie->stands_still)
+        view.yaw_degrees += 360.0f * frame / film->movie->frame_count;
+    view.time_seconds += film->movie->frame_seconds * (float)frame;
     film->renderer->draw(job, film->renderer->model, &view, picture);
 }
 

@@ -15,7 +15,7 @@ const pk_tree *list_keys(pk_arena *arena)
     static const char *const meanings[][2] = {
         {"orbit", "drag, arrows"}, {"zoom", "wheel, + -"}, {"next view", "V"},
         {"N64 video filter", "F"}, {"turntable", "space"}, {"reset the camera", "R"},
-        {"this panel", "H"},       {"quit", "Q"},
+        {"next clip", "C"}, {"pause the clip", "P"}, {"this panel", "H"},       {"quit", "Q"},
     };
     pk_tree *root = pk_make_tree(arena), *keys = pk_add_map(root, "keys");
     for (int i = 0; pk_targets[i]; i++)
@@ -79,6 +79,13 @@ static bool press_key(controls *state, SDL_Keysym key)
     case SDLK_SPACE:
         state->is_turning = !state->is_turning;
         return true;
+    case SDLK_c:
+        view->clip = view->clip + 1 < state->clip_count ? view->clip + 1 : PK_NO_CLIP;
+        view->time_seconds = 0;
+        return true;
+    case SDLK_p:
+        state->is_paused = !state->is_paused;
+        return true;
     case SDLK_r:
         view->yaw_degrees = state->first_view.yaw_degrees;
         view->pitch_degrees = state->first_view.pitch_degrees;
@@ -115,13 +122,32 @@ bool apply_event(controls *state, const SDL_Event *event)
     }
 }
 
+void offer_clips(controls *state, const pk_clip_list *clips)
+{
+    pk_view *view = &state->view;
+    if (clips->count && (!state->clip_count || view->clip >= (int)clips->count)) {
+        pk_job lookup = pk_make_job();
+        if (!state->first_clip || !pk_choose_clip(&lookup, clips, state->first_clip, view))
+            view->clip = 0;
+        pk_release(&lookup.arena);
+    }
+    state->clip_count = (int)clips->count;
+}
+
+static bool is_playing(const controls *state)
+{
+    return state->clip_count && state->view.clip != PK_NO_CLIP && !state->is_paused;
+}
+
 bool is_moving(const controls *state)
 {
-    return state->is_turning;
+    return state->is_turning || is_playing(state);
 }
 
 void advance_clock(controls *state, float seconds)
 {
     if (state->is_turning)
         orbit(&state->view, degrees_per_second * seconds, 0);
+    if (is_playing(state))
+        state->view.time_seconds += seconds;
 }

@@ -47,6 +47,7 @@ static void accept_build(viewer *app, build *made)
         return;
     free_build(app->good);
     app->good = made;
+    offer_clips(&app->state, &made->renderer.clips);
     app->report = NULL;
     app->picture_is_old = true;
 }
@@ -109,6 +110,9 @@ static screen lay_out(const viewer *app, pk_arena *arena)
     if (app->good)
         shown.subtitle =
             pk_format(arena, "%s, %s", console_of(app->good), name_of_show(app->state.view.show));
+    if (app->state.clip_count && app->state.view.clip != PK_NO_CLIP)
+        shown.subtitle = pk_format(arena, "%s, %s", shown.subtitle,
+                                   app->good->renderer.clips.names[app->state.view.clip]);
     if (app->failed)
         shown.error = app->failed->job.error;
     return shown;
@@ -210,7 +214,7 @@ bool run_window(pk_job *job, const invocation *call, const pk_target *target)
                   .blank_job = pk_make_job(),
                   .window = open_window(job, input_title(call)),
                   .face = make_typeface(job),
-                  .state = {call->options.view, call->options.view, target},
+                  .state = {call->options.view, call->options.view, target, call->options.clip},
                   .window_is_old = true};
     app.blank_job.arena = pk_scratch(&job->arena);
     app.worker = app.window ? start_builder(job, call->words, target) : NULL;
