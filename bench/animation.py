@@ -56,7 +56,8 @@ def clips(scratch: Path) -> list[Figure]:
 
 def _count_instructions(block: Path, frames: int, makes_matrices: bool) -> int:
     program, log, common = block.with_suffix(".elf"), block.with_suffix(".log"), "runtime/common"
-    run(["clang", "--target=mips-linux-gnu", "-march=mips2", "-O2", "-ffreestanding", "-nostdlib",
+    run(["clang", "--target=mips-linux-gnu", "-march=mips2", "-O2", "-ffp-contract=off",
+         "-ffreestanding", "-nostdlib",
          "-static", "-fno-pic", "-mno-abicalls", "-G0", "-fuse-ld=lld", f'-DBLOCK="{block}"',
          f"-DFRAMES={frames}", f"-DMAKES_MATRICES={int(makes_matrices)}", "-o", program,
          CHECKOUT / "bench/animation_programs/mips.c", CHECKOUT / common / "polykiln_animation.c",

@@ -115,9 +115,11 @@ static void print_errors(pk_job *job, const pk_scene *source, const pk_scene *sc
     pk_options options = pk_default_options();
     uint32_t count = scene->meshes.items->vertex_count;
     float ours = 0, theirs = 0;
-    for (uint32_t i = 0; i < source->clips.count; i++) {
+    for (uint32_t i = 0, peer_index = 0; i < source->clips.count; i++) {
         const pk_clip *clip = &source->clips.items[i];
-        channel_list channels = peer->stem ? read_tiny3d_clip(job, peer, source, i) : (channel_list){0};
+        if (clip->duration_seconds == 0) /* Tiny3D leaves these out */
+            continue;
+        channel_list channels = peer->stem ? read_tiny3d_clip(job, peer, source, peer_index++) : (channel_list){0};
         for (int sample = 0; (float)sample < clip->duration_seconds * samples_per_second; sample++) {
             float seconds = (float)sample / samples_per_second;
             pk_job frame = {.arena = pk_scratch(&job->arena)};

@@ -18,7 +18,7 @@ static const uint8_t *find_section(const void *block, const char *tag)
     const uint8_t *bytes = (const uint8_t *)block;
     const directory_entry *directory = (const directory_entry *)(bytes + DIRECTORY_OFFSET);
     for (int i = 0; i < bytes[SECTION_COUNT_OFFSET]; i++)
-        if (pk_value32(&directory[i].tag) == pk_window_at((const uint8_t *)tag))
+        if (pk_value32(&directory[i].tag) == pk_read32((const uint8_t *)tag))
             return pk_value32(&directory[i].size_bytes) ? bytes + pk_value32(&directory[i].offset)
                                                         : NULL;
     return NULL;
@@ -149,23 +149,22 @@ static inline pk_matrix compose(const pk_bone_pose *bone)
     return matrix;
 }
 
-/* `product` may be `a`. */
-static inline void multiply(pk_matrix *product, const pk_matrix *a, const pk_matrix *b)
+/* A row times a matrix, whose last column is given apart. A VR4300 has 16 registers for floats,
+ * which hold the other nine and a row only if that column is read afresh for each row. */
+static inline void multiply_row(float *product, const float *row, const pk_matrix *by, float last_x,
+                                float last_y, float last_z)
 {
-    const float(*by)[4] = b->rows;
-    for (int row = 0; row < 3; row++) {
-        float x = a->rows[row][0], y = a->rows[row][1], z = a->rows[row][2], w = a->rows[row][3];
-        product->rows[row][0] = x * by[0][0] + y * by[1][0] + z * by[2][0];
-        product->rows[row][1] = x * by[0][1] + y * by[1][1] + z * by[2][1];
-        product->rows[row][2] = x * by[0][2] + y * by[1][2] + z * by[2][2];
-        product->rows[row][3] = x * by[0][3] + y * by[1][3] + z * by[2][3] + w;
-    }
+    float x = row[0], y = row[1], z = row[2];
+    product[3] = x * last_x + y * last_y + z * last_z + row[3];
+    for (int i = 0; i < 3; i++)
+        product[i] = x * by->rows[0][i] + y * by->rows[1][i] + z * by->rows[2][i];
 }
 
 void pk_multiply_matrices(pk_matrix *product, const pk_matrix *a, const pk_matrix *b)
 {
     pk_matrix right = *b;
-    multiply(product, a, &right);
+    for (int row = 0; row < 3; row++)
+        multiply_row(product->rows[row], a->rows[row], &right, right.rows[0][3], right.rows[1][3], right.rows[2][3]);
 }
 
 static inline pk_matrix load_matrix(const pk_stored_matrix *stored)
@@ -201,11 +200,16 @@ void pk_skinning_matrices(const pk_skeleton *skeleton, const pk_bone_pose *pose,
         static const pk_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
         uint32_t parent = pk_value16(&bones[bone].parent);
         pk_matrix local = compose(&pose[bone]);
-        multiply(&matrices[bone], parent == PK_NO_PARENT ? &identity : &matrices[parent], &local);
+        const pk_matrix *above = parent == PK_NO_PARENT ? &identity : &matrices[parent];
+        const float *move = pose[bone].translation;
+        for (int row = 0; row < 3; row++)
+            multiply_row(matrices[bone].rows[row], above->rows[row], &local, move[0], move[1], move[2]);
     }
     for (uint32_t bone = 0; bone < count; bone++) {
         pk_matrix inverse_bind = load_matrix(&inverse_binds[bone]);
-        multiply(&matrices[bone], &matrices[bone], &inverse_bind);
+        const pk_aligned32(*stored)[4] = inverse_binds[bone].rows;
+        for (int row = 0; row < 3; row++)
+            multiply_row(matrices[bone].rows[row], matrices[bone].rows[row], &inverse_bind, pk_real(&stored[0][3]), pk_real(&stored[1][3]), pk_real(&stored[2][3]));
     }
     const pk_stored_blend *blends = pk_stored_blends(skeleton);
     for (uint32_t i = 0; i < pk_value16(&skeleton->blend_count); i++)
@@ -239,7 +243,7 @@ static inline void take_key(pk_track_cursor *cursor, const uint8_t *stream)
     cursor->keys_left--;
 }
 
-static inline void advance_cursor(pk_track_cursor *cursor, const uint8_t *stream, float tick,
+static inline __attribute__((always_inline)) void advance_cursor(pk_track_cursor *cursor, const uint8_t *stream, float tick,
                                   bool is_rotation)
 {
     float from[4], to[4] = {cursor->to[0], cursor->to[1], cursor->to[2], cursor->to[3]};
@@ -321,7 +325,7 @@ void pk_start_sampler(pk_sampler *sampler, const pk_skeleton *skeleton, const pk
     }
 }
 
-static inline void sample_tracks(pk_track_cursor *cursor, const pk_track_cursor *end,
+static inline __attribute__((always_inline)) void sample_tracks(pk_track_cursor *cursor, const pk_track_cursor *end,
                                  const uint8_t *stream, float tick, bool are_rotations)
 {
     for (; cursor < end; cursor++) {

@@ -4,7 +4,7 @@
 #define POLYKILN_ANIMATION_FORMAT_H
 
 #include "polykiln_animation.h"
-#include "polykiln_maths.h"
+#include "polykiln_bytes.h"
 
 /* Big-endian numbers. Where a console's compiler knows their alignment, each is one load. */
 typedef struct pk_aligned16 {
@@ -15,19 +15,14 @@ typedef struct pk_aligned32 {
     uint8_t bytes[4];
 } __attribute__((aligned(4), may_alias)) pk_aligned32;
 
-static inline uint32_t pk_window_at(const uint8_t *at)
-{
-    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
-}
-
 static inline uint32_t pk_value16(const pk_aligned16 *stored)
 {
-    return (uint32_t)stored->bytes[0] << 8 | stored->bytes[1];
+    return pk_read16(stored->bytes);
 }
 
 static inline uint32_t pk_value32(const pk_aligned32 *stored)
 {
-    return pk_window_at((const uint8_t *)__builtin_assume_aligned(stored, 4));
+    return pk_read32((const uint8_t *)__builtin_assume_aligned(stored, 4));
 }
 
 static inline float pk_real_of(uint32_t bits)
@@ -121,7 +116,7 @@ static inline const uint8_t *pk_clip_tracks(const pk_packed_clip *clip)
 
 static inline uint32_t pk_take_bits(const uint8_t *stream, uint32_t *bit, uint32_t width)
 {
-    uint32_t window = pk_window_at(stream + (*bit >> 3)) << (*bit & 7);
+    uint32_t window = pk_read32(stream + (*bit >> 3)) << (*bit & 7);
     *bit += width;
     return window >> 1 >> (31 - width);
 }
