@@ -5,7 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import (animation, 
+from bench import (
+    animation,
     cmpr,
     fit,
     gx,

@@ -56,10 +56,10 @@ def clips(scratch: Path) -> list[Figure]:
 
 def _count_instructions(block: Path, frames: int, makes_matrices: bool) -> int:
     program, log, common = block.with_suffix(".elf"), block.with_suffix(".log"), "runtime/common"
-    run(["clang", "--target=mips-linux-gnu", "-march=mips2", "-O2", "-ffp-contract=off",
-         "-ffreestanding", "-nostdlib",
-         "-static", "-fno-pic", "-mno-abicalls", "-G0", "-fuse-ld=lld", f'-DBLOCK="{block}"',
-         f"-DFRAMES={frames}", f"-DMAKES_MATRICES={int(makes_matrices)}", "-o", program,
+    run(["clang", "--target=mips-linux-gnu", "-march=mips2", "-O2", "-ffp-contract=off", "-G0",
+         "-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-mno-abicalls", "-fuse-ld=lld",
+         f'-DBLOCK="{block}"', f"-DFRAMES={frames}", f"-DMAKES_MATRICES={int(makes_matrices)}",
+         "-o", program,
          CHECKOUT / "bench/animation_programs/mips.c", CHECKOUT / common / "polykiln_animation.c",
          CHECKOUT / common / "freestanding.c"])
     run(["timeout", "-k", "5", "60", "qemu-mips", "-d", "in_asm,exec,nochain", "-D", log, program])
@@ -78,7 +78,7 @@ def _count_instructions(block: Path, frames: int, makes_matrices: bool) -> int:
 
 
 def mips(scratch: Path) -> list[Figure]:
-    """MIPS II instructions for each bone and frame, looping the first clip at 60 frames a second."""
+    """MIPS II instructions for each bone and frame, looping the first clip at 60 Hz."""
     rows: list[Row] = []
     for name in "snake", "fox", "cesium_man":
         block = scratch / f"{name}.bin"

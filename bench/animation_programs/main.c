@@ -27,8 +27,10 @@ static pk_reader find_chunk(const tiny3d_file *file, char type, uint32_t index)
 static uint32_t node_of_bone(const tiny3d_file *file, const pk_scene *scene, uint32_t bone)
 {
     const uint8_t *data = file->bytes.data;
-    uint32_t name = pk_load32(data + find_chunk(file, 'S', 0).offset + 4 + 48 * (size_t)bone), node = 0;
-    while (strcmp(scene->nodes.items[node].name, (const char *)data + pk_load32(data + 0x18) + name) != 0)
+    uint32_t name = pk_load32(data + find_chunk(file, 'S', 0).offset + 4 + 48 * (size_t)bone),
+             node = 0;
+    while (strcmp(scene->nodes.items[node].name,
+                  (const char *)data + pk_load32(data + 0x18) + name) != 0)
         node++;
     return node;
 }
@@ -72,7 +74,8 @@ static channel_list read_tiny3d_clip(pk_job *job, const tiny3d_file *file, const
         at->scale = pk_get_float(&in) / unit;
         at->offset = pk_get_float(&in) / unit;
     }
-    pk_read_file(job, &job->arena, pk_format(&job->arena, "%s.%u.sdata", file->stem, index), &keys.bytes);
+    pk_read_file(job, &job->arena, pk_format(&job->arena, "%s.%u.sdata", file->stem, index),
+                 &keys.bytes);
     for (bool is_long = true; keys.offset < keys.bytes.size;) {
         uint32_t time = pk_get16(&keys);
         channel *at = &list.items[pk_get16(&keys)];
@@ -94,12 +97,14 @@ static pk_scene pose_tiny3d(pk_arena *arena, pk_scene scene, channel_list list, 
         const pk_key *from = at->keys.items, *last = from + at->keys.count - 1;
         while (from < last && (float)from[1].tick <= frame)
             from++;
-        pk_value value = from == last ? from->value
-                                      : pk_mix_values(at->kind, from->value, from[1].value,
-                                                      (frame - (float)from->tick) /
-                                                          (float)(from[1].tick - from->tick));
+        pk_value value =
+            from == last
+                ? from->value
+                : pk_mix_values(at->kind, from->value, from[1].value,
+                                (frame - (float)from->tick) / (float)(from[1].tick - from->tick));
         pk_node *node = &scene.nodes.items[at->node];
-        pk_vec3 *vector = at->kind == PK_SCALE ? &node->transform.scale : &node->transform.translation;
+        pk_vec3 *vector =
+            at->kind == PK_SCALE ? &node->transform.scale : &node->transform.translation;
         if (at->kind == PK_ROTATION)
             memcpy(&node->transform.rotation, &value, sizeof value);
         else
@@ -119,8 +124,10 @@ static void print_errors(pk_job *job, const pk_scene *source, const pk_scene *sc
         const pk_clip *clip = &source->clips.items[i];
         if (clip->duration_seconds == 0) /* Tiny3D leaves these out */
             continue;
-        channel_list channels = peer->stem ? read_tiny3d_clip(job, peer, source, peer_index++) : (channel_list){0};
-        for (int sample = 0; (float)sample < clip->duration_seconds * samples_per_second; sample++) {
+        channel_list channels =
+            peer->stem ? read_tiny3d_clip(job, peer, source, peer_index++) : (channel_list){0};
+        for (int sample = 0; (float)sample < clip->duration_seconds * samples_per_second;
+             sample++) {
             float seconds = (float)sample / samples_per_second;
             pk_job frame = {.arena = pk_scratch(&job->arena)};
             const pk_vec3 *exact = pose_imported(&frame, source, clip, seconds, &options);
@@ -152,7 +159,8 @@ static bool compare(pk_job *job, int count, char **arguments)
     pk_bytes block = make_animation_block(job, &scene.rig, 1);
     pk_block_header header;
     pk_animation animation;
-    if (!pk_read_block_header(job, block, &header) || !pk_read_animation(job, block, &header, &animation))
+    if (!pk_read_block_header(job, block, &header) ||
+        !pk_read_animation(job, block, &header, &animation))
         return false;
     FILE *out = fopen(arguments[3], "wb");
     if (!out)

@@ -5,6 +5,8 @@
 #include <float.h>
 #include <stddef.h>
 
+#define HOT static inline __attribute__((always_inline))
+
 /* Finding things in a block. */
 
 enum { SECTION_COUNT_OFFSET = 0x0F, DIRECTORY_OFFSET = 0x30 };
@@ -134,7 +136,7 @@ void pk_blend_poses(pk_bone_pose *blended, const pk_bone_pose *from, const pk_bo
 }
 
 /* Dividing by the quaternion's squared length here is what spares every square root elsewhere. */
-static inline pk_matrix compose(const pk_bone_pose *bone)
+HOT pk_matrix compose(const pk_bone_pose *bone)
 {
     const float *q = bone->rotation, *scale = bone->scale, *move = bone->translation;
     float factor = 2 / dot4(q, q), x = q[0] * factor, y = q[1] * factor, z = q[2] * factor;
@@ -149,31 +151,45 @@ static inline pk_matrix compose(const pk_bone_pose *bone)
     return matrix;
 }
 
-/* A row times a matrix, whose last column is given apart. A VR4300 has 16 registers for floats,
- * which hold the other nine and a row only if that column is read afresh for each row. */
-static inline void multiply_row(float *product, const float *row, const pk_matrix *by, float last_x,
-                                float last_y, float last_z)
+/* A VR4300 has 16 registers for floats: enough for a row and the first three columns of the other
+ * matrix, but no more. So a product is made in two steps, each of which may write over `a`. */
+
+static inline void multiply_last_column(pk_matrix *product, const pk_matrix *a, float x, float y,
+                                        float z)
+{
+    for (int row = 0; row < 3; row++)
+        product->rows[row][3] =
+            a->rows[row][0] * x + a->rows[row][1] * y + a->rows[row][2] * z + a->rows[row][3];
+}
+
+static inline void multiply_row(float *product, const float *row, const pk_matrix *b)
 {
     float x = row[0], y = row[1], z = row[2];
-    product[3] = x * last_x + y * last_y + z * last_z + row[3];
     for (int i = 0; i < 3; i++)
-        product[i] = x * by->rows[0][i] + y * by->rows[1][i] + z * by->rows[2][i];
+        product[i] = x * b->rows[0][i] + y * b->rows[1][i] + z * b->rows[2][i];
+}
+
+HOT void multiply_other_columns(pk_matrix *product, const pk_matrix *a, pk_matrix b)
+{
+    multiply_row(product->rows[0], a->rows[0], &b);
+    multiply_row(product->rows[1], a->rows[1], &b);
+    multiply_row(product->rows[2], a->rows[2], &b);
 }
 
 void pk_multiply_matrices(pk_matrix *product, const pk_matrix *a, const pk_matrix *b)
 {
-    pk_matrix right = *b;
-    for (int row = 0; row < 3; row++)
-        multiply_row(product->rows[row], a->rows[row], &right, right.rows[0][3], right.rows[1][3], right.rows[2][3]);
+    multiply_last_column(product, a, b->rows[0][3], b->rows[1][3], b->rows[2][3]);
+    multiply_other_columns(product, a, *b);
 }
 
-static inline pk_matrix load_matrix(const pk_stored_matrix *stored)
+static inline void unbind(pk_matrix *matrix, const pk_aligned32 (*by)[4])
 {
-    pk_matrix matrix;
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++)
-            matrix.rows[row][column] = pk_real(&stored->rows[row][column]);
-    return matrix;
+    multiply_last_column(matrix, matrix, pk_real(&by[0][3]), pk_real(&by[1][3]),
+                         pk_real(&by[2][3]));
+    pk_matrix turn = {{{pk_real(&by[0][0]), pk_real(&by[0][1]), pk_real(&by[0][2])},
+                       {pk_real(&by[1][0]), pk_real(&by[1][1]), pk_real(&by[1][2])},
+                       {pk_real(&by[2][0]), pk_real(&by[2][1]), pk_real(&by[2][2])}}};
+    multiply_other_columns(matrix, matrix, turn);
 }
 
 static void blend_matrices(pk_matrix *blended, const pk_stored_blend *blend,
@@ -199,18 +215,13 @@ void pk_skinning_matrices(const pk_skeleton *skeleton, const pk_bone_pose *pose,
     for (uint32_t bone = 0; bone < count; bone++) {
         static const pk_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
         uint32_t parent = pk_value16(&bones[bone].parent);
-        pk_matrix local = compose(&pose[bone]);
         const pk_matrix *above = parent == PK_NO_PARENT ? &identity : &matrices[parent];
         const float *move = pose[bone].translation;
-        for (int row = 0; row < 3; row++)
-            multiply_row(matrices[bone].rows[row], above->rows[row], &local, move[0], move[1], move[2]);
+        multiply_last_column(&matrices[bone], above, move[0], move[1], move[2]);
+        multiply_other_columns(&matrices[bone], above, compose(&pose[bone]));
     }
-    for (uint32_t bone = 0; bone < count; bone++) {
-        pk_matrix inverse_bind = load_matrix(&inverse_binds[bone]);
-        const pk_aligned32(*stored)[4] = inverse_binds[bone].rows;
-        for (int row = 0; row < 3; row++)
-            multiply_row(matrices[bone].rows[row], matrices[bone].rows[row], &inverse_bind, pk_real(&stored[0][3]), pk_real(&stored[1][3]), pk_real(&stored[2][3]));
-    }
+    for (uint32_t bone = 0; bone < count; bone++)
+        unbind(&matrices[bone], inverse_binds[bone].rows);
     const pk_stored_blend *blends = pk_stored_blends(skeleton);
     for (uint32_t i = 0; i < pk_value16(&skeleton->blend_count); i++)
         blend_matrices(&matrices[count + i], &blends[i], matrices);
@@ -243,8 +254,8 @@ static inline void take_key(pk_track_cursor *cursor, const uint8_t *stream)
     cursor->keys_left--;
 }
 
-static inline __attribute__((always_inline)) void advance_cursor(pk_track_cursor *cursor, const uint8_t *stream, float tick,
-                                  bool is_rotation)
+HOT void advance_cursor(pk_track_cursor *cursor, const uint8_t *stream, float tick,
+                        bool is_rotation)
 {
     float from[4], to[4] = {cursor->to[0], cursor->to[1], cursor->to[2], cursor->to[3]};
     do {
@@ -325,8 +336,8 @@ void pk_start_sampler(pk_sampler *sampler, const pk_skeleton *skeleton, const pk
     }
 }
 
-static inline __attribute__((always_inline)) void sample_tracks(pk_track_cursor *cursor, const pk_track_cursor *end,
-                                 const uint8_t *stream, float tick, bool are_rotations)
+HOT void sample_tracks(pk_track_cursor *cursor, const pk_track_cursor *end, const uint8_t *stream,
+                       float tick, bool are_rotations)
 {
     for (; cursor < end; cursor++) {
         if (cursor->end <= tick)

@@ -14,7 +14,7 @@ static inline uint32_t pk_read16(const pk_stored16 bytes)
 
 static inline uint32_t pk_read32(const pk_stored32 bytes)
 {
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+    return pk_read16(bytes) << 16 | pk_read16(bytes + 2);
 }
 
 static inline float pk_read_float(const pk_stored_float bytes)

@@ -79,7 +79,7 @@ const command render_command = {
     .summary = "Draw a compiled file, or a source, as the console would.",
     .usage = "  polykiln render FILE -o OUT.png|OUT.gif\n",
     .examples = "  polykiln render hero.glb -t n64 --clip walk -o walk.gif\n"
-"  polykiln render A.letter --yaw 20 --pitch 10 -o A.png\n"
+                "  polykiln render A.letter --yaw 20 --pitch 10 -o A.png\n"
                 "  polykiln render --text PAUSE -t snes -o pause.gif\n",
     .fields = render_fields,
     .defaults = &(const render_options){0},

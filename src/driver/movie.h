@@ -10,8 +10,8 @@ typedef struct pk_movie {
     pk_view view; /* of the first frame */
     int frame_count, frame_centiseconds;
     void (*progress)(int frames_done, int frame_count); /* may be NULL */
-    bool stands_still;   /* or else the model makes one turn */
-    float frame_seconds; /* by which the view's clip advances */
+    bool stands_still;                                  /* or else the model makes one turn */
+    float frame_seconds;                                /* by which the view's clip advances */
 } pk_movie;
 
 /* For a movie with a view and a frame time: plays the view's clip at its true speed, or else turns

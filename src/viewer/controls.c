@@ -13,9 +13,11 @@ const char *name_of_show(pk_show show)
 const pk_tree *list_keys(pk_arena *arena)
 {
     static const char *const meanings[][2] = {
-        {"orbit", "drag, arrows"}, {"zoom", "wheel, + -"}, {"next view", "V"},
-        {"N64 video filter", "F"}, {"turntable", "space"}, {"reset the camera", "R"},
-        {"next clip", "C"}, {"pause the clip", "P"}, {"this panel", "H"},       {"quit", "Q"},
+        {"orbit", "drag, arrows"}, {"zoom", "wheel, + -"},
+        {"next view", "V"},        {"N64 video filter", "F"},
+        {"turntable", "space"},    {"reset the camera", "R"},
+        {"next clip", "C"},        {"pause the clip", "P"},
+        {"this panel", "H"},       {"quit", "Q"},
     };
     pk_tree *root = pk_make_tree(arena), *keys = pk_add_map(root, "keys");
     for (int i = 0; pk_targets[i]; i++)

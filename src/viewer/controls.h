@@ -9,7 +9,7 @@
 typedef struct controls {
     pk_view view, first_view;
     const pk_target *target; /* NULL until a console is settled */
-    const char *first_clip; /* by name or index, or NULL */
+    const char *first_clip;  /* by name or index, or NULL */
     int clip_count;
     bool is_turning, is_paused, hides_panel, wants_to_quit;
 } controls;

@@ -102,7 +102,8 @@ float distance_from_table(pk_job *job, const pk_scene *rigged, pk_bytes table, c
         if (clip ? strcmp(name, clip) != 0 : !pk_choose_clip(job, &animation.clips, name, &view))
             continue;
         pk_arena scratch = pk_scratch(&job->arena);
-        const pk_vec3 *posed = pose_packed(&scratch, rigged, &animation, view.clip, view.time_seconds);
+        const pk_vec3 *posed =
+            pose_packed(&scratch, rigged, &animation, view.clip, view.time_seconds);
         worst = pk_maxf(worst, nearest_distance(posed, rigged->meshes.items->vertex_count, point));
         pk_release(&scratch);
     }

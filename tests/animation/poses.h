@@ -23,5 +23,6 @@ pk_vec3 *pose_imported(pk_job *job, const pk_scene *imported, const pk_clip *cli
 float worst_distance(const pk_vec3 *a, const pk_vec3 *b, uint32_t count);
 
 /* The farthest that a point of a table from tests/data/poses is from any vertex in its pose, as a
- * share of the model's size. Only `clip` is compared, unless it is NULL, and as the model's first. */
+ * share of the model's size. Only `clip` is compared, unless it is NULL, and as the model's first.
+ */
 float distance_from_table(pk_job *job, const pk_scene *rigged, pk_bytes table, const char *clip);

@@ -18,8 +18,8 @@ static character load_character(pk_job *job, const char *clips)
     character made;
     pk_options options = pk_default_options();
     options.clips = clips;
-    assert_true(load_rigged(job, read_file(job, source_path(job, "examples/character.glb")), &options,
-                            &made.scene));
+    assert_true(load_rigged(job, read_file(job, source_path(job, "examples/character.glb")),
+                            &options, &made.scene));
     made.block = make_animation_block(job, &made.scene.rig, 1);
     made.skeleton = pk_find_skeleton(made.block.data);
     return made;
@@ -86,7 +86,8 @@ static void clips_loop_hold_and_fade_without_a_jump(void **state)
     pk_play(&animator, pk_find_clip(hero.block.data, "jump"), PK_HOLD, 0.1f);
     assert_near(pose_distance(job, &hero, animator.pose, blended), 0, 1e-4);
     assert_true(pk_advance(&animator, 0.5f));
-    assert_near(pose_distance(job, &hero, animator.pose, pose_at(job, &hero, "jump", 0.5f)), 0, 1e-4);
+    assert_near(pose_distance(job, &hero, animator.pose, pose_at(job, &hero, "jump", 0.5f)), 0,
+                1e-4);
     assert_false(pk_advance(&animator, 0.7f));
     assert_near(pose_distance(job, &hero, animator.pose, pose_at(job, &hero, "jump", 1)), 0, 1e-4);
 }
@@ -110,8 +111,8 @@ static void the_pad_steps_through_the_clips(void **state)
     pk_turntable turntable = pk_start_turntable();
     const char *expected[] = {"idle", "walk", "walk", "jump", "jump", "idle"};
     for (size_t i = 0; i < PK_COUNT(expected); i++) {
-        pk_step_turntable(&turntable, (pk_turntable_input){.held = i % 2 ? PK_TURNTABLE_NEXT_CLIP : 0},
-                          0.1f);
+        pk_step_turntable(&turntable,
+                          (pk_turntable_input){.held = i % 2 ? PK_TURNTABLE_NEXT_CLIP : 0}, 0.1f);
         pk_animate_turntable(&turntable, &animator, hero.block.data, 0.1f);
         assert_string_equal(pk_clip_name(animator.playing.sampler.clip), expected[i]);
     }
@@ -160,14 +161,16 @@ static void a_damaged_block_is_refused_or_harmless(void **state)
     for (int round = 0; round < 3000; round++) {
         pk_job trial = {.arena = pk_scratch(&job->arena)};
         uint8_t *data = PK_COPY(&trial.arena, hero.block.data, hero.block.size);
-        data[pk_random_below(&random, (uint32_t)hero.block.size)] ^= 1 + pk_random_below(&random, 255);
+        data[pk_random_below(&random, (uint32_t)hero.block.size)] ^=
+            1 + pk_random_below(&random, 255);
         pk_bytes block = {data, hero.block.size};
         pk_block_header header;
         pk_animation animation;
         if (pk_read_block_header(&trial, block, &header) &&
             pk_read_animation(&trial, block, &header, &animation)) {
             for (int clip = 0; clip < 3; clip++)
-                pk_pose_for_view(&trial.arena, &animation, &(pk_view){.clip = clip, .time_seconds = 0.7f});
+                pk_pose_for_view(&trial.arena, &animation,
+                                 &(pk_view){.clip = clip, .time_seconds = 0.7f});
             pk_describe_animation(&animation, pk_make_tree(&trial.arena));
         }
         refused += trial.error != NULL;
@@ -185,7 +188,8 @@ static pk_rig sliding_rig(pk_arena *arena)
     for (uint32_t i = 0; i < 3; i++) {
         PK_PUSH(arena, &rig.bones, (pk_bone){"", PK_NONE, PK_IDENTITY_TRANSFORM, PK_IDENTITY});
         if (i)
-            PK_PUSH(arena, &clip.tracks, (pk_track){i, PK_TRANSLATION, PK_LINEAR, 2, times, values});
+            PK_PUSH(arena, &clip.tracks,
+                    (pk_track){i, PK_TRANSLATION, PK_LINEAR, 2, times, values});
     }
     PK_PUSH(arena, &rig.clips, clip);
     return rig;

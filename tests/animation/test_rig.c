@@ -35,16 +35,20 @@ static float from_blender(pk_job *job, const char *model, const char *table, con
 
 static void the_character_moves_as_in_blender(void **state)
 {
-    assert_near(from_blender(*state, "examples/character.glb", "tests/data/poses/character.tsv", NULL),
-                0, default_error);
+    assert_near(
+        from_blender(*state, "examples/character.glb", "tests/data/poses/character.tsv", NULL), 0,
+        default_error);
 }
 
 static void each_format_gives_the_poses_of_blender(void **state)
 {
     const char *table = "tests/data/poses/same_scene.tsv";
-    assert_near(from_blender(*state, "tests/data/same_scene/scene.glb", table, NULL), 0, default_error);
-    assert_near(from_blender(*state, "tests/data/same_scene/scene.fbx", table, NULL), 0, default_error);
-    assert_near(from_blender(*state, "tests/data/same_scene/scene.dae", table, "Bend"), 0, default_error);
+    assert_near(from_blender(*state, "tests/data/same_scene/scene.glb", table, NULL), 0,
+                default_error);
+    assert_near(from_blender(*state, "tests/data/same_scene/scene.fbx", table, NULL), 0,
+                default_error);
+    assert_near(from_blender(*state, "tests/data/same_scene/scene.dae", table, "Bend"), 0,
+                default_error);
 }
 
 static pk_value random_value(pk_random *random, pk_channel channel)
@@ -84,7 +88,8 @@ static pk_track random_track(pk_arena *arena, pk_random *random, uint32_t node)
     for (uint32_t i = 0; i < pk_stored_value_count(&track); i++) {
         pk_value value = random_value(random, track.channel);
         if (track.interpolation == PK_CUBIC && !pk_is_tangent(&track, i))
-            before = value = pk_weigh_values(value, pk_dot_values(value, before) < 0 ? -1 : 1, value, 0);
+            before = value =
+                pk_weigh_values(value, pk_dot_values(value, before) < 0 ? -1 : 1, value, 0);
         pk_store_value(&track, i, value);
     }
     return track;
@@ -94,7 +99,10 @@ enum { NODES = 9, JOINTS = 4, VERTICES = 12 };
 
 static void attach_random_mesh(pk_arena *arena, pk_random *random, pk_scene *scene, pk_node *node)
 {
-    pk_mesh mesh = {"", VERTICES, VERTICES / 3, PK_NEW(arena, pk_vec3, VERTICES),
+    pk_mesh mesh = {"",
+                    VERTICES,
+                    VERTICES / 3,
+                    PK_NEW(arena, pk_vec3, VERTICES),
                     .indices = PK_NEW(arena, uint32_t, VERTICES),
                     .materials = PK_NEW(arena, uint32_t, VERTICES / 3)};
     for (uint32_t i = 0; i < VERTICES; i++) {
@@ -113,7 +121,8 @@ static void attach_random_mesh(pk_arena *arena, pk_random *random, pk_scene *sce
         for (int i = 1; i < VERTICES; i++) { /* the first has no weights */
             float weight = pk_random_between(random, 0, 1);
             mesh.influences[2 * i] = (pk_influence){pk_random_below(random, JOINTS), weight};
-            mesh.influences[2 * i + 1] = (pk_influence){pk_random_below(random, JOINTS), 1 - weight};
+            mesh.influences[2 * i + 1] =
+                (pk_influence){pk_random_below(random, JOINTS), 1 - weight};
         }
         node->skin = scene->skins.count;
         PK_PUSH(arena, &scene->skins, skin);
@@ -150,7 +159,8 @@ static void assert_inside(pk_bounds bounds, const pk_vec3 *points, uint32_t coun
     assert_memory_equal(&widened, &bounds, sizeof bounds);
 }
 
-/* Every kind of track, on trees with mirrors, uneven scales, rigid meshes and skins that disagree. */
+/* Every kind of track, on trees with mirrors, uneven scales, rigid meshes and skins that disagree.
+ */
 static void any_rig_stays_within_its_error_and_its_bounds(void **state)
 {
     pk_job *job = *state;
@@ -169,7 +179,8 @@ static void any_rig_stays_within_its_error_and_its_bounds(void **state)
         for (int frame = 0; frame < 40; frame++) {
             float seconds = 0.002f + (float)frame / 20;
             const pk_vec3 *played = pose_packed(&job->arena, &scene, &animation, 0, seconds);
-            const pk_vec3 *exact = pose_imported(job, &source, source.clips.items, seconds, &options);
+            const pk_vec3 *exact =
+                pose_imported(job, &source, source.clips.items, seconds, &options);
             assert_near(100 * worst_distance(played, exact, count) / scene.rig.size_metres, 0,
                         options.clip_error_percent);
             assert_inside(scene.rig.bounds, played, count);
@@ -188,7 +199,8 @@ static void the_origin_moves_every_pose_as_it_moves_the_static_model(void **stat
     for (uint64_t seed = 1; seed < 6; seed++) {
         pk_scene source = random_scene(&job->arena, seed), scene = random_scene(&job->arena, seed);
         pk_scene baked = random_scene(&job->arena, seed);
-        assert_true(pk_lower_meshes(job, &options, &scene) && pk_lower_meshes(job, &baking, &baked));
+        assert_true(pk_lower_meshes(job, &options, &scene) &&
+                    pk_lower_meshes(job, &baking, &baked));
         pk_vec3 shift = pk_subtract(baked.meshes.items->positions[0],
                                     *pose_imported(job, &source, &(pk_clip){0}, 0, &options));
         pk_animation animation = open_animation(job, &scene, 1);
@@ -249,7 +261,8 @@ static void keys_are_interpolated_as_gltf_says(void **state)
 static void slots_keep_their_names_and_controls_go(void **state)
 {
     pk_job *job = *state;
-    pk_scene scene = load(job, arm_file(job, 1, "LINEAR", ONE_SECOND, ONE_METRE), pk_default_options());
+    pk_scene scene =
+        load(job, arm_file(job, 1, "LINEAR", ONE_SECOND, ONE_METRE), pk_default_options());
     pk_animation animation = open_animation(job, &scene, 64);
     assert_int_equal(pk_bone_count(animation.skeleton), 2);
     assert_int_equal(animation.matrix_count, 1);
@@ -261,7 +274,8 @@ static void slots_keep_their_names_and_controls_go(void **state)
     pk_play(&animator, pk_find_clip(animation.block.data, "slide"), PK_HOLD, 0);
     pk_advance(&animator, 0.5f);
     pk_matrix slot;
-    pk_bone_matrix(animation.skeleton, animator.pose, pk_find_bone(animation.skeleton, "Slot"), &slot);
+    pk_bone_matrix(animation.skeleton, animator.pose, pk_find_bone(animation.skeleton, "Slot"),
+                   &slot);
     const float expected[3][4] = {{1, 0, 0, 32}, {0, 1, 0, 128}, {0, 0, 1, 192}};
     for (int i = 0; i < 12; i++)
         assert_near(slot.rows[i / 4][i % 4], expected[i / 4][i % 4], i % 4 == 3 ? 0.13 : 1e-4);
@@ -297,7 +311,8 @@ static void bad_clips_are_named(void **state)
                    options, "'slide'");
     assert_refused(job, arm_file(job, 1, "LINEAR", BYTES_OF(float, 0, 1e9f), ONE_METRE), options,
                    "clip 'slide' lasts 1e+09 s");
-    assert_refused(job, arm_file(job, 1, "LINEAR", ONE_SECOND, BYTES_OF(float, 0, 0, 0, 1e38f, 0, 0)),
+    assert_refused(job,
+                   arm_file(job, 1, "LINEAR", ONE_SECOND, BYTES_OF(float, 0, 0, 0, 1e38f, 0, 0)),
                    options, "clip 'slide' moves the model too far");
     options.clips = "s*, slid";
     assert_refused(job, arm_file(job, 1, "LINEAR", ONE_SECOND, ONE_METRE), options,
