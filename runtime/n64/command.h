@@ -1,5 +1,5 @@
-/* A command taken apart. Only this step knows how a microcode packs its words, so the decoder,
- * its visitors and the player serve every dialect. */
+/* A command taken apart. It is the same for every microcode, so the decoder, its visitors and the
+ * player serve every dialect. */
 #pragma once
 
 #include "gbi.h"
@@ -51,10 +51,7 @@ typedef struct pk_n64_command {
             uint32_t address;
             int first_slot, count;
         } load;
-        struct {
-            int count;
-            uint8_t slots[2][3]; /* in the order of the words, which are drawn last first */
-        } triangles;
+        pk_n64_triangles triangles;
         struct {
             uint32_t clear, set;
         } mode;
@@ -73,7 +70,8 @@ typedef struct pk_n64_command {
 } pk_n64_command;
 
 /* Fills in the rest from `command->word`. A word with bits that no macro sets is PK_N64_UNKNOWN,
- * so a command always prints as a macro that gives the same word. */
-void pk_parse_f3dex2(pk_n64_command *command);
+ * so a command always prints as a macro that gives the same word. A snake runs on from word to
+ * word, so the rest must still hold the command before this one, or zeros. */
+void pk_n64_parse(const pk_n64_dialect *dialect, pk_n64_command *command);
 
 pk_n64_texture_image pk_unpack_texture_image(pk_gfx command);

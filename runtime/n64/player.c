@@ -35,7 +35,7 @@ static inline const uint8_t *find_bytes(pk_n64_player *player, uint32_t physical
 static bool load_vertices(pk_n64_player *player, const pk_n64_command *command)
 {
     int first = command->load.first_slot, count = command->load.count;
-    if (first < 0 || first + count > PK_F3DEX2_SLOTS)
+    if (first < 0 || first + count > player->dialect->slots)
         return stop(player, PK_N64_NO_SUCH_SLOT);
     const uint8_t *bytes =
         find_bytes(player, physical(player, command->load.address), count * PK_VERTEX_BYTES);
@@ -64,7 +64,8 @@ void pk_n64_submit_triangle(pk_n64_player *player, const pk_n64_point *points,
 
 static inline bool draw_triangle(pk_n64_player *player, const uint8_t slots[3])
 {
-    if (slots[0] >= PK_F3DEX2_SLOTS || slots[1] >= PK_F3DEX2_SLOTS || slots[2] >= PK_F3DEX2_SLOTS)
+    uint8_t limit = player->dialect->slots;
+    if (slots[0] >= limit || slots[1] >= limit || slots[2] >= limit)
         return stop(player, PK_N64_NO_SUCH_SLOT);
     submit_triangle(player, &player->slots[slots[0]], &player->slots[slots[1]],
                     &player->slots[slots[2]]);
@@ -102,14 +103,16 @@ static bool load_matrix(pk_n64_player *player, const pk_n64_command *command)
 static bool load_entry(pk_n64_player *player, const pk_n64_command *command)
 {
     _Static_assert(PK_VIEWPORT_BYTES == PK_LIGHT_BYTES, "one size serves for all three");
+    bool is_joined = command->operation == PK_N64_LOOK_AT && player->dialect->joins_look_at;
     const uint8_t *bytes =
-        find_bytes(player, physical(player, command->entry.address), PK_LIGHT_BYTES);
+        find_bytes(player, physical(player, command->entry.address),
+                   is_joined ? PK_LOOK_AT_COUNT * PK_DIRECTION_BYTES : PK_LIGHT_BYTES);
     if (!bytes)
         return false;
     if (command->operation == PK_N64_VIEWPORT)
         pk_n64_load_viewport(player, bytes);
     else if (command->operation == PK_N64_LOOK_AT)
-        pk_n64_load_light(player, &player->look_at[command->entry.index], bytes);
+        pk_n64_load_look_at(player, command->entry.index, bytes);
     else
         pk_n64_load_light(player, &player->lights[command->entry.index], bytes);
     return true;
@@ -120,7 +123,7 @@ static bool run_command(pk_n64_player *player, const pk_n64_command *command)
 {
     switch (command->operation) {
     case PK_N64_TRIANGLES:
-        for (int i = command->triangles.count - 1; i >= 0; i--)
+        for (int i = 0; i < command->triangles.count; i++)
             if (!draw_triangle(player, command->triangles.slots[i]))
                 return false;
         return true;
@@ -130,7 +133,8 @@ static bool run_command(pk_n64_player *player, const pk_n64_command *command)
         player->texture = command->texture;
         return true;
     case PK_N64_GEOMETRY_MODE:
-        player->geometry_mode = (player->geometry_mode & ~command->mode.clear) | command->mode.set;
+        player->geometry_mode = (player->geometry_mode & ~command->mode.clear) |
+                                (command->mode.set & player->dialect->geometry_modes);
         return true;
     case PK_N64_OTHER_MODE_HIGH:
         change_other_mode(player, &player->other_mode_high, command);
@@ -175,7 +179,7 @@ static bool fetch(pk_n64_player *player, uint32_t physical_address)
         return false;
     player->command.word = (pk_gfx)pk_read32(bytes) << 32 | pk_read32(bytes + 4);
     player->command.offset = physical_address;
-    pk_parse_f3dex2(&player->command);
+    pk_n64_parse(player->dialect, &player->command);
     if (player->observer.command)
         player->observer.command(player->observer.context, &player->command);
     return true;
@@ -184,14 +188,15 @@ static bool fetch(pk_n64_player *player, uint32_t physical_address)
 bool pk_n64_play(pk_n64_player *player, uint32_t address, uint32_t most_commands)
 {
     const pk_n64_command *command = &player->command;
-    uint32_t next = physical(player, address), returns[PK_F3DEX2_NESTING], depth = 0;
+    uint32_t next = physical(player, address), returns[PK_N64_MOST_NESTING], depth = 0;
     player->fault = PK_N64_NO_FAULT;
+    player->command.operation = PK_N64_UNKNOWN;
     for (uint32_t count = 0; count < most_commands; count++) {
         if (!fetch(player, next))
             return false;
         next += PK_GFX_BYTES;
         if (command->operation == PK_N64_CALL) {
-            if (depth == PK_F3DEX2_NESTING)
+            if (depth == player->dialect->nesting)
                 return stop(player, PK_N64_NESTED_TOO_DEEPLY);
             returns[depth++] = next;
             next = physical(player, command->list_address);

@@ -1,7 +1,8 @@
 /* Does the work of the RSP's microcode in C: display lists go in, and the RDP's commands come out.
  * The preview and the N64 run this same code and get the same commands. It allocates nothing.
  *
- *     pk_n64_player player = {.windows = {{ram, 0, ram_bytes}}, .output = {.make_room = send}};
+ *     pk_n64_player player = {.dialect = &pk_n64_dialects[PK_F3DEX2],
+ *                             .windows = {{ram, 0, ram_bytes}}, .output = {.make_room = send}};
  *     if (!pk_n64_play(&player, list_address, most_commands))
  *         ... pk_n64_fault_text(player.fault), at player.command.offset ...
  *     ... send what is left before player.output.next ...
@@ -71,8 +72,9 @@ typedef struct pk_n64_light {
     pk_quad in_model; /* its dot product with a stored normal is the cosine */
 } pk_n64_light;
 
-/* The caller sets the first three members and zeroes the rest. State lasts from list to list. */
+/* The caller sets the first four members and zeroes the rest. State lasts from list to list. */
 typedef struct pk_n64_player {
+    const pk_n64_dialect *dialect;
     pk_n64_window windows[PK_N64_WINDOWS];
     pk_n64_output output;
     pk_n64_observer observer;
@@ -89,14 +91,14 @@ typedef struct pk_n64_player {
 
     pk_n64_matrix projection, model_view, stack[PK_N64_MATRIX_STACK];
     uint32_t stack_depth;
-    pk_n64_light look_at[PK_LOOK_AT_COUNT], lights[PK_F3DEX2_LIGHTS + 1];
+    pk_n64_light look_at[PK_LOOK_AT_COUNT], lights[PK_N64_MOST_LIGHTS + 1];
     uint32_t light_count;
 
     /* The product of the matrices, and the lights in the model's space, wait for a vertex. */
     pk_n64_matrix combined;
     bool is_combined, are_lights_turned;
 
-    pk_n64_point slots[PK_F3DEX2_SLOTS];
+    pk_n64_point slots[PK_N64_MOST_SLOTS];
 } pk_n64_player;
 
 /* Plays the list at a segmented address, up to its end or a fault. A list that has not ended after

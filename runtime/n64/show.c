@@ -6,6 +6,8 @@
 
 #define FARTHEST_DEPTHS 0xFFFCFFFCu
 
+enum { HALF_DEPTH = 511 * 32 }; /* in the RDP's steps; every microcode's viewport can hold it */
+
 static void store_half(uint8_t *bytes, uint32_t value)
 {
     bytes[0] = (uint8_t)(value >> 8);
@@ -73,18 +75,22 @@ static void store_lights(pk_n64_frame *frame)
             frame->lights[light][i] = frame->lights[light][4 + i] = colors[light][i];
         frame->lights[0][PK_LIGHT_DIRECTION + i] = (uint8_t)nearest(-INT8_MAX * shining[i]);
     }
-    for (int axis = 0; axis < PK_LOOK_AT_COUNT; axis++)
-        frame->look_at[axis][PK_LIGHT_DIRECTION + axis] = INT8_MAX;
+    /* A look-at has no use for a light's colours, so the joined form fits in their place. */
+    for (int axis = 0; axis < PK_LOOK_AT_COUNT; axis++) {
+        uint8_t *bytes = frame->look_at[axis];
+        bytes[0] = bytes[PK_DIRECTION_BYTES + 1] = bytes[PK_LIGHT_DIRECTION + axis] = INT8_MAX;
+    }
 }
 
-static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment,
+static void store_list(pk_n64_frame *frame, const pk_n64_dialect *dialect,
+                       const pk_n64_addresses *addresses, uint32_t segment,
                        const pk_n64_bones *bones)
 {
     static const uint8_t background[4] = PK_BACKGROUND;
     const pk_gfx fill = pk_dp_fill_rectangle(0, 0, PK_N64_WIDTH - 1, PK_N64_HEIGHT - 1);
     uint32_t base = addresses->frame;
     const pk_gfx list[] = {
-        pk_sp_segment(0, 0),
+        pk_sp_segment(dialect, 0, 0),
         pk_dp_pipe_sync(),
         pk_dp_set_scissor(0, 0, PK_N64_WIDTH, PK_N64_HEIGHT),
         pk_dp_set_other_mode(PK_G_CYC_FILL, 0),
@@ -99,20 +105,21 @@ static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, u
         pk_dp_set_depth_image(addresses->depth_image),
         pk_dp_set_other_mode(PK_G_CYC_1CYCLE | PK_G_CD_MAGICSQ | PK_G_AD_DISABLE, 0),
         pk_dp_set_fog_color(0),
-        pk_sp_fog_factor(0, 0),
-        pk_sp_viewport(base + offsetof(pk_n64_frame, viewport)),
-        pk_sp_matrix(base + offsetof(pk_n64_frame, projection),
+        pk_sp_fog_factor(dialect, 0, 0),
+        pk_sp_viewport(dialect, base + offsetof(pk_n64_frame, viewport)),
+        pk_sp_matrix(dialect, base + offsetof(pk_n64_frame, projection),
                      PK_G_MTX_PROJECTION | PK_G_MTX_LOAD),
-        pk_sp_matrix(base + offsetof(pk_n64_frame, model_view), PK_G_MTX_LOAD),
-        pk_sp_light_count(1),
-        pk_sp_light(base + offsetof(pk_n64_frame, lights[0]), 0),
-        pk_sp_light(base + offsetof(pk_n64_frame, lights[1]), 1),
-        pk_sp_look_at(base + offsetof(pk_n64_frame, look_at[0]), 0),
-        pk_sp_look_at(base + offsetof(pk_n64_frame, look_at[1]), 1),
-        pk_sp_segment(segment, addresses->block),
-        bones ? pk_sp_segment(bones->segment, bones->address) : pk_sp_segment(0, 0),
-        pk_sp_display_list(pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : 0)),
-        pk_sp_end_display_list(),
+        pk_sp_matrix(dialect, base + offsetof(pk_n64_frame, model_view), PK_G_MTX_LOAD),
+        pk_sp_light_count(dialect, 1),
+        pk_sp_light(dialect, base + offsetof(pk_n64_frame, lights[0]), 0),
+        pk_sp_light(dialect, base + offsetof(pk_n64_frame, lights[1]), 1),
+        pk_sp_look_at(dialect, base + offsetof(pk_n64_frame, look_at[0]), 0),
+        pk_sp_look_at(dialect, base + offsetof(pk_n64_frame, look_at[1]), 1),
+        pk_sp_segment(dialect, segment, addresses->block),
+        bones ? pk_sp_segment(dialect, bones->segment, bones->address)
+              : pk_sp_segment(dialect, 0, 0),
+        pk_sp_display_list(dialect, pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : 0)),
+        pk_sp_end_display_list(dialect),
     };
     _Static_assert(sizeof list <= sizeof frame->list, "the list must fit the frame");
     for (size_t i = 0; i < sizeof list / sizeof *list; i++)
@@ -120,14 +127,19 @@ static void store_list(pk_n64_frame *frame, const pk_n64_addresses *addresses, u
             store_half(&frame->list[i][2 * half], pk_gfx_field(list[i], 48 - 16 * half, 16));
 }
 
-void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment,
+void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
+                        const pk_n64_addresses *addresses, uint32_t segment,
                         const pk_camera *camera, const pk_n64_bones *bones)
 {
-    static const uint16_t viewport[4] = {2 * PK_N64_WIDTH, 2 * PK_N64_HEIGHT, PK_G_MAXZ / 2};
+    /* The screen's y runs down. */
+    const int half_depth = HALF_DEPTH / dialect->viewport_z_factor;
+    const int viewport[2][4] = {
+        {2 * PK_N64_WIDTH, -2 * PK_N64_HEIGHT * dialect->viewport_y_factor, half_depth},
+        {2 * PK_N64_WIDTH, 2 * PK_N64_HEIGHT, half_depth}};
     *frame = (pk_n64_frame){0};
     for (int i = 0; i < PK_VIEWPORT_BYTES / 2; i++)
-        store_half(&frame->viewport[2 * i], viewport[i % 4]);
+        store_half(&frame->viewport[2 * i], (uint32_t)viewport[i / 4][i % 4]);
     store_camera(frame, camera, bones);
     store_lights(frame);
-    store_list(frame, addresses, segment, bones);
+    store_list(frame, dialect, addresses, segment, bones);
 }

@@ -36,7 +36,8 @@ typedef struct pk_n64_bones {
 /* Writes a list that clears both images, sets the camera and the light, and draws a model's block
  * in its segment, posed unless `bones` is NULL. It leaves the full sync to the caller. The camera
  * may be in any unit. */
-void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_addresses *addresses, uint32_t segment,
+void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
+                        const pk_n64_addresses *addresses, uint32_t segment,
                         const pk_camera *camera, const pk_n64_bones *bones);
 
 /* More commands than that list runs with a valid block of this size. */

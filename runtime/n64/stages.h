@@ -26,6 +26,7 @@ bool pk_n64_apply_matrix(pk_n64_player *player, const uint8_t *bytes, uint32_t f
 void pk_n64_pop_matrices(pk_n64_player *player, uint32_t count);
 void pk_n64_load_viewport(pk_n64_player *player, const uint8_t *bytes);
 void pk_n64_load_light(pk_n64_player *player, pk_n64_light *light, const uint8_t *bytes);
+void pk_n64_load_look_at(pk_n64_player *player, uint32_t axis, const uint8_t *bytes);
 void pk_n64_load_points(pk_n64_player *player, const uint8_t *bytes, pk_n64_point *points,
                         int count);
 

@@ -4,7 +4,6 @@
 #include "../common/polykiln_bytes.h"
 
 enum {
-    DEPTH_STEPS = 32,    /* of the RDP's, in one of the viewport's */
     SCREEN_LIMIT = 4095, /* in quarter pixels; the RDP's edges reach no further */
     GENERATED_RANGE = 0x8000,
 };
@@ -73,10 +72,12 @@ void pk_n64_pop_matrices(pk_n64_player *player, uint32_t count)
 void pk_n64_load_viewport(pk_n64_player *player, const uint8_t *bytes)
 {
     const uint8_t *offset = bytes + PK_VIEWPORT_BYTES / 2;
+    int depth_steps = player->dialect->viewport_z_factor;
     player->viewport_scale = pk_float_quad((pk_int_quad){
-        read_signed(bytes), -read_signed(bytes + 2), read_signed(bytes + 4) * DEPTH_STEPS});
+        read_signed(bytes), read_signed(bytes + 2) * player->dialect->viewport_y_factor,
+        read_signed(bytes + 4) * depth_steps});
     player->viewport_offset = pk_float_quad((pk_int_quad){
-        read_signed(offset), read_signed(offset + 2), read_signed(offset + 4) * DEPTH_STEPS});
+        read_signed(offset), read_signed(offset + 2), read_signed(offset + 4) * depth_steps});
 }
 
 static inline pk_quad read_direction(const uint8_t *bytes)
@@ -84,11 +85,35 @@ static inline pk_quad read_direction(const uint8_t *bytes)
     return pk_float_quad((pk_int_quad){(int8_t)bytes[0], (int8_t)bytes[1], (int8_t)bytes[2]});
 }
 
+static inline pk_quad read_color(const uint8_t *bytes)
+{
+    return pk_float_quad((pk_int_quad){bytes[0], bytes[1], bytes[2]});
+}
+
 void pk_n64_load_light(pk_n64_player *player, pk_n64_light *light, const uint8_t *bytes)
 {
-    light->color = pk_float_quad((pk_int_quad){bytes[0], bytes[1], bytes[2]});
+    light->color = read_color(bytes);
     light->direction = read_direction(bytes + PK_LIGHT_DIRECTION);
     player->are_lights_turned = false;
+}
+
+void pk_n64_load_look_at(pk_n64_player *player, uint32_t axis, const uint8_t *bytes)
+{
+    if (player->dialect->joins_look_at)
+        for (int i = 0; i < PK_LOOK_AT_COUNT; i++)
+            player->look_at[i].direction = read_direction(bytes + i * PK_DIRECTION_BYTES);
+    else
+        player->look_at[axis].direction = read_direction(bytes + PK_LIGHT_DIRECTION);
+    player->are_lights_turned = false;
+}
+
+static pk_quad read_packed_normal(const uint8_t *bytes)
+{
+    uint16_t flag = (uint16_t)pk_read16(bytes);
+    return pk_float_quad((pk_int_quad){pk_packed_normal_part(flag, 0),
+                                       pk_packed_normal_part(flag, 1),
+                                       pk_packed_normal_part(flag, 2)}) *
+           0x1p-8f;
 }
 
 static inline float dot(pk_quad a, pk_quad b)
@@ -180,7 +205,7 @@ static inline uint32_t planes_beyond(pk_quad position)
 void pk_n64_load_points(pk_n64_player *player, const uint8_t *bytes, pk_n64_point *points,
                         int count)
 {
-    enum { X = 0, Y = 2, Z = 4, S = 8, T = 10, COLOR = 12, ALPHA = 15 };
+    enum { X = 0, Y = 2, Z = 4, FLAG = 6, S = 8, T = 10, COLOR = 12, ALPHA = 15 };
     prepare_for_vertices(player);
     uint32_t mode = player->geometry_mode;
     for (pk_n64_point *point = points; point < points + count; point++, bytes += PK_VERTEX_BYTES) {
@@ -189,14 +214,19 @@ void pk_n64_load_points(pk_n64_player *player, const uint8_t *bytes, pk_n64_poin
         int s = read_signed(bytes + S), t = read_signed(bytes + T);
         pk_quad shade;
         if (mode & PK_G_LIGHTING) {
-            pk_quad normal = read_direction(bytes + COLOR);
+            bool is_packed = mode & PK_G_PACKED_NORMALS;
+            pk_quad normal =
+                is_packed ? read_packed_normal(bytes + FLAG) : read_direction(bytes + COLOR);
             shade = light_normal(player, normal);
+            if (is_packed)
+                shade = pk_clamp_quad(shade, pk_quad_of(0), pk_quad_of(255)) *
+                        read_color(bytes + COLOR) * 0x1p-8f;
             if (mode & PK_G_TEXTURE_GEN) {
                 s = generate_coordinate(player, normal, 0);
                 t = generate_coordinate(player, normal, 1);
             }
         } else {
-            shade = pk_float_quad((pk_int_quad){bytes[COLOR], bytes[COLOR + 1], bytes[COLOR + 2]});
+            shade = read_color(bytes + COLOR);
         }
         shade[3] = mode & PK_G_FOG ? position[2] * inverse_of_w(position) * player->fog_scale +
                                          player->fog_offset

@@ -108,13 +108,16 @@ PK_QUAD_INLINE pk_gfx *put_edges(pk_gfx *out, pk_gfx command, const pk_n64_point
     return out + 4;
 }
 
-/* A flat triangle takes only its colour from one point: each corner keeps its own alpha. */
+/* A flat triangle takes its colour from one point. From F3DEX2 on, each corner keeps its alpha. */
 PK_QUAD_INLINE pk_gfx *put_shade(pk_gfx *out, const plane_weights *weights,
                                  const pk_n64_point *const sorted[3], const pk_n64_point *flat,
-                                 bool is_smooth)
+                                 const pk_n64_player *player)
 {
     pk_quad top = sorted[0]->shade, middle = sorted[1]->shade, bottom = sorted[2]->shade;
-    if (!is_smooth) {
+    bool is_flat = !(player->geometry_mode & PK_G_SHADING_SMOOTH);
+    if (is_flat && player->dialect->flattens_alpha) {
+        top = middle = bottom = flat->shade;
+    } else if (is_flat) {
         top = __builtin_shufflevector(flat->shade, top, 0, 1, 2, 7);
         middle = __builtin_shufflevector(flat->shade, middle, 0, 1, 2, 7);
         bottom = __builtin_shufflevector(flat->shade, bottom, 0, 1, 2, 7);
@@ -159,7 +162,7 @@ static void set_up(pk_n64_player *player, const pk_n64_point *const corners[3],
     sort_corners(corners, sorted);
     out = put_edges(out, command, sorted, &weights);
     if (parts & PK_TRI_SHADE)
-        out = put_shade(out, &weights, sorted, flat, mode & PK_G_SHADING_SMOOTH);
+        out = put_shade(out, &weights, sorted, flat, player);
     if (parts & (PK_TRI_TEXTURE | PK_TRI_DEPTH))
         out = put_texture_and_depth(out, &weights, sorted, parts);
     player->output.next = out;

@@ -14,6 +14,7 @@ static void put_exhibit(pk_writer *out, const pk_n64_block *block, const pk_view
         view->zoom};
     size_t end = out->size + sizeof(pk_exhibit);
     pk_put32(out, block->header.size_bytes);
+    pk_put32(out, block->table.microcode);
     pk_put32(out, block->table.segment);
     pk_put32(out, block->table.bone_segment);
     pk_put32(out, (uint32_t)view->clip);

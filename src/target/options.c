@@ -37,6 +37,8 @@ const pk_field pk_option_fields[] = {
      "text and SVG: the depth, in ems or drawing sizes", 0.001, 100},
     {"bevel", PK_FIELD_REAL, OPTION(bevel_metres), "N",
      "text and SVG as meshes: the width of a bevel, likewise", 0, 1},
+    {"microcode", PK_FIELD_CHOICE, OPTION(microcode), "f3dex2|f3d|f3dex|f3dex3",
+     "N64: the microcode that runs the lists"},
     {"share-flat", PK_FIELD_FLAG, OPTION(share_flat), NULL,
      "N64: fewer loads on facets; wrong in high-level emulators"},
     {"texture-loads", PK_FIELD_INTEGER, OPTION(texture_loads), "N",

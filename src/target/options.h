@@ -32,6 +32,7 @@ typedef struct pk_options {
     float thickness_metres; /* 0 unless --thickness gives it */
     float bevel_metres;
 
+    int microcode; /* a pk_microcode */
     bool share_flat, fog;
     int texture_loads; /* the most for each material; 0 for the default */
     int segment;

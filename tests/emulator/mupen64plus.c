@@ -1,6 +1,7 @@
 #include "emulator/mupen64plus.h"
 
 #include "import/image.h"
+#include "n64/format/layout.h"
 #include "support/n64_program.h"
 #include "target/block.h"
 
@@ -76,7 +77,7 @@ static n64_shot make_shot(const shot_camera *camera, uint32_t entry_offset)
     pk_rgba clear = SHOT_BACKGROUND;
     uint32_t pixel = (clear.r >> 3) << 11 | (clear.g >> 3) << 6 | (clear.b >> 3) << 1 | 1;
     pk_store32(shot.background, pixel << 16 | pixel);
-    pk_store32(shot.entry_offset, entry_offset);
+    pk_store16(shot.entry_offset, entry_offset);
     memcpy(shot.bones, camera->bones, sizeof shot.bones);
     return shot;
 }
@@ -87,6 +88,9 @@ pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset
     pk_bytes program = build_n64_program(job, "n64_shot.c");
     assert_in_range(program.size, 1, SHOT_ROM_OFFSET);
     n64_shot shot = make_shot(camera, entry_offset);
+    pk_n64_block read;
+    assert_true(pk_n64_read_block(job, block, &read));
+    shot.microcode = read.table.microcode;
     pk_writer rom = {.arena = &job->arena};
     pk_put_bytes(&rom, program.data, program.size);
     pk_pad_to(&rom, SHOT_ROM_OFFSET);

@@ -157,16 +157,20 @@ static void sharing_flat_vertices_keeps_the_outline(void **state)
     assert_silhouette(draw(job, &logo, PK_N64_DRAW_ALL), draw_source(job, &logo, PK_ALPHA_OPAQUE));
 }
 
-static void the_opaque_entry_draws_the_vehicle_without_its_flame(void **state)
+static void assert_draws_the_opaque_vehicle(pk_job *job, const char *options)
 {
-    pk_job *job = *state;
-    example vehicle = compile_example(job, "examples/vehicle.glb", "", 70);
+    example vehicle = compile_example(job, "examples/vehicle.glb", options, 70);
     pk_pixels picture = draw(job, &vehicle, PK_N64_DRAW_OPAQUE);
     const expected_pixel *expected = draw_source(job, &vehicle, PK_ALPHA_OPAQUE);
     assert_silhouette(picture, expected);
     /* The edges of the pattern differ: the texture is shrunk, and the plug-in filters it half a
      * texel away from where the RDP does. */
     assert_colors(picture, expected, 16, 80);
+}
+
+static void the_opaque_entry_draws_the_vehicle_without_its_flame(void **state)
+{
+    assert_draws_the_opaque_vehicle(*state, "");
 }
 
 static void the_translucent_entry_draws_only_the_flame(void **state)
@@ -200,18 +204,19 @@ static int count_cracks(pk_pixels picture, const expected_pixel *expected)
     return count;
 }
 
-static void a_posed_list_draws_the_pose_with_no_cracks(void **state)
+static void assert_draws_the_pose(pk_job *job, pk_microcode microcode)
 {
     enum { WALK = 1 };
-    pk_job *job = *state;
-    n64_actor actor =
-        compile_n64_actor(job, source_path(job, "examples/character.glb"), pk_default_options());
+    pk_options options = pk_default_options();
+    options.microcode = microcode;
+    n64_actor actor = compile_n64_actor(job, source_path(job, "examples/character.glb"), options);
     float seconds = actor.scene.rig.clips.items[WALK].duration_seconds / 4;
     example model = {actor.scene, actor.block.bytes, frame_block(job, actor.block.bytes, 50, 20)};
     assert_in_range(actor.block.table.bone_count, 2, SHOT_MOST_BONES);
     pose_n64_block(job, &actor, WALK, seconds, &model.camera.view, model.camera.bones);
-    assert_silhouette(draw(job, &model, PK_N64_DRAW_ALL),
-                      draw_source(job, &model, PK_ALPHA_OPAQUE));
+    if (microcode == PK_F3DEX2)
+        assert_silhouette(draw(job, &model, PK_N64_DRAW_ALL),
+                          draw_source(job, &model, PK_ALPHA_OPAQUE));
 
     pk_mesh posed = pose_n64_source(job, &actor, WALK, seconds);
     model.scene.meshes.items = &posed;
@@ -222,6 +227,23 @@ static void a_posed_list_draws_the_pose_with_no_cracks(void **state)
     assert_int_equal(count_cracks(picture, expected), 0);
 }
 
+static void a_posed_list_draws_the_pose_with_no_cracks(void **state)
+{
+    assert_draws_the_pose(*state, PK_F3DEX2);
+}
+
+static void f3d_draws_textures_and_poses(void **state)
+{
+    assert_draws_the_opaque_vehicle(*state, "--microcode f3d");
+    assert_draws_the_pose(*state, PK_F3D);
+}
+
+static void f3dex_draws_textures_and_poses(void **state)
+{
+    assert_draws_the_opaque_vehicle(*state, "--microcode f3dex");
+    assert_draws_the_pose(*state, PK_F3DEX);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +252,8 @@ int main(void)
         TEST(the_opaque_entry_draws_the_vehicle_without_its_flame),
         TEST(the_translucent_entry_draws_only_the_flame),
         TEST(a_posed_list_draws_the_pose_with_no_cracks),
+        TEST(f3d_draws_textures_and_poses),
+        TEST(f3dex_draws_textures_and_poses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

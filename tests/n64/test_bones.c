@@ -106,7 +106,8 @@ static void assert_plays_the_source(pk_job *job, const n64_actor *actor)
     const n64_replay *still = replay_n64_block(job, actor->block.bytes, PK_N64_DRAW_ALL);
     assert_binds_the_source(job, actor, posed);
     assert_int_equal(still->faces.count, posed->faces.count);
-    assert_int_equal(still->opcode_counts[PK_G_MTX], 0);
+    assert_int_equal(
+        still->opcode_counts[pk_n64_dialect_of(&still->block.table)->opcodes[PK_SP_MTX]], 0);
 
     /* The clips' own bound is 0.2%, and positions and matrices are rounded too. */
     const pk_rig *rig = &actor->scene.rig;

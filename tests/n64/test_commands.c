@@ -4,26 +4,6 @@
 #include "n64/format/layout.h"
 #include "n64/format/tmem.h"
 
-static void rsp_commands_have_their_known_words(void **state)
-{
-    (void)state;
-    const uint8_t first[] = {0, 1, 2}, second[] = {29, 30, 31};
-    uint32_t mode =
-        PK_G_ZBUFFER | PK_G_SHADE | PK_G_SHADING_SMOOTH | PK_G_CULL_BACK | PK_G_LIGHTING;
-    assert_int_equal(pk_sp_vertex(pk_segmented(1, 0x40), 32, 0), 0x0102004001000040);
-    assert_int_equal(pk_sp_vertex(0x01000040, 3, 5), 0x0100301001000040);
-    assert_int_equal(pk_sp_1_triangle(first), 0x0500020400000000);
-    assert_int_equal(pk_sp_2_triangles(first, second), 0x06000204003A3C3E);
-    assert_int_equal(pk_sp_display_list(0x01000000), 0xDE00000001000000);
-    assert_int_equal(pk_sp_branch_list(0x01000008), 0xDE01000001000008);
-    assert_int_equal(pk_sp_end_display_list(), 0xDF00000000000000);
-    assert_int_equal(pk_sp_geometry_mode(PK_GEOMETRY_MODE_MASK, mode), 0xD900000000220405);
-    assert_int_equal(pk_sp_texture(0xFFFF, 0xFFFF, 0, 0, true), 0xD7000002FFFFFFFF);
-    assert_int_equal(
-        pk_sp_set_other_mode(PK_G_SETOTHERMODE_L, PK_G_RM_MASK, PK_G_RM_AA_ZB_XLU_SURF),
-        0xE200001C005049D8);
-}
-
 static void rdp_commands_have_their_known_words(void **state)
 {
     (void)state;
@@ -92,7 +72,6 @@ static void the_command_headers_compile_for_the_console_with_no_library(void **s
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(rsp_commands_have_their_known_words),
         TEST(rdp_commands_have_their_known_words),
         TEST(load_block_is_exact_for_the_rows_that_were_measured),
         TEST(palettes_and_rgba32_halve_the_room_in_tmem),

@@ -79,7 +79,8 @@ static void plain_colours_share_their_vertices_and_all_other_state(void **state)
     assert_int_equal(replay->vertices_loaded, 10);
     assert_int_equal(replay->opcode_counts[PK_G_SETPRIMCOLOR], 4);
     assert_int_equal(replay->opcode_counts[PK_G_SETCOMBINE], 1);
-    assert_int_equal(replay->opcode_counts[PK_G_GEOMETRYMODE], 1);
+    assert_int_equal(replay->opcode_counts[pk_n64_dialects[PK_F3DEX2].opcodes[PK_SP_GEOMETRYMODE]],
+                     1);
     assert_int_equal(replay->opcode_counts[PK_G_RDPPIPESYNC], 1);
 }
 

@@ -58,6 +58,7 @@ static void set_vertices(pk_job *job, bench *rig, const pk_n64_vertex vertices[3
 static bench *begin(pk_job *job, const pk_n64_vertex vertices[3])
 {
     bench *rig = PK_NEW(&job->arena, bench, 1);
+    rig->player.dialect = &pk_n64_dialects[PK_F3DEX2];
     rig->player.windows[0] = (pk_n64_window){rig->memory, 0, MEMORY_BYTES};
     rig->player.output = (pk_n64_output){.make_room = start_again, .context = rig->words};
     pk_n64_store_matrix(rig->memory + PROJECTION,

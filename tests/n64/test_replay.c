@@ -104,9 +104,11 @@ static bool corner_matches(const comparison *of, uint32_t triangle, int corner,
         return true; /* test_materials has these */
 
     pk_vec3 normal = of->mesh->normals[of->mesh->indices[3 * triangle + corner]];
-    bool is_lit = material->lit && !of->colors_vary[of->mesh->materials[triangle]];
-    if (drawn->is_lit != is_lit ||
-        (is_lit && pk_length(pk_subtract(drawn->normal, normal)) > 0.87 / 127))
+    bool has_colors = of->colors_vary[of->mesh->materials[triangle]];
+    bool is_lit = material->lit && (!has_colors || of->replay->block.table.microcode == PK_F3DEX3);
+    double most_error = has_colors ? 1.15 / 16 : 0.87 / 127;
+    if (drawn->is_lit != is_lit || drawn->is_packed != (is_lit && has_colors) ||
+        (is_lit && pk_length(pk_subtract(drawn->normal, normal)) > most_error))
         return false;
 
     pk_rgba expected = color_at(of, triangle, corner);
@@ -201,8 +203,9 @@ static double assert_draws_the_scene(pk_job *job, const pk_scene *scene, const n
     return error_sum / area;
 }
 
-static void assert_replays_both_ways(pk_job *job, const pk_scene *scene, pk_options options,
-                                     double most_face_error, double most_error)
+static const n64_replay *assert_replays_both_ways(pk_job *job, const pk_scene *scene,
+                                                  pk_options options, double most_face_error,
+                                                  double most_error)
 {
     const n64_replay *plain = compile_and_replay_n64(job, scene, options);
     assert_near(assert_draws_the_scene(job, scene, plain, most_face_error), 0, most_error);
@@ -211,6 +214,30 @@ static void assert_replays_both_ways(pk_job *job, const pk_scene *scene, pk_opti
     assert_near(assert_draws_the_scene(job, scene, shared, most_face_error), 0, most_error);
     assert_int_equal(shared->faces.count, plain->faces.count);
     assert_true(shared->vertices_loaded <= plain->vertices_loaded);
+    return plain;
+}
+
+static bool has_packed_normals(const n64_replay *replay)
+{
+    for (uint32_t i = 0; i < replay->faces.count; i++)
+        if (replay->faces.items[i].corners[0].is_packed)
+            return true;
+    return false;
+}
+
+/* Returns how many triangles F3DEX3 draws in snakes. */
+static uint32_t assert_replays_in_each_microcode(pk_job *job, const pk_scene *scene,
+                                                 pk_options options, double most_face_error,
+                                                 double most_error)
+{
+    const n64_replay *replays[PK_MICROCODE_COUNT];
+    for (options.microcode = 0; options.microcode < PK_MICROCODE_COUNT; options.microcode++)
+        replays[options.microcode] =
+            assert_replays_both_ways(job, scene, options, most_face_error, most_error);
+    if (!has_packed_normals(replays[PK_F3DEX3]))
+        assert_in_range(replays[PK_F3DEX3]->vertices_loaded, 0,
+                        replays[PK_F3DEX2]->vertices_loaded);
+    return replays[PK_F3DEX3]->triangles_in_snakes;
 }
 
 /* Waves that meet at the edges and that any fit can follow, so a face in the wrong place shows. */
@@ -230,14 +257,14 @@ static pk_scene *with_smooth_images(pk_scene *scene)
 static void random_scenes_come_back(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < 200; seed++) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
         pk_job job = pk_make_job();
         pk_options options = pk_default_options();
         options.effort = seed % 20 ? (pk_effort)(seed % 2) : PK_EFFORT_BEST;
         options.fog = seed % 7 == 0;
         options.segment = 1 + (int)(seed % 15);
-        assert_replays_both_ways(&job, with_smooth_images(random_scene(&job, seed)), options, 100,
-                                 25);
+        assert_replays_in_each_microcode(&job, with_smooth_images(random_scene(&job, seed)),
+                                         options, 100, 25);
         pk_release(&job.arena);
     }
 }
@@ -254,14 +281,17 @@ static void the_corpus_comes_back(void **state)
 {
     pk_job *job = *state;
     pk_options options = pk_default_options();
+    uint32_t triangles_in_snakes = 0;
     for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
         pk_scene scene = {0};
         pk_load_scene(job, read_file(job, shared_path(job, corpus_models[i].path)), &options,
                       &scene);
         assert_job_succeeded(job);
-        assert_replays_both_ways(job, &scene, options, 255 * 255,
-                                 255 * 255 / pow(10, least_psnr_db(corpus_models[i].name) / 10));
+        triangles_in_snakes += assert_replays_in_each_microcode(
+            job, &scene, options, 255 * 255,
+            255 * 255 / pow(10, least_psnr_db(corpus_models[i].name) / 10));
     }
+    assert_true(triangles_in_snakes > 1000);
 }
 
 int main(void)

@@ -8,7 +8,21 @@
 /* Both the block and the linked program are loaded at this address. */
 enum { BASE = 0x01000000 };
 
+typedef struct gbi {
+    const char *microcode, *flags;
+    uint8_t load_opcode, list_opcode, end_opcode;
+} gbi;
+
+static const gbi gbis[PK_MICROCODE_COUNT] = {
+    [PK_F3D] = {"f3d", "", 0x04, 0x06, 0xB8},
+    [PK_F3DEX] = {"f3dex", "-DF3DEX_GBI", 0x04, 0x06, 0xB8},
+    [PK_F3DEX2] = {"f3dex2", "-DF3DEX_GBI_2", 0x01, 0xDE, 0xDF},
+    [PK_F3DEX3] = {"f3dex3", "-DF3DEX_GBI_2 -DF3DEX_GBI_3", 0x01, 0xDE, 0xDF},
+};
+
 typedef struct cursor {
+    pk_microcode microcode;
+    bool is_in_snake, was_in_snake; /* after the last word, and before it */
     pk_bytes memory;
     uint32_t next, depth, returns[18];
 } cursor;
@@ -25,11 +39,17 @@ static pk_gfx next_command(cursor *list)
     for (;;) {
         pk_gfx word = pk_load_gfx(bytes_at(list, list->next, 8));
         list->next += 8;
-        if (word >> 48 == 0xDE00)
+        const gbi *known = &gbis[list->microcode];
+        list->was_in_snake = list->is_in_snake;
+        if (list->is_in_snake || word >> 56 == 0x08) {
+            list->is_in_snake = !(word & 0x8080808080808080u);
+            return word;
+        }
+        if (word >> 48 == (pk_gfx)known->list_opcode << 8)
             list->returns[list->depth++] = list->next;
-        if (word >> 56 == 0xDE)
+        if (word >> 56 == known->list_opcode)
             list->next = (uint32_t)word;
-        else if (word != END_LIST)
+        else if (word >> 56 != known->end_opcode)
             return word;
         else if (list->depth == 0)
             return 0;
@@ -44,12 +64,14 @@ static void assert_same_list(cursor source, cursor block, pk_section texels)
         pk_gfx actual = next_command(&source);
         expected = next_command(&block);
         uint32_t opcode = expected >> 56, address = (uint32_t)expected;
-        if (opcode != 0x01 && opcode != 0xFD) {
+        bool is_load = opcode == gbis[block.microcode].load_opcode;
+        if (block.was_in_snake || (!is_load && opcode != 0xFD)) {
             assert_int_equal(actual, expected);
             continue;
         }
-        uint32_t size = opcode == 0x01 ? 16 * (expected >> 44 & 0xFF)
-                                       : BASE + texels.offset + texels.size_bytes - address;
+        uint32_t count =
+            opcode == 0x01 ? expected >> 44 & 0xFF : ((expected >> 32 & 0x3FF) + 1) / 16;
+        uint32_t size = is_load ? 16 * count : BASE + texels.offset + texels.size_bytes - address;
         assert_int_equal(actual >> 32, expected >> 32);
         assert_memory_equal(bytes_at(&source, (uint32_t)actual, size),
                             bytes_at(&block, address, size), size);
@@ -58,7 +80,7 @@ static void assert_same_list(cursor source, cursor block, pk_section texels)
 
 /* Links model.c behind a table of its entry points, and an odd byte that upsets what is unaligned.
  */
-static pk_bytes compile_model(pk_job *job, const char *prefix)
+static pk_bytes compile_model(pk_job *job, pk_microcode microcode, const char *prefix)
 {
     write_scratch_text(job, "link.ld",
                        "SECTIONS { .all 0x01000000 : { *(.entries) *(.odd) *(.rodata*) }"
@@ -79,21 +101,23 @@ static pk_bytes compile_model(pk_job *job, const char *prefix)
         job,
         "clang --target=mips-unknown-elf -march=mips2 -mabi=32 -mno-abicalls -fno-pic -G0 "
         "-ffreestanding -fdata-sections -std=c99 -Wall -Wextra -Werror "
-        "-Wno-unused-const-variable -DF3DEX_GBI_2 -I'%s' "
+        "-Wno-unused-const-variable %s -I'%s' "
         "-c game.c model.c && ld.lld -e 0 -T link.ld --oformat binary game.o model.o -o linked",
-        source_path(job, "tests/n64/console")));
+        gbis[microcode].flags, source_path(job, "tests/n64/console")));
     return read_file(job, scratch_path(job, "linked")).bytes;
 }
 
 static void assert_compiles_to(pk_job *job, pk_bytes bytes, const char *prefix)
 {
     static const uint32_t entries[] = {0x00, 0x80, 0x88, 0xA0, 0xB0, 0xB8};
-    pk_bytes linked = compile_model(job, prefix);
     pk_n64_block block;
     assert_true(pk_n64_read_block(job, bytes, &block));
+    pk_microcode microcode = block.table.microcode;
+    pk_bytes linked = compile_model(job, microcode, prefix);
     for (size_t i = 0; i < (block.table.bone_count ? 6 : 3); i++)
-        assert_same_list((cursor){.memory = linked, .next = pk_load32(linked.data + 4 * i)},
-                         (cursor){.memory = bytes, .next = BASE + entries[i]}, block.texels);
+        assert_same_list(
+            (cursor){microcode, .memory = linked, .next = pk_load32(linked.data + 4 * i)},
+            (cursor){microcode, .memory = bytes, .next = BASE + entries[i]}, block.texels);
 }
 
 static pk_artifact write_source(pk_job *job, pk_bytes bytes, const char *name)
@@ -123,25 +147,39 @@ static void a_model_with_one_list_still_has_three_entry_points(void **state)
     assert_source_matches(*state, make_sample_block(*state, NULL, list, "glass"));
 }
 
+static void assert_both_forms_agree(pk_job *job, const char *path, pk_microcode microcode)
+{
+    assert_command_succeeded(run_command(job,
+                                         "for form in bin c; do polykiln build '%s' -t n64 "
+                                         "--microcode %s -o model.$form || exit; done",
+                                         path, gbis[microcode].microcode));
+    assert_compiles_to(job, read_file(job, scratch_path(job, "model.bin")).bytes, "model");
+}
+
 static void both_forms_of_each_corpus_model_hold_the_same_commands(void **state)
 {
+    for (int i = 0; i < CORPUS_MODEL_COUNT; i++)
+        assert_both_forms_agree(*state, shared_path(*state, corpus_models[i].path),
+                                i % PK_MICROCODE_COUNT);
+}
+
+static void each_microcode_compiles_with_its_own_gbi_and_no_other(void **state)
+{
     pk_job *job = *state;
-    for (int i = 0; i < CORPUS_MODEL_COUNT; i++) {
-        const char *path = shared_path(job, corpus_models[i].path);
+    for (pk_microcode microcode = 0; microcode < PK_MICROCODE_COUNT; microcode++) {
+        assert_both_forms_agree(job, source_path(job, "examples/vehicle.glb"), microcode);
+        assert_both_forms_agree(job, source_path(job, "examples/character.glb"), microcode);
         assert_command_succeeded(run_command(
-            job, "for form in bin c; do polykiln build '%s' -t n64 -o model.$form || exit; done",
-            path));
-        assert_compiles_to(job, read_file(job, scratch_path(job, "model.bin")).bytes, "model");
+            job, "clang -E %s -I'%s' model.c 2>&1 | grep -q 'error.*these lists are for'",
+            gbis[(microcode + 1) % PK_MICROCODE_COUNT].flags,
+            source_path(job, "tests/n64/console")));
     }
 }
 
 static void an_animated_model_brings_its_posed_lists_and_clips(void **state)
 {
     pk_job *job = *state;
-    assert_command_succeeded(run_command(
-        job, "for form in bin c; do polykiln build '%s' -t n64 -o model.$form || exit; done",
-        source_path(job, "examples/character.glb")));
-    assert_compiles_to(job, read_file(job, scratch_path(job, "model.bin")).bytes, "model");
+    assert_both_forms_agree(job, source_path(job, "examples/character.glb"), PK_F3DEX2);
     const char *header = (const char *)read_file(job, scratch_path(job, "model.h")).bytes.data;
     assert_contains(header, "#define MODEL_BONE_SEGMENT 2\n");
     assert_contains(header, "model_animation[");
@@ -212,6 +250,7 @@ int main(void)
         TEST(every_kind_of_command_compiles_to_the_same_words),
         TEST(a_model_with_one_list_still_has_three_entry_points),
         TEST(both_forms_of_each_corpus_model_hold_the_same_commands),
+        TEST(each_microcode_compiles_with_its_own_gbi_and_no_other),
         TEST(an_animated_model_brings_its_posed_lists_and_clips),
         TEST(seeded_state_commands_compile_to_the_same_words),
         TEST(the_header_gives_the_scale_and_the_bounds),

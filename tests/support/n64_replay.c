@@ -12,7 +12,10 @@ typedef struct recorder {
 static void record_command(void *context, const pk_n64_state *state, const pk_n64_command *command)
 {
     recorder *to = context;
-    to->replay->opcode_counts[pk_gfx_opcode(command->word)]++;
+    if (command->operation == PK_N64_TRIANGLES && command->triangles.form != PK_SEPARATE_TRIANGLES)
+        to->replay->triangles_in_snakes += command->triangles.count;
+    else
+        to->replay->opcode_counts[pk_gfx_opcode(command->word)]++;
     if (command->operation == PK_N64_LOAD_VERTICES)
         to->replay->vertices_loaded += command->load.count;
     else if (command->operation != PK_N64_TRIANGLES)
@@ -21,21 +24,28 @@ static void record_command(void *context, const pk_n64_state *state, const pk_n6
         to->replay->last_state = *state;
 }
 
-static n64_corner read_corner(const pk_n64_slot *slot, const pk_n64_slot *shade)
+static n64_corner read_corner(const pk_n64_slot *slot, const pk_n64_slot *shade, uint8_t alpha)
 {
     pk_n64_vertex vertex = slot->vertex;
     const int8_t *normal = shade->vertex.normal;
     const uint8_t *color = shade->vertex.color;
     bool is_lit = shade->geometry_mode & PK_G_LIGHTING;
+    bool is_packed = is_lit && shade->geometry_mode & PK_G_PACKED_NORMALS;
+    /* Signed fields of 5, 11 and 5 bits, of which the last two overlap. */
+    int flag = shade->vertex.flag;
+    pk_vec3 packed = {((flag >> 11 ^ 16) - 16) / 16.0f, (((flag & 2047) ^ 1024) - 1024) / 1024.0f,
+                      (((flag & 31) ^ 16) - 16) / 16.0f};
     return (n64_corner){
         .position = {vertex.x, vertex.y, vertex.z},
         .bone = slot->bone,
         .s = floor(vertex.s * (slot->scale_s / 65536.0)) / 32,
         .t = floor(vertex.t * (slot->scale_t / 65536.0)) / 32,
         .is_lit = is_lit,
-        .normal = pk_scale((pk_vec3){normal[0], normal[1], normal[2]}, 1 / 127.0f),
-        .shade = is_lit ? (pk_rgba){255, 255, 255, vertex.alpha}
-                        : (pk_rgba){color[0], color[1], color[2], vertex.alpha},
+        .is_packed = is_packed,
+        .normal =
+            is_packed ? packed : pk_scale((pk_vec3){normal[0], normal[1], normal[2]}, 1 / 127.0f),
+        .shade = is_lit && !is_packed ? (pk_rgba){255, 255, 255, alpha}
+                                      : (pk_rgba){color[0], color[1], color[2], alpha},
     };
 }
 
@@ -48,7 +58,8 @@ static void record_triangle(void *context, const pk_n64_state *state,
     n64_face face = {.material = to->replay->block.table.material_names.items[state->material],
                      .state = to->snapshot};
     for (int i = 0; i < 3; i++)
-        face.corners[i] = read_corner(triangle->corners[i], triangle->shades[i]);
+        face.corners[i] = read_corner(triangle->corners[i], triangle->shades[i],
+                                      triangle->alphas[i]->vertex.alpha);
     PK_PUSH(to->arena, &to->replay->faces, face);
 }
 

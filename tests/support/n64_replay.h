@@ -9,9 +9,9 @@ typedef struct n64_corner {
     int position[3];
     uint32_t bone;
     double s, t; /* in texels, after the RSP's scale */
-    bool is_lit;
+    bool is_lit, is_packed;
     pk_vec3 normal;
-    pk_rgba shade; /* white where it is lit, with the corner's alpha */
+    pk_rgba shade; /* white where it has only a normal, with the corner's alpha */
 } n64_corner;
 
 typedef struct n64_face {
@@ -23,7 +23,7 @@ typedef struct n64_face {
 typedef struct n64_replay {
     pk_n64_block block;
     PK_LIST(n64_face) faces;
-    uint32_t vertices_loaded;
+    uint32_t vertices_loaded, triangles_in_snakes;
     uint32_t opcode_counts[256];
     pk_n64_state last_state;
 } n64_replay;

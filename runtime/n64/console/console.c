@@ -91,6 +91,7 @@ void pk_console_open(pk_console *console)
                             .depth_image = pk_physical(depth_image),
                             .memory_bytes = measure_memory()};
     const uint8_t *memory = PK_CONSOLE_FREE_MEMORY - pk_physical(PK_CONSOLE_FREE_MEMORY);
+    console->player.dialect = &pk_n64_dialects[PK_F3DEX2];
     console->player.windows[0] = (pk_n64_window){memory, 0, console->memory_bytes};
     console->player.output = (pk_n64_output){.make_room = send_buffer, .context = console};
     begin_buffer(console);

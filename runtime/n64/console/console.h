@@ -24,7 +24,7 @@
 #include "../show.h"
 
 typedef struct pk_console {
-    pk_n64_player player;              /* it reads all of memory, and feeds the RDP */
+    pk_n64_player player;              /* it reads F3DEX2 from all of memory, at first */
     uint32_t color_image, depth_image; /* the physical addresses to draw the next frame at */
     uint32_t memory_bytes;             /* 4 MiB, or 8 with the Expansion Pak */
     uint32_t work_microseconds;        /* what the last frame took, up to the RDP's last pixel */

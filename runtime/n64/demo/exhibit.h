@@ -12,11 +12,11 @@ enum {
 };
 
 typedef struct pk_exhibit {
-    pk_stored32 block_bytes, segment, bone_segment;
+    pk_stored32 block_bytes, microcode, segment, bone_segment;
     pk_stored32 clip; /* the first to play */
     pk_stored_float bounds_min[3], bounds_max[3];
     pk_stored_float yaw_degrees, pitch_degrees, zoom; /* of the first frame */
-    uint8_t padding[12];
+    uint8_t padding[8];
 } pk_exhibit;
 
 /* What the demo keeps after the block: the matrices, and then the animator's memory. */

@@ -51,7 +51,8 @@ static void draw_model(pk_console *console, const pk_exhibit *exhibit, const pk_
     pk_n64_frame frame;
     pk_n64_addresses addresses = {pk_physical(&frame), console->color_image, console->depth_image,
                                   pk_physical(PK_CONSOLE_FREE_MEMORY)};
-    pk_n64_write_frame(&frame, &addresses, pk_read32(exhibit->segment), &camera, bones);
+    pk_n64_write_frame(&frame, console->player.dialect, &addresses, pk_read32(exhibit->segment),
+                       &camera, bones);
     if (!pk_n64_play(&console->player, addresses.frame,
                      pk_n64_most_commands(pk_read32(exhibit->block_bytes))))
         pk_console_draw_text(console, TEXT_LEFT, PK_N64_HEIGHT / 2, "THE MODEL IS DAMAGED");
@@ -97,6 +98,7 @@ int main(void)
     static actor model;
     pk_console_open(&console);
     pk_console_read_rom(&exhibit, PK_EXHIBIT_ROM_OFFSET, sizeof exhibit);
+    console.player.dialect = &pk_n64_dialects[pk_read32(exhibit.microcode)];
     if (!load_model(&console, &exhibit, &model)) {
         pk_console_draw_text(&console, TEXT_LEFT, TEXT_TOP, "THIS MODEL NEEDS THE EXPANSION PAK");
         pk_console_show_frame(&console);

@@ -76,14 +76,29 @@ static void plan_sharing_flat(pk_job *job, const pk_welded_mesh *welded, const p
         pk_add_text(advice, "safe_on", "consoles and low-level emulators");
 }
 
+/* Fog lies in the alpha and changes across a face, so it cannot be flattened. */
+static const bool *find_unshareable(pk_arena *arena, const pk_n64_geometry *geometry,
+                                    const pk_n64_dialect *dialect)
+{
+    bool *is_unshareable = PK_NEW(arena, bool, geometry->mesh.group_count);
+    for (uint32_t i = 0; i < geometry->mesh.group_count; i++)
+        is_unshareable[i] =
+            dialect->flattens_alpha && geometry->draws[i].state.geometry_mode & PK_G_FOG;
+    return is_unshareable;
+}
+
 static void plan_batches(pk_job *job, const pk_n64_geometry *geometry, const pk_options *options,
                          pk_n64_model *model, pk_tree *choices)
 {
-    pk_load_rules rules = {.slots = PK_F3DEX2_SLOTS,
-                           .longest_load = PK_F3DEX2_SLOTS,
+    const pk_n64_dialect *dialect = &pk_n64_dialects[model->microcode];
+    pk_load_rules rules = {.slots = dialect->slots,
+                           .longest_load = dialect->slots,
                            .effort = options->effort,
                            .matrix_price = matrix_price};
-    pk_welded_mesh welded = {.mesh = geometry->mesh, .vertices = geometry->vertices};
+    pk_welded_mesh welded = {.mesh = geometry->mesh,
+                             .vertices = geometry->vertices,
+                             .needs_every_normal = find_unshareable(&job->arena, geometry, dialect),
+                             .flattens_alpha = dialect->flattens_alpha};
     model->vertices = geometry->vertices;
     model->draws = geometry->draws;
     if (options->share_flat) {
@@ -129,8 +144,10 @@ static bool choose_segments(pk_job *job, const pk_options *options, pk_n64_model
 bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted,
                              const pk_options *options, pk_bytes *block, pk_tree *choices)
 {
-    pk_n64_model model = {
-        .material_count = scene->materials.count, .fitted = fitted, .rig = &scene->rig};
+    pk_n64_model model = {.microcode = options->microcode,
+                          .material_count = scene->materials.count,
+                          .fitted = fitted,
+                          .rig = &scene->rig};
     pk_n64_texel_coordinates placed;
     if (!choose_segments(job, options, &model) ||
         !pk_n64_place_texels(job, fitted, PK_N64_MOST_TRIANGLES, &placed))
@@ -160,7 +177,9 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
 bool pk_n64_compile(pk_job *job, const pk_scene *scene, const pk_options *options, pk_bytes *block,
                     pk_tree *choices)
 {
-    const pk_n64_material *materials = pk_n64_lower_materials(job, scene, options->fog, false);
+    bool lights_colors = pk_n64_dialects[options->microcode].geometry_modes & PK_G_PACKED_NORMALS;
+    const pk_n64_material *materials =
+        pk_n64_lower_materials(job, scene, options->fog, lights_colors);
     pk_n64_surfaces fitted;
     return pk_n64_fit_textures(job, scene, materials, options, &fitted, choices) &&
            pk_n64_compile_surfaces(job, scene, &fitted, options, block, choices);

@@ -1,10 +1,12 @@
 #include "n64/compile/encode.h"
 
 #include "n64/compile/set_state.h"
+#include "n64/compile/triangles.h"
 #include "n64/format/layout.h"
 
 typedef struct encoder {
     const pk_n64_model *model;
+    const pk_n64_dialect *dialect;
     pk_writer out;
     pk_n64_table table;
     uint32_t vertices_address;
@@ -23,11 +25,8 @@ static void put_vertices(encoder *state)
 {
     const pk_n64_model *model = state->model;
     state->vertices_address = next_address(state);
-    for (uint32_t i = 0; i < model->plan.vertices.count; i++) {
-        pk_n64_vertex vertex = model->vertices[model->plan.vertices.items[i]];
-        vertex.flag = 0;
-        pk_put_n64_vertex(&state->out, &vertex);
-    }
+    for (uint32_t i = 0; i < model->plan.vertices.count; i++)
+        pk_put_n64_vertex(&state->out, &model->vertices[model->plan.vertices.items[i]]);
 }
 
 static uint32_t put_aligned(encoder *state, const uint8_t *bytes, size_t size)
@@ -86,7 +85,7 @@ static void load_bone(encoder *state, uint32_t bone)
 {
     uint32_t address = pk_segmented(state->table.bone_segment, bone * PK_MATRIX_BYTES);
     uint32_t flags = state->bone == PK_NONE ? PK_G_MTX_LOAD | PK_G_MTX_PUSH : PK_G_MTX_LOAD;
-    pk_put_gfx(&state->out, pk_sp_matrix(address, flags));
+    pk_put_gfx(&state->out, pk_sp_matrix(state->dialect, address, flags));
     state->bone = bone;
 }
 
@@ -98,22 +97,21 @@ static void put_batch(encoder *state, const pk_batch *batch)
         if (state->is_posed && load.bone != state->bone)
             load_bone(state, load.bone);
         uint32_t address = state->vertices_address + load.first_vertex * PK_VERTEX_BYTES;
-        pk_put_gfx(&state->out, pk_sp_vertex(address, load.count, load.first_slot));
+        pk_put_gfx(&state->out, pk_sp_vertex(state->dialect, address, load.count, load.first_slot));
     }
-    /* The RSP draws the second of a pair first. */
-    const pk_planned_triangle *next = &plan->triangles.items[batch->first_triangle];
-    for (uint32_t pair = 0; pair < batch->triangle_count / 2; pair++, next += 2)
-        pk_put_gfx(&state->out, pk_sp_2_triangles(next[1].slots, next[0].slots));
-    if (batch->triangle_count % 2)
-        pk_put_gfx(&state->out, pk_sp_1_triangle(next->slots));
+    bool is_flat = !(state->model->draws[batch->group].state.geometry_mode & PK_G_SHADING_SMOOTH);
+    pk_n64_put_triangles(&state->out, state->dialect, &plan->triangles.items[batch->first_triangle],
+                         batch->triangle_count, is_flat);
 }
 
 /* Writes the opaque or the translucent list, and returns its offset, or 0 if it has nothing. */
 static uint32_t put_list(encoder *state, bool translucent)
 {
     const pk_n64_model *model = state->model;
-    pk_n64_list_writer list = {
-        .out = &state->out, .textures = model->fitted->textures.items, .places = state->places};
+    pk_n64_list_writer list = {.out = &state->out,
+                               .dialect = state->dialect,
+                               .textures = model->fitted->textures.items,
+                               .places = state->places};
     uint32_t offset = (uint32_t)state->out.size, group = PK_NONE;
     state->bone = PK_NONE;
     for (uint32_t i = 0; i < model->plan.batches.count; i++) {
@@ -131,7 +129,7 @@ static uint32_t put_list(encoder *state, bool translucent)
     if (group == PK_NONE)
         return 0;
     if (state->is_posed)
-        pk_put_gfx(&state->out, pk_sp_pop_matrices(1));
+        pk_put_gfx(&state->out, pk_sp_pop_matrices(state->dialect, 1));
     pk_n64_end_list(&list);
     return offset;
 }
@@ -162,8 +160,9 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
 {
     encoder state = {
         .model = model,
+        .dialect = &pk_n64_dialects[model->microcode],
         .out = {.arena = arena},
-        .table = {.microcode = PK_F3DEX2,
+        .table = {.microcode = model->microcode,
                   .segment = model->segment,
                   .bone_count = model->skinning.matrix_count,
                   .bone_segment = model->bone_segment},

@@ -1,10 +1,11 @@
-/* A batch plan as a block of F3DEX2 display lists. */
+/* A batch plan as a block of display lists. */
 #pragma once
 
 #include "animation/weights.h"
 #include "n64/compile/order.h"
 
 typedef struct pk_n64_model {
+    pk_microcode microcode;
     uint32_t material_count; /* in the scene */
     const pk_n64_surfaces *fitted;
     const pk_n64_vertex *vertices;

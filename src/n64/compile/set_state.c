@@ -27,27 +27,43 @@ static void sync_and_set(pk_n64_list_writer *list, pk_gfx *known, pk_gfx command
     set(list, known, command);
 }
 
+static void set_geometry_mode(pk_n64_list_writer *list, uint32_t mode)
+{
+    const pk_n64_dialect *dialect = list->dialect;
+    uint32_t known = list->known.geometry_mode;
+    uint32_t owned = PK_N64_OWNED_GEOMETRY_MODES & dialect->geometry_modes;
+    list->known.geometry_mode = mode;
+    if (mode != known && pk_n64_has(dialect, PK_SP_GEOMETRYMODE)) {
+        pk_put_gfx(list->out, pk_sp_geometry_mode(dialect, owned & ~mode, mode));
+        return;
+    }
+    uint32_t to_clear = (known ? known : owned) & ~mode, to_set = mode & ~known;
+    if (to_clear)
+        pk_put_gfx(list->out, pk_sp_geometry_mode(dialect, to_clear, 0));
+    if (to_set)
+        pk_put_gfx(list->out, pk_sp_geometry_mode(dialect, 0, to_set));
+}
+
 static void set_modes(pk_n64_list_writer *list, const pk_n64_draw_state *state)
 {
     pk_n64_known_state *known = &list->known;
     bool is_textured = state->texture != PK_NONE;
-    set(list, &known->geometry_mode,
-        pk_sp_geometry_mode(PK_N64_OWNED_GEOMETRY_MODES & ~state->geometry_mode,
-                            state->geometry_mode));
+    set_geometry_mode(list, state->geometry_mode);
     set(list, &known->texture_switch,
-        pk_sp_texture(PK_TEXTURE_SCALE_ONE, PK_TEXTURE_SCALE_ONE, 0, PK_G_TX_RENDERTILE,
-                      is_textured));
+        pk_sp_texture(list->dialect, PK_TEXTURE_SCALE_ONE, PK_TEXTURE_SCALE_ONE, 0,
+                      PK_G_TX_RENDERTILE, is_textured));
 
     /* With no texture, whichever filter is set may stay. */
     uint32_t high = state->mode_high | (is_textured ? 0 : known->mode_high & PK_G_TF_MASK);
-    sync_and_set(list, &known->mode_high,
-                 pk_sp_set_other_mode(PK_G_SETOTHERMODE_H, PK_N64_OWNED_HIGH_MODES, high));
     sync_and_set(
-        list, &known->alpha_compare,
-        pk_sp_set_other_mode(PK_G_SETOTHERMODE_L, ~PK_G_RM_MASK, state->mode_low & ~PK_G_RM_MASK));
-    sync_and_set(
-        list, &known->render_mode,
-        pk_sp_set_other_mode(PK_G_SETOTHERMODE_L, PK_G_RM_MASK, state->mode_low & PK_G_RM_MASK));
+        list, &known->mode_high,
+        pk_sp_set_other_mode(list->dialect, PK_SP_SETOTHERMODE_H, PK_N64_OWNED_HIGH_MODES, high));
+    sync_and_set(list, &known->alpha_compare,
+                 pk_sp_set_other_mode(list->dialect, PK_SP_SETOTHERMODE_L, ~PK_G_RM_MASK,
+                                      state->mode_low & ~PK_G_RM_MASK));
+    sync_and_set(list, &known->render_mode,
+                 pk_sp_set_other_mode(list->dialect, PK_SP_SETOTHERMODE_L, PK_G_RM_MASK,
+                                      state->mode_low & PK_G_RM_MASK));
 }
 
 static void set_colors(pk_n64_list_writer *list, const pk_n64_draw_state *state)
@@ -128,5 +144,5 @@ void pk_n64_end_list(pk_n64_list_writer *list)
 {
     pk_n64_draw_state resting = pk_n64_resting_state();
     set_modes(list, &resting);
-    pk_put_gfx(list->out, pk_sp_end_display_list());
+    pk_put_gfx(list->out, pk_sp_end_display_list(list->dialect));
 }

@@ -11,7 +11,8 @@ typedef struct pk_n64_texture_place {
 
 /* The command that last set each thing, or 0 while it is unknown. */
 typedef struct pk_n64_known_state {
-    pk_gfx geometry_mode, texture_switch;
+    uint32_t geometry_mode; /* its bits, of which a model always sets some */
+    pk_gfx texture_switch;
     pk_gfx mode_high, alpha_compare, render_mode, combiner;
     pk_gfx primitive, environment, blend;
     pk_gfx tiles[PK_TILE_COUNT], tile_size;
@@ -22,6 +23,7 @@ typedef struct pk_n64_known_state {
 /* A list starts with `known` all zeros. */
 typedef struct pk_n64_list_writer {
     pk_writer *out;
+    const pk_n64_dialect *dialect;
     const pk_n64_texture *textures;
     const pk_n64_texture_place *places;
     pk_n64_known_state known;

@@ -7,12 +7,14 @@
 
 typedef struct pk_welded_mesh {
     pk_indexed_mesh mesh;
-    /* Distinct 16-byte vertices in the RSP's layout and either byte order: bytes 12 to 14 are the
-     * normal or colour. */
+    /* 16-byte vertices in the RSP's layout and either byte order: bytes 12 to 14 are the
+     * normal or colour, and 6 and 7 are a packed normal or zero. Only their bones may tell two
+     * apart. */
     const void *vertices;
     /* For each group, or NULL for none: every corner needs its own normal, as it does for generated
      * texture coordinates. */
     const bool *needs_every_normal;
+    bool flattens_alpha; /* the first corner gives the alpha too, as in F3D and F3DEX */
 } pk_welded_mesh;
 
 typedef struct pk_group_shading {

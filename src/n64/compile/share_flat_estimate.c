@@ -25,7 +25,7 @@ static sample take_sample(pk_arena *arena, const pk_welded_mesh *welded)
     sample taken = {.uses = PK_NEW(arena, uint8_t, vertex_count)};
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++) {
         pk_random hash;
-        memcpy(&hash.state, pk_welded_vertex(welded, vertex), sizeof hash.state);
+        memcpy(&hash.state, pk_site_of(welded, vertex).bytes, sizeof hash.state);
         if (pk_random_bits(&hash) <= limit) {
             taken.uses[vertex] = SAMPLED;
             PK_PUSH(arena, &taken.vertices, vertex);

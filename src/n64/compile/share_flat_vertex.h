@@ -4,9 +4,10 @@
 #include "base/bytes.h"
 #include "n64/compile/share_flat.h"
 
-enum { PK_SHADE_OFFSET = 12, PK_SHADE_BYTES = 3 };
+enum { PK_FLAG_OFFSET = 6, PK_SHADE_OFFSET = 12, PK_ALPHA_OFFSET = 15 };
 
-/* A vertex less its shade, which is its normal or colour: all that a borrowed corner must match. */
+/* A vertex less what the first corner gives, with its bone in place of its flag: all that a
+ * borrowed corner must match. */
 typedef struct pk_site {
     uint8_t bytes[16];
 } pk_site;
@@ -20,7 +21,10 @@ static inline pk_site pk_site_of(const pk_welded_mesh *welded, uint32_t vertex)
 {
     pk_site site;
     memcpy(&site, pk_welded_vertex(welded, vertex), sizeof site);
-    memset(site.bytes + PK_SHADE_OFFSET, 0, PK_SHADE_BYTES);
+    memset(site.bytes + PK_SHADE_OFFSET, 0, PK_ALPHA_OFFSET - PK_SHADE_OFFSET);
+    if (welded->flattens_alpha)
+        site.bytes[PK_ALPHA_OFFSET] = 0;
+    pk_store16(site.bytes + PK_FLAG_OFFSET, welded->mesh.bones ? welded->mesh.bones[vertex] : 0);
     return site;
 }
 
@@ -29,10 +33,12 @@ static inline bool pk_is_faceted(const pk_welded_mesh *welded, uint32_t group, u
 {
     if (welded->needs_every_normal && welded->needs_every_normal[group])
         return false;
-    uint32_t shades[3];
+    uint64_t shades[3];
     for (int i = 0; i < 3; i++) {
-        uint32_t vertex = welded->mesh.indices[3 * (size_t)triangle + i];
-        shades[i] = pk_load32(pk_welded_vertex(welded, vertex) + PK_SHADE_OFFSET) >> 8;
+        const uint8_t *bytes =
+            pk_welded_vertex(welded, welded->mesh.indices[3 * (size_t)triangle + i]);
+        shades[i] = (uint64_t)pk_load16(bytes + PK_FLAG_OFFSET) << 32 |
+                    pk_load32(bytes + PK_SHADE_OFFSET) >> (welded->flattens_alpha ? 0 : 8);
     }
     return shades[0] == shades[1] && shades[0] == shades[2];
 }

@@ -101,6 +101,7 @@ static uint32_t geometry_mode_of(const pk_n64_material *material)
         material->shade != PK_N64_SHADE_NONE || material->has_vertex_alpha || material->has_fog;
     return PLAIN_GEOMETRY | (material->has_fog ? PK_G_FOG : 0) | (is_shaded ? PK_G_SHADE : 0) |
            (material->shade == PK_N64_SHADE_LIT ? PK_G_LIGHTING : 0) |
+           (material->lights_colors ? PK_G_LIGHTING | PK_G_PACKED_NORMALS : 0) |
            (material->two_sided ? 0 : PK_G_CULL_BACK);
 }
 

@@ -8,9 +8,9 @@
 enum {
     PK_N64_OWNED_GEOMETRY_MODES = PK_G_ZBUFFER | PK_G_SHADE | PK_G_CULL_FRONT | PK_G_CULL_BACK |
                                   PK_G_LIGHTING | PK_G_TEXTURE_GEN | PK_G_TEXTURE_GEN_LINEAR |
-                                  PK_G_SHADING_SMOOTH | PK_G_FOG,
+                                  PK_G_SHADING_SMOOTH | PK_G_FOG | PK_G_PACKED_NORMALS,
     /* Those that the RSP applies to a vertex as it loads it. */
-    PK_N64_VERTEX_MODES = PK_G_LIGHTING | PK_G_FOG,
+    PK_N64_VERTEX_MODES = PK_G_LIGHTING | PK_G_FOG | PK_G_PACKED_NORMALS,
     PK_N64_OWNED_HIGH_MODES = PK_G_CK_MASK | PK_G_TC_MASK | PK_G_TF_MASK | PK_G_TT_MASK |
                               PK_G_TL_MASK | PK_G_TD_MASK | PK_G_TP_MASK | PK_G_CYC_MASK,
 };

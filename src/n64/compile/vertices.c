@@ -9,8 +9,18 @@ typedef struct packer {
 
     pk_arena *arena;
     PK_LIST(pk_n64_vertex) packed;
+    PK_LIST(uint16_t) packed_bones; /* empty without bones */
     uint32_t *latest; /* for each vertex of the mesh, `packed.count` just after its last packing */
 } packer;
+
+/* The RSP reads z's bits as a fraction of y, so y is rounded to allow for them. */
+static uint16_t pack_normal(pk_vec3 normal)
+{
+    uint32_t x = pk_clamp(pk_round(normal.x * 16), -16, 15) & 31,
+             z = pk_clamp(pk_round(normal.z * 16), -16, 15) & 31;
+    uint32_t y = pk_clamp(pk_round(normal.y * 31.99f - (float)z / 32), -32, 31) & 63;
+    return (uint16_t)(x << 11 | y << 5 | z);
+}
 
 static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t triangle,
                                  uint32_t vertex)
@@ -19,8 +29,6 @@ static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t 
     const pk_n64_material *material = &from->fitted->surfaces.items[surface].material;
     pk_point16 position = from->positions[vertex];
     pk_n64_vertex packed = {.x = position.x, .y = position.y, .z = position.z, .alpha = 255};
-    if (from->bones)
-        packed.flag = (uint16_t)from->bones[vertex];
 
     if (from->placed->ranges[surface].is_textured) {
         pk_vec2 uv = mesh->uvs ? mesh->uvs[vertex] : (pk_vec2){0, 0};
@@ -29,6 +37,8 @@ static pk_n64_vertex pack_vertex(const packer *from, uint32_t surface, uint32_t 
     }
     if (material->shade == PK_N64_SHADE_LIT)
         pk_quantise_normal(mesh->normals[vertex], packed.normal);
+    if (material->lights_colors)
+        packed.flag = pack_normal(mesh->normals[vertex]);
     if (material->shade == PK_N64_SHADE_COLORS || material->has_vertex_alpha) {
         pk_rgba color = pk_n64_vertex_color(&from->encoder, material, mesh->colors, vertex);
         if (material->shade == PK_N64_SHADE_COLORS)
@@ -52,6 +62,8 @@ static void pack_surface(packer *state, uint32_t surface, const uint32_t *triang
             if (state->latest[vertex] <= first_packed || state->placed->shifts) {
                 pk_n64_vertex packed = pack_vertex(state, surface, triangles[i], vertex);
                 PK_PUSH(state->arena, &state->packed, packed);
+                if (state->bones)
+                    PK_PUSH(state->arena, &state->packed_bones, (uint16_t)state->bones[vertex]);
                 state->latest[vertex] = state->packed.count;
             }
             *corners++ = state->latest[vertex] - 1;
@@ -73,12 +85,24 @@ uint32_t pk_weld_groups(pk_arena *scratch, uint32_t *indices, const uint32_t *nu
     return kept;
 }
 
-static const uint16_t *list_bones(pk_arena *arena, const pk_n64_vertex *vertices, uint32_t count)
+/* Equal vertices stay apart if different bones move them. Returns how many are left. */
+static uint32_t weld_packed(pk_arena *scratch, packer *state, uint32_t *numbers)
 {
-    uint16_t *bones = PK_NEW(arena, uint16_t, count);
+    uint32_t count = state->packed.count;
+    if (!state->bones)
+        return pk_weld(scratch, state->packed.items, count, sizeof(pk_n64_vertex), numbers);
+    struct boned_vertex {
+        pk_n64_vertex vertex;
+        uint32_t bone;
+    } *records = PK_NEW(scratch, struct boned_vertex, count);
     for (uint32_t i = 0; i < count; i++)
-        bones[i] = vertices[i].flag;
-    return bones;
+        records[i] = (struct boned_vertex){state->packed.items[i], state->packed_bones.items[i]};
+    count = pk_weld(scratch, records, count, sizeof *records, numbers);
+    for (uint32_t i = 0; i < count; i++) {
+        state->packed.items[i] = records[i].vertex;
+        state->packed_bones.items[i] = (uint16_t)records[i].bone;
+    }
+    return count;
 }
 
 pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fitted,
@@ -118,12 +142,10 @@ pk_n64_geometry pk_n64_weld_vertices(pk_arena *arena, const pk_n64_surfaces *fit
     pk_n64_link_groups(drawn, groups, group_count);
 
     uint32_t *numbers = PK_NEW(&scratch, uint32_t, state.packed.count);
-    uint32_t vertex_count =
-        pk_weld(&scratch, state.packed.items, state.packed.count, sizeof(pk_n64_vertex), numbers);
+    uint32_t vertex_count = weld_packed(&scratch, &state, numbers);
     triangle_count = pk_weld_groups(&scratch, indices, numbers, groups, group_count);
     pk_release(&scratch);
-    pk_indexed_mesh mesh = {vertex_count, triangle_count, group_count, indices, groups};
-    if (bones)
-        mesh.bones = list_bones(arena, state.packed.items, vertex_count);
+    pk_indexed_mesh mesh = {vertex_count, triangle_count, group_count,
+                            indices,      groups,         state.packed_bones.items};
     return (pk_n64_geometry){state.packed.items, mesh, drawn};
 }

@@ -141,7 +141,7 @@ static void report_counts(pk_tree *report, const pk_n64_block *block, const cost
         add_costs(&total, &counter->rows[i]);
         materials_drawn += counter->rows[i].triangles > 0;
     }
-    pk_add_text(report, "microcode", "f3dex2");
+    pk_add_text(report, "microcode", pk_n64_dialect_of(table)->name);
     pk_add_integer(report, "segment", table->segment);
     if (table->bone_count)
         pk_add_integer(report, "bone_segment", table->bone_segment);

@@ -9,10 +9,11 @@ enum { COMMANDS_PER_STORED_COMMAND = 4, SPARE_COMMANDS = 1 << 16 };
 
 typedef struct list_walk {
     pk_n64_machine machine;
+    const pk_n64_dialect *dialect;
     pk_n64_visitor visitor;
     uint32_t next_offset;
     bool has_ended;
-    uint32_t depth, returns[PK_F3DEX2_NESTING];
+    uint32_t depth, returns[PK_N64_MOST_NESTING];
 
     uint64_t loaded_slots;
     uint64_t scaled_slots; /* loaded since the list first set the texture's scale */
@@ -43,10 +44,10 @@ static bool load_vertices(list_walk *walk, const pk_n64_command *command)
     pk_n64_machine *machine = &walk->machine;
     const pk_section *vertices = &machine->block->vertices;
     int first = command->load.first_slot, count = command->load.count;
-    if (count == 0 || first < 0 || first + count > PK_F3DEX2_SLOTS)
+    if (count == 0 || first < 0 || first + count > walk->dialect->slots)
         return pk_n64_refuse(machine,
                              "%d vertices are loaded at slot %d, and slots run from 0 to %d", count,
-                             first, PK_F3DEX2_SLOTS - 1);
+                             first, walk->dialect->slots - 1);
     if (walk->is_posed && !walk->has_pushed)
         return pk_n64_refuse(machine, "a posed list loads vertices with no bone's matrix");
     uint32_t offset;
@@ -56,7 +57,7 @@ static bool load_vertices(list_walk *walk, const pk_n64_command *command)
     if ((offset - vertices->offset) % PK_VERTEX_BYTES != 0)
         return pk_n64_refuse(machine, "the load starts in the middle of a vertex");
 
-    uint64_t slots = pk_gfx_bits(UINT32_MAX, first, count);
+    uint64_t slots = (((uint64_t)1 << count) - 1) << first;
     walk->loaded_slots |= slots;
     if (walk->has_scale)
         walk->scaled_slots |= slots;
@@ -93,9 +94,9 @@ static bool pop_bone(list_walk *walk, const pk_n64_command *command)
 
 static bool refuse_slot(const list_walk *walk, uint32_t slot)
 {
-    if (slot >= PK_F3DEX2_SLOTS)
+    if (slot >= walk->dialect->slots)
         return pk_n64_refuse(&walk->machine, "a triangle uses slot %u, and slots run from 0 to %d",
-                             slot, PK_F3DEX2_SLOTS - 1);
+                             slot, walk->dialect->slots - 1);
     if (!(walk->loaded_slots >> slot & 1))
         return pk_n64_refuse(&walk->machine, "a triangle uses slot %u, which was never loaded",
                              slot);
@@ -114,7 +115,7 @@ static bool draw_triangles(list_walk *walk, const pk_n64_command *command)
     for (int i = 0; i < command->triangles.count; i++)
         for (int corner = 0; corner < 3; corner++) {
             uint32_t slot = command->triangles.slots[i][corner];
-            if (slot >= PK_F3DEX2_SLOTS || !(usable >> slot & 1))
+            if (slot >= walk->dialect->slots || !(usable >> slot & 1))
                 return refuse_slot(walk, slot);
         }
     machine->pipe_is_busy = true;
@@ -127,11 +128,13 @@ static void visit_triangles(const list_walk *walk, const pk_n64_command *command
 {
     const pk_n64_state *state = &walk->machine.state;
     bool is_smooth = state->geometry_mode & PK_G_SHADING_SMOOTH;
-    for (int i = command->triangles.count - 1; i >= 0; i--) {
+    for (int i = 0; i < command->triangles.count; i++) {
         pk_n64_triangle triangle;
         for (int corner = 0; corner < 3; corner++) {
             triangle.corners[corner] = &state->slots[command->triangles.slots[i][corner]];
             triangle.shades[corner] = triangle.corners[is_smooth ? corner : 0];
+            triangle.alphas[corner] =
+                walk->dialect->flattens_alpha ? triangle.shades[corner] : triangle.corners[corner];
         }
         walk->visitor.triangle(walk->visitor.context, state, &triangle);
     }
@@ -141,8 +144,9 @@ static bool jump(list_walk *walk, const pk_n64_command *command)
 {
     const pk_n64_machine *machine = &walk->machine;
     if (command->operation == PK_N64_CALL) {
-        if (walk->depth == PK_F3DEX2_NESTING)
-            return pk_n64_refuse(machine, "lists are nested more than %d deep", PK_F3DEX2_NESTING);
+        if (walk->depth == walk->dialect->nesting)
+            return pk_n64_refuse(machine, "lists are nested more than %d deep",
+                                 walk->dialect->nesting);
         walk->returns[walk->depth++] = walk->next_offset;
     }
     /* The header's own commands were checked when the block was read. */
@@ -185,7 +189,8 @@ static bool run_command(list_walk *walk, const pk_n64_command *command)
         machine->modes_are_checked = false;
         return true;
     case PK_N64_GEOMETRY_MODE:
-        state->geometry_mode = (state->geometry_mode & ~command->mode.clear) | command->mode.set;
+        state->geometry_mode = (state->geometry_mode & ~command->mode.clear) |
+                               (command->mode.set & walk->dialect->geometry_modes);
         machine->known_geometry_mode |= command->mode.clear | command->mode.set;
         machine->modes_are_checked = false;
         return true;
@@ -223,23 +228,25 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
                                   .pipe_is_busy = true,
                                   .tmem_is_busy = true,
                                   .busy_tiles = UINT8_MAX},
+                      .dialect = pk_n64_dialect_of(&block->table),
                       .visitor = visitor ? *visitor : (pk_n64_visitor){0},
                       .next_offset = entry,
                       .is_posed = entry >= PK_N64_DRAW_POSED};
     uint32_t end = block->commands.offset + block->commands.size_bytes;
     uint32_t limit =
         block->commands.size_bytes / PK_GFX_BYTES * COMMANDS_PER_STORED_COMMAND + SPARE_COMMANDS;
+    pk_n64_command command = {0};
     for (uint32_t count = 0; !walk.has_ended; count++) {
         if (walk.next_offset >= end)
             return pk_n64_refuse(&walk.machine, "the list runs past the last command with no end");
         if (count == limit)
             return pk_n64_refuse(&walk.machine,
                                  "the list loops: it has not ended after %u commands", limit);
-        pk_n64_command command = {.word = pk_load_gfx(block->bytes.data + walk.next_offset),
-                                  .offset = walk.next_offset};
+        command.word = pk_load_gfx(block->bytes.data + walk.next_offset);
+        command.offset = walk.next_offset;
         walk.machine.offset = command.offset;
         walk.next_offset += PK_GFX_BYTES;
-        pk_parse_f3dex2(&command);
+        pk_n64_parse(walk.dialect, &command);
         if (!run_command(&walk, &command))
             return false;
         if (visitor)

@@ -24,7 +24,7 @@ typedef struct pk_n64_tile_state {
 
 /* Whatever the list has not set is zero. */
 typedef struct pk_n64_state {
-    pk_n64_slot slots[PK_F3DEX2_SLOTS];
+    pk_n64_slot slots[PK_N64_MOST_SLOTS];
     uint32_t geometry_mode;
     pk_n64_texture_state texture;
     uint32_t bone;
@@ -43,8 +43,8 @@ typedef struct pk_n64_state {
 typedef struct pk_n64_triangle {
     const pk_n64_slot *corners[3];
     /* The slot whose colour or normal shades each corner: its own, or with smooth shading off the
-     * first corner's. Alpha is always the corner's own. */
-    const pk_n64_slot *shades[3];
+     * first corner's. Alpha goes with it only in a dialect that flattens alpha. */
+    const pk_n64_slot *shades[3], *alphas[3];
 } pk_n64_triangle;
 
 /* Either function may be NULL. Each sees only what has passed the checks, in the order in which the

@@ -38,7 +38,8 @@ static void put_table(pk_writer *out, const pk_n64_table *table)
 
 static pk_gfx go_to(const pk_n64_table *table, uint32_t list)
 {
-    return list ? pk_sp_branch_list(pk_segmented(table->segment, list)) : pk_sp_end_display_list();
+    return list ? pk_sp_branch_list(pk_n64_dialect_of(table), pk_segmented(table->segment, list))
+                : pk_sp_end_display_list(pk_n64_dialect_of(table));
 }
 
 typedef struct fixed_command {
@@ -52,7 +53,8 @@ enum { MOST_FIXED_COMMANDS = 9 };
 static void list_both(const pk_n64_table *table, uint32_t offset, uint32_t opaque,
                       uint32_t translucent, fixed_command commands[2])
 {
-    pk_gfx call = pk_sp_display_list(pk_segmented(table->segment, opaque));
+    pk_gfx call =
+        pk_sp_display_list(pk_n64_dialect_of(table), pk_segmented(table->segment, opaque));
     commands[0] =
         (fixed_command){offset, opaque && translucent ? call : go_to(table, opaque | translucent)};
     commands[1] = (fixed_command){offset + PK_GFX_BYTES, go_to(table, translucent)};
@@ -197,7 +199,7 @@ static bool read_table(pk_job *job, pk_section section, pk_n64_block *block)
     uint32_t material_count = pk_get16(&in);
     table->opaque_list = pk_get32(&in);
     table->translucent_list = pk_get32(&in);
-    if (table->microcode != PK_F3DEX2)
+    if (table->microcode >= PK_MICROCODE_COUNT)
         return pk_fail(job, "at offset 0x%X: microcode %u is unknown; update polykiln",
                        section.offset, table->microcode);
     if (table->segment >= PK_SEGMENT_COUNT || material_count > PK_MAX_MATERIALS + 1)

@@ -37,9 +37,6 @@ enum {
     PK_N64_MAX_SECTIONS = (PK_N64_DRAW_OPAQUE - PK_BLOCK_FIXED_BYTES) / PK_BLOCK_SECTION_BYTES,
 };
 
-/* The dialect of the lists. The numbers are part of the format. */
-typedef enum pk_microcode { PK_F3DEX2 } pk_microcode;
-
 /* The commands from `offset` up to the next run serve one material. A run starts at the first
  * command that sets the material up, and a material may have any number of runs. */
 typedef struct pk_n64_run {
@@ -57,6 +54,11 @@ typedef struct pk_n64_table {
     PK_LIST(const char *) material_names;
     PK_LIST(pk_n64_run) runs; /* by rising offset */
 } pk_n64_table;
+
+static inline const pk_n64_dialect *pk_n64_dialect_of(const pk_n64_table *table)
+{
+    return &pk_n64_dialects[table->microcode];
+}
 
 /* The offsets from `start` up to `end` serve one material, or PK_NONE before the first run. */
 typedef struct pk_n64_span {

@@ -31,14 +31,15 @@ bool pk_n64_make_listing(pk_job *job, pk_bytes bytes, pk_n64_listing *listing)
 
 bool pk_n64_next_line(const pk_n64_listing *listing, pk_n64_line *line)
 {
-    uint32_t offset = line->command.word ? line->command.offset + PK_GFX_BYTES : 0;
+    uint32_t offset = line->next_offset;
     while (offset < listing->end && !listing->is_run[offset / PK_GFX_BYTES])
         offset += PK_GFX_BYTES;
     if (offset >= listing->end)
         return false;
+    line->next_offset = offset + PK_GFX_BYTES;
     line->command.offset = offset;
     line->command.word = pk_load_gfx(listing->block.bytes.data + offset);
-    pk_parse_f3dex2(&line->command);
+    pk_n64_parse(pk_n64_dialect_of(&listing->block.table), &line->command);
 
     const pk_n64_table *table = &listing->block.table;
     line->material = NULL;
@@ -102,7 +103,7 @@ bool pk_n64_disassemble(pk_job *job, pk_bytes bytes, pk_writer *out)
         pk_put8(out, ' ');
         pk_put_c_hex(out, (uint32_t)command->word, 8);
         pk_put_text(out, "  ");
-        pk_print_n64_command(out, command, &addresses);
+        pk_print_n64_command(out, pk_n64_dialect_of(&listing.block.table), command, &addresses);
         pk_put8(out, '\n');
     }
     return true;

@@ -13,7 +13,7 @@ typedef struct pk_n64_listing {
 typedef struct pk_n64_line {
     pk_n64_command command;
     const char *material; /* if a run starts here; else NULL */
-    uint32_t next_run;
+    uint32_t next_offset, next_run;
 } pk_n64_line;
 
 /* Validates the block. */

@@ -16,16 +16,36 @@ static void put_argument(pk_writer *out, int value)
     pk_put16(out, ',' << 8 | ' ');
 }
 
-static void print_triangles(pk_writer *out, const pk_n64_command *command)
+/* The macro's second triangle is drawn first. */
+static void print_separate_triangles(pk_writer *out, const pk_n64_triangles *triangles)
 {
-    pk_put_text(out, command->triangles.count == 1 ? "gsSP1Triangle(" : "gsSP2Triangles(");
-    for (int i = 0; i < command->triangles.count; i++) {
-        if (i > 0)
-            put_argument(out, 0);
+    pk_put_text(out, triangles->count == 1 ? "gsSP1Triangle(" : "gsSP2Triangles(");
+    for (int i = triangles->count - 1; i >= 0; i--) {
         for (int corner = 0; corner < 3; corner++)
-            put_argument(out, command->triangles.slots[i][corner]);
+            put_argument(out, triangles->slots[i][corner]);
+        pk_put_text(out, i ? "0, " : "0)");
     }
-    pk_put_text(out, "0)");
+}
+
+static void print_snake(pk_writer *out, const pk_n64_triangles *snake)
+{
+    bool is_head = snake->form == PK_SNAKE_HEAD;
+    int room = is_head ? PK_SNAKE_HEAD_TRIANGLES : PK_SNAKE_BODY_TRIANGLES;
+    pk_put_text(out, is_head ? "gsSPTriSnake(" : "gsSPContinueSnake(");
+    for (int corner = 1; is_head && corner < 3; corner++)
+        put_argument(out, snake->slots[0][corner]);
+    for (int i = 0; i < room; i++) {
+        if (i >= snake->count) {
+            pk_put_text(out, "0, 0");
+        } else {
+            pk_put_c_integer(out, snake->slots[i][0]);
+            if (i == snake->count - 1 && !snake->goes_on)
+                pk_put_text(out, " | G_SNAKE_LAST");
+            if (i > 0 || !is_head)
+                pk_put_text(out, snake->left_turns >> i & 1 ? ", G_SNAKE_LEFT" : ", G_SNAKE_RIGHT");
+        }
+        pk_put_text(out, i < room - 1 ? ", " : ")");
+    }
 }
 
 static void print_load(pk_writer *out, const pk_n64_command *command,
@@ -148,13 +168,16 @@ static void print_rdp_command(pk_writer *out, pk_gfx word, const pk_address_prin
     }
 }
 
-void pk_print_n64_command(pk_writer *out, const pk_n64_command *command,
-                          const pk_address_printer *addresses)
+void pk_print_n64_command(pk_writer *out, const pk_n64_dialect *dialect,
+                          const pk_n64_command *command, const pk_address_printer *addresses)
 {
     const pk_n64_texture_state *texture = &command->texture;
     switch (command->operation) {
     case PK_N64_TRIANGLES:
-        print_triangles(out, command);
+        if (command->triangles.form == PK_SEPARATE_TRIANGLES)
+            print_separate_triangles(out, &command->triangles);
+        else
+            print_snake(out, &command->triangles);
         break;
     case PK_N64_LOAD_VERTICES:
         print_load(out, command, addresses);
@@ -163,7 +186,10 @@ void pk_print_n64_command(pk_writer *out, const pk_n64_command *command,
         print_matrix(out, command);
         break;
     case PK_N64_POP_MATRICES:
-        pk_print(out, "gsSPPopMatrixN(G_MTX_MODELVIEW, %u)", command->count);
+        if (command->count == 1)
+            pk_put_text(out, "gsSPPopMatrix(G_MTX_MODELVIEW)");
+        else
+            pk_print(out, "gsSPPopMatrixN(G_MTX_MODELVIEW, %u)", command->count);
         break;
     case PK_N64_CALL:
     case PK_N64_BRANCH:
@@ -180,7 +206,7 @@ void pk_print_n64_command(pk_writer *out, const pk_n64_command *command,
                  texture->last_level, name_tile(texture->tile), texture->on ? "G_ON" : "G_OFF");
         break;
     case PK_N64_GEOMETRY_MODE:
-        pk_print_geometry_mode(out, command->mode.clear, command->mode.set);
+        pk_print_geometry_mode(out, dialect, command->mode.clear, command->mode.set);
         break;
     case PK_N64_OTHER_MODE_HIGH:
     case PK_N64_OTHER_MODE_LOW:

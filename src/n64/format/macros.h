@@ -12,5 +12,5 @@ typedef struct pk_address_printer {
 } pk_address_printer;
 
 /* Prints an initialiser of a Gfx that has the command's very words. */
-void pk_print_n64_command(pk_writer *out, const pk_n64_command *command,
-                          const pk_address_printer *addresses);
+void pk_print_n64_command(pk_writer *out, const pk_n64_dialect *dialect,
+                          const pk_n64_command *command, const pk_address_printer *addresses);

@@ -11,16 +11,10 @@ typedef struct named_bits {
     }
 
 static const named_bits geometry_bits[] = {
-    NAMED(G_ZBUFFER),
-    NAMED(G_SHADE),
-    NAMED(G_CULL_FRONT),
-    NAMED(G_CULL_BACK),
-    NAMED(G_FOG),
-    NAMED(G_LIGHTING),
-    NAMED(G_TEXTURE_GEN),
-    NAMED(G_TEXTURE_GEN_LINEAR),
-    NAMED(G_SHADING_SMOOTH),
-    NAMED(G_CLIPPING),
+    NAMED(G_ZBUFFER),        NAMED(G_SHADE),          NAMED(G_CULL_FRONT),
+    NAMED(G_CULL_BACK),      NAMED(G_PACKED_NORMALS), NAMED(G_FOG),
+    NAMED(G_LIGHTING),       NAMED(G_TEXTURE_GEN),    NAMED(G_TEXTURE_GEN_LINEAR),
+    NAMED(G_SHADING_SMOOTH), NAMED(G_CLIPPING),
 };
 
 /* A value of two bits comes before each of its halves. */
@@ -107,26 +101,29 @@ static void end_expression(expression *terms)
         pk_print(add_term(terms, rest), "%#x", rest);
 }
 
-static void print_geometry_bits(pk_writer *out, uint32_t bits)
+static void print_geometry_bits(pk_writer *out, const pk_n64_dialect *dialect, uint32_t bits)
 {
     expression terms = {.out = out, .rest = bits};
-    add_named_bits(&terms, geometry_bits, PK_COUNT(geometry_bits));
+    for (size_t i = 0; i < PK_COUNT(geometry_bits); i++)
+        if (geometry_bits[i].bits & dialect->geometry_modes)
+            add_named_bits(&terms, &geometry_bits[i], 1);
     end_expression(&terms);
 }
 
-void pk_print_geometry_mode(pk_writer *out, uint32_t clear, uint32_t set)
+void pk_print_geometry_mode(pk_writer *out, const pk_n64_dialect *dialect, uint32_t clear,
+                            uint32_t set)
 {
     if (clear == 0 || clear == PK_GEOMETRY_MODE_MASK) {
         pk_put_text(out, clear ? "gsSPLoadGeometryMode(" : "gsSPSetGeometryMode(");
-        print_geometry_bits(out, set);
+        print_geometry_bits(out, dialect, set);
     } else if (set == 0) {
         pk_put_text(out, "gsSPClearGeometryMode(");
-        print_geometry_bits(out, clear);
+        print_geometry_bits(out, dialect, clear);
     } else {
         pk_put_text(out, "gsSPGeometryMode(");
-        print_geometry_bits(out, clear);
+        print_geometry_bits(out, dialect, clear);
         pk_put_text(out, ", ");
-        print_geometry_bits(out, set);
+        print_geometry_bits(out, dialect, set);
     }
     pk_put8(out, ')');
 }

@@ -5,7 +5,8 @@
 #include "base/bytes.h"
 #include "runtime/n64/command.h"
 
-void pk_print_geometry_mode(pk_writer *out, uint32_t clear, uint32_t set);
+void pk_print_geometry_mode(pk_writer *out, const pk_n64_dialect *dialect, uint32_t clear,
+                            uint32_t set);
 
 /* For PK_N64_OTHER_MODE_HIGH and _LOW. */
 void pk_print_other_mode_change(pk_writer *out, const pk_n64_command *command);

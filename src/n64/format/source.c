@@ -18,18 +18,20 @@ typedef struct entry_names {
 
 typedef struct source_writer {
     pk_n64_listing listing;
+    const pk_n64_dialect *dialect;
     pk_c_files files;
     const char *vertices, *texels;
     entry_names at_rest, posed;
     PK_LIST(list_array) arrays;
 } source_writer;
 
-/* Without the macro, gbi.h silently encodes for another microcode. */
-static const char preamble[] = "#include <ultra64.h>\n"
-                               "\n"
-                               "#ifndef F3DEX_GBI_2\n"
-                               "#error \"these lists are for F3DEX2: compile with -DF3DEX_GBI_2\"\n"
-                               "#endif\n";
+/* Without the right macros, gbi.h silently encodes for another microcode. */
+static const char *make_preamble(pk_arena *arena, const pk_n64_dialect *dialect)
+{
+    return pk_format(
+        arena, "#include <ultra64.h>\n\n#if %s\n#error \"these lists are for %s: %s\"\n#endif\n",
+        dialect->wrong_gbi, dialect->title, dialect->right_gbi);
+}
 
 static const char *make_name(source_writer *writer, const char *ending)
 {
@@ -196,7 +198,7 @@ static void write_command(source_writer *writer, const pk_n64_command *command)
 {
     const pk_address_printer addresses = {print_pointer, writer};
     put_constant(&writer->files.source, "    ");
-    pk_print_n64_command(&writer->files.source, command, &addresses);
+    pk_print_n64_command(&writer->files.source, writer->dialect, command, &addresses);
     put_constant(&writer->files.source, ",\n");
 }
 
@@ -237,7 +239,7 @@ static void write_entry_point(source_writer *writer, const char *name, uint32_t 
     for (int i = 0; i < count; i++) {
         const uint8_t *at = writer->listing.block.bytes.data + offset + i * PK_GFX_BYTES;
         pk_n64_command command = {.word = pk_load_gfx(at)};
-        pk_parse_f3dex2(&command);
+        pk_n64_parse(writer->dialect, &command);
         write_command(writer, &command);
     }
     pk_put_text(&writer->files.source, "};\n");
@@ -262,9 +264,11 @@ static void write_entry_points(source_writer *writer)
 
 bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artifact *artifact)
 {
-    source_writer writer = {.files = pk_begin_c_files(&job->arena, path, preamble)};
+    source_writer writer = {0};
     if (!pk_n64_make_listing(job, bytes, &writer.listing))
         return false;
+    writer.dialect = pk_n64_dialect_of(&writer.listing.block.table);
+    writer.files = pk_begin_c_files(&job->arena, path, make_preamble(&job->arena, writer.dialect));
     writer.vertices = make_name(&writer, "vertices");
     writer.texels = make_name(&writer, "texels");
     writer.at_rest = name_entry_points(&writer, "");

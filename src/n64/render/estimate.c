@@ -5,20 +5,9 @@
 
 static const double cycles_per_ms = 62500;
 
-/* The RSP's cycles, as counted in F3DEX2's code for the documentation of F3DEX3. Clipping has no
- * figure there, so a cut is taken for a pair of vertices, and its pieces for triangles. */
-enum {
-    DISPATCH_CYCLES = 12,
-    SMALL_COMMAND_CYCLES = 14,
-    LOAD_CYCLES = 16,
-    UNLIT_PAIR_CYCLES = 54,
-    LIT_PAIR_CYCLES = 73, /* with the frame's one light */
-    LIGHT_CYCLES = 141,
-    PRODUCT_CYCLES = 60, /* of two matrices: a guess from the length of the loop */
-    DRAWN_CYCLES = 172,
-    CULLED_CYCLES = 38,
-    OFF_SCREEN_CYCLES = 27,
-};
+/* A dialect has the RSP's other rates. Clipping has no published figure, so a cut is taken for a
+ * pair of vertices, and its pieces for triangles. */
+enum { PRODUCT_CYCLES = 60 }; /* of two matrices: a guess from the length of the loop */
 static const double dma_bytes_per_cycle = 2.2;
 
 /* A console's milliseconds for one 320 by 240 rectangle (Thar0's RDP timing tests), with the images
@@ -55,31 +44,53 @@ double pk_rdp_ms(const pk_rdp_counts *counts)
     return ms;
 }
 
+static double load_cycles(const pk_n64_player *player, int count)
+{
+    const pk_rsp_cycles *rates = player->dialect->cycles;
+    bool is_lit = player->geometry_mode & PK_G_LIGHTING;
+    int lit_pair =
+        player->geometry_mode & PK_G_PACKED_NORMALS ? rates->packed_pair : rates->lit_pair;
+    int pairs = (count + 1) / 2;
+    return rates->load + count * PK_VERTEX_BYTES / dma_bytes_per_cycle +
+           pairs * (is_lit ? lit_pair : rates->unlit_pair) +
+           (player->is_combined ? 0 : PRODUCT_CYCLES) +
+           (is_lit && !player->are_lights_turned ? player->light_count * rates->turn_light : 0);
+}
+
+static double triangle_command_cycles(const pk_rsp_cycles *rates, const pk_n64_triangles *triangles)
+{
+    if (triangles->form == PK_SEPARATE_TRIANGLES)
+        return rates->dispatch + triangles->count - 1;
+    return (triangles->form == PK_SNAKE_HEAD ? rates->dispatch + rates->snake : 0) +
+           triangles->count * rates->snake_triangle;
+}
+
 /* Without its triangles, whose cost depends on what becomes of them. */
 static double command_cycles(const pk_n64_player *player, const pk_n64_command *command)
 {
-    double cycles = DISPATCH_CYCLES + PK_GFX_BYTES / dma_bytes_per_cycle;
-    if (command->operation == PK_N64_TRIANGLES)
-        return cycles + command->triangles.count - 1;
-    if (command->operation == PK_N64_MATRIX || command->operation == PK_N64_POP_MATRICES)
-        return cycles + LOAD_CYCLES + PK_MATRIX_BYTES / dma_bytes_per_cycle;
-    if (command->operation != PK_N64_LOAD_VERTICES)
-        return cycles + SMALL_COMMAND_CYCLES;
-    bool is_lit = player->geometry_mode & PK_G_LIGHTING;
-    int pairs = (command->load.count + 1) / 2;
-    return cycles + LOAD_CYCLES + command->load.count * PK_VERTEX_BYTES / dma_bytes_per_cycle +
-           pairs * (is_lit ? LIT_PAIR_CYCLES : UNLIT_PAIR_CYCLES) +
-           (player->is_combined ? 0 : PRODUCT_CYCLES) +
-           (is_lit && !player->are_lights_turned ? player->light_count * LIGHT_CYCLES : 0);
+    const pk_rsp_cycles *rates = player->dialect->cycles;
+    double fetch = PK_GFX_BYTES / dma_bytes_per_cycle;
+    switch (command->operation) {
+    case PK_N64_TRIANGLES:
+        return fetch + triangle_command_cycles(rates, &command->triangles);
+    case PK_N64_LOAD_VERTICES:
+        return fetch + rates->dispatch + load_cycles(player, command->load.count);
+    case PK_N64_MATRIX:
+    case PK_N64_POP_MATRICES:
+        return fetch + rates->dispatch + rates->load + PK_MATRIX_BYTES / dma_bytes_per_cycle;
+    default:
+        return fetch + rates->dispatch + rates->small_command;
+    }
 }
 
 static void charge_triangles(ledger *books)
 {
+    const pk_rsp_cycles *rates = books->recording.player.dialect->cycles;
     pk_n64_triangle_counts *counts = &books->recording.player.triangles;
-    books->open->rsp_cycles += (double)counts->drawn * DRAWN_CYCLES +
-                               (double)counts->culled * CULLED_CYCLES +
-                               (double)counts->off_screen * OFF_SCREEN_CYCLES +
-                               (double)counts->clipped * UNLIT_PAIR_CYCLES;
+    books->open->rsp_cycles += (double)counts->drawn * rates->drawn +
+                               (double)counts->culled * rates->culled +
+                               (double)counts->off_screen * rates->off_screen +
+                               (double)counts->clipped * rates->unlit_pair;
     *counts = (pk_n64_triangle_counts){0};
 }
 

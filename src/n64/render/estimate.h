@@ -1,4 +1,5 @@
-/* A frame's time on a console with F3DEX2: exact counts of the work, times published rates. */
+/* A frame's time on a console with the block's microcode: exact counts of the work, times published
+ * rates. */
 #pragma once
 
 #include "n64/format/layout.h"

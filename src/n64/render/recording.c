@@ -42,10 +42,11 @@ bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *came
                               PK_NEW(recording->arena, uint64_t, bone_bytes / sizeof(uint64_t)),
                           .address = PK_PREVIEW_BLOCK + pk_round_up(block_bytes, PK_DMA_ALIGNMENT),
                           .segment = block->table.bone_segment};
-    pk_n64_write_frame(frame, &addresses, block->table.segment, camera,
-                       bones.count ? &bones : NULL);
+    pk_n64_write_frame(frame, pk_n64_dialect_of(&block->table), &addresses, block->table.segment,
+                       camera, bones.count ? &bones : NULL);
 
     pk_n64_player *player = &recording->player;
+    player->dialect = pk_n64_dialect_of(&block->table);
     player->windows[0] = (pk_n64_window){block->bytes.data, PK_PREVIEW_BLOCK, block_bytes};
     player->windows[1] = (pk_n64_window){(const uint8_t *)frame, PK_PREVIEW_FRAME, sizeof *frame};
     player->windows[2] = (pk_n64_window){bones.mtx_array, bones.address, bone_bytes};

@@ -151,7 +151,7 @@ static void store_texels(pk_arena *arena, preview *made)
 {
     pk_textures sprites = made->bundle.sprites;
     pk_writer out = {.arena = arena};
-    pk_put_gfx(&out, pk_sp_end_display_list());
+    pk_put_gfx(&out, pk_sp_end_display_list(&pk_n64_dialects[PK_F3DEX2]));
     made->places = PK_NEW(arena, pk_t3d_sprite_place, sprites.count);
     for (uint32_t i = 0; i < sprites.count; i++) {
         const pk_texture *sprite = &sprites.items[i];

@@ -20,16 +20,17 @@ enum {
 };
 enum { SP_START_TASK = 0x2B2D, MI_CLEAR_RDP = 0x800, MI_VI = 1 << 3, MI_RDP = 1 << 5 };
 
-/* The first words of F3DEX2 commands. */
-#define SET_SEGMENT(number) (0xDB060000 + 4 * (number))
-#define SET_LIGHT_COUNT 0xDB020000
-#define SET_FOG_RANGE 0xDB080000
-#define LOAD_VIEWPORT 0xDC080008
-#define LOAD_LIGHT(number) (0xDC08030A + 0x300 * (number))
-#define LOAD_PROJECTION 0xDA380007
-#define LOAD_MODELVIEW 0xDA380003
-#define CALL_LIST 0xDE000000
-#define END_LIST 0xDF000000
+/* The first words of commands: F3D's and F3DEX's, or else F3DEX2's. */
+#define EITHER(early, late) (shot.microcode ? (early) : (late))
+#define SET_SEGMENT(number) EITHER(0xBC000006 + 0x400 * (number), 0xDB060000 + 4 * (number))
+#define SET_LIGHT_COUNT EITHER(0xBC000002, 0xDB020000)
+#define SET_FOG_RANGE EITHER(0xBC000008, 0xDB080000)
+#define LOAD_VIEWPORT EITHER(0x03800010, 0xDC080008)
+#define LOAD_LIGHT(number) EITHER(0x03840010 + 0x20000 * (number), 0xDC08030A + 0x300 * (number))
+#define LOAD_PROJECTION EITHER(0x01030040, 0xDA380007)
+#define LOAD_MODELVIEW EITHER(0x01020040, 0xDA380003)
+#define CALL_LIST EITHER(0x06000000, 0xDE000000)
+#define END_LIST EITHER(0xB8000000, 0xDF000000)
 #define PIPE_SYNC 0xE7000000
 #define FULL_SYNC 0xE9000000
 #define SET_SCISSOR 0xED000000
@@ -42,7 +43,7 @@ enum { SP_START_TASK = 0x2B2D, MI_CLEAR_RDP = 0x800, MI_VI = 1 << 3, MI_RDP = 1 
 
 #define CORNER(x, y) ((x) << 14 | (y) << 2)
 #define FARTHEST_DEPTHS 0xFFFCFFFC
-#define BYTES_PER_LIGHT 24
+#define ONE_LIGHT EITHER(0x80000040, 24)
 
 static volatile uint32_t *word_at(uint32_t physical_address)
 {
@@ -89,7 +90,7 @@ static uint32_t *write_frame(uint32_t *list)
     list = put(list, LOAD_VIEWPORT, physical(viewport));
     list = put(list, LOAD_PROJECTION, physical(shot.projection));
     list = put(list, LOAD_MODELVIEW, physical(shot.modelview));
-    list = put(list, SET_LIGHT_COUNT, BYTES_PER_LIGHT);
+    list = put(list, SET_LIGHT_COUNT, ONE_LIGHT);
     list = put(list, LOAD_LIGHT(1), physical(shot.light));
     list = put(list, LOAD_LIGHT(2), physical(shot.ambient));
     list = put(list, SET_FOG_COLOR, SHOT_FOG_COLOR);
@@ -97,21 +98,25 @@ static uint32_t *write_frame(uint32_t *list)
 
     list = put(list, SET_SEGMENT(1), physical(&shot + 1));
     list = put(list, SET_SEGMENT(2), physical(shot.bones));
-    list = put(list, CALL_LIST, 1 << 24 | word_of(shot.entry_offset));
+    list = put(list, CALL_LIST, 1 << 24 | shot.entry_offset[0] << 8 | shot.entry_offset[1]);
     list = put(list, FULL_SYNC, 0);
     return put(list, END_LIST, 0);
 }
 
 static void run_task(const uint32_t *list, const uint32_t *end)
 {
-    /* The rice plug-in takes any unknown microcode that is not all zeros for F3DEX2. */
+    /* The rice plug-in knows a microcode by the name in its data, and takes one with no name that
+     * is not all zeros for F3DEX2. */
+    static _Alignas(8)
+        const char names[3][0x800] = {"", "RSP SW Version: 2.0", "RSP Gfx ucode F3DEX 1.23"};
     static _Alignas(8) const uint32_t microcode[0x400] = {1};
     enum { GRAPHICS = 1, TYPE = 0, BOOT = 2, CODE = 4, DATA = 6, STACK = 8, LIST = 12 };
     volatile uint32_t *task = word_at(SP_TASK);
     for (int i = 0; i < 16; i++)
         task[i] = 0;
     task[TYPE] = GRAPHICS;
-    task[BOOT] = task[CODE] = task[DATA] = physical(microcode);
+    task[BOOT] = task[CODE] = physical(microcode);
+    task[DATA] = physical(names[shot.microcode]);
     task[BOOT + 1] = 0xD0;
     task[CODE + 1] = sizeof microcode;
     task[DATA + 1] = 0x800;

@@ -14,6 +14,7 @@ typedef struct n64_shot {
     uint8_t projection[64], modelview[64];
     uint8_t light[16], ambient[16]; /* a colour twice, then the direction towards the light */
     uint8_t background[4];          /* two RGBA16 pixels */
-    uint8_t entry_offset[4];
+    uint8_t entry_offset[2], unused;
+    uint8_t microcode;                  /* as a block's table numbers it: F3DEX2, F3D or F3DEX */
     uint8_t bones[SHOT_MOST_BONES][64]; /* segment 2 */
 } n64_shot;

@@ -1,4 +1,4 @@
-/* Just enough of the F3DEX2 GBI to compile what polykiln writes. It shares nothing with
+/* Just enough of each microcode's GBI to compile what polykiln writes. It shares nothing with
  * src/n64/format, so that each checks the other. */
 #pragma once
 
@@ -23,31 +23,68 @@ typedef union {
 #define AT(value, shift, width) (((unsigned)(value) & ((1u << (width)) - 1)) << (shift))
 #define COMMAND(opcode, high, low) {{AT(opcode, 24, 8) | (high), (unsigned)(low)}}
 
+#if defined F3DEX_GBI || defined F3DEX_GBI_2
 #define CORNERS(a, b, c) (AT(2 * (a), 16, 8) | AT(2 * (b), 8, 8) | AT(2 * (c), 0, 8))
+#else
+#define CORNERS(a, b, c) (AT(10 * (a), 16, 8) | AT(10 * (b), 8, 8) | AT(10 * (c), 0, 8))
+#endif
+#define TEXTURE(opcode, s, t, level, tile, on) \
+    COMMAND(opcode, AT(level, 11, 3) | AT(tile, 8, 3) | (on), AT(s, 16, 16) | (t))
+
+enum { G_OFF, G_ON };
+enum { G_MTX_MODELVIEW = 0, G_MTX_NOPUSH = 0, G_MTX_LOAD = 2 };
+enum {
+    G_ZBUFFER = 1, G_SHADE = 4, G_FOG = 0x10000, G_LIGHTING = 0x20000, G_TEXTURE_GEN = 0x40000,
+    G_TEXTURE_GEN_LINEAR = 0x80000, G_CLIPPING = 0x800000,
+};
+
+#ifdef F3DEX_GBI_2
+enum { G_CULL_FRONT = 0x200, G_CULL_BACK = 0x400, G_SHADING_SMOOTH = 0x200000 };
+enum { G_MTX_PUSH = 1, G_SETOTHERMODE_L = 0xE2, G_SETOTHERMODE_H = 0xE3 };
 #define gsSPVertex(v, n, first) COMMAND(0x01, AT(n, 12, 8) | AT(2 * ((first) + (n)), 0, 8), v)
 #define gsSP1Triangle(a, b, c, flag) COMMAND(0x05, CORNERS(a, b, c), 0)
 #define gsSP2Triangles(a, b, c, flag, d, e, f, flag2) COMMAND(0x06, CORNERS(a, b, c), CORNERS(d, e, f))
 #define gsSPDisplayList(list) COMMAND(0xDE, 0, list)
 #define gsSPBranchList(list) COMMAND(0xDE, 0x10000, list)
 #define gsSPEndDisplayList() COMMAND(0xDF, 0, 0)
-
-enum { G_MTX_MODELVIEW = 0, G_MTX_NOPUSH = 0, G_MTX_PUSH = 1, G_MTX_LOAD = 2 };
-#define gsSPMatrix(matrix, flags) COMMAND(0xDA, 0x380000 | ((flags) ^ G_MTX_PUSH), matrix)
-#define gsSPPopMatrixN(stack, count) COMMAND(0xD8, 0x380002, 64 * (count))
-
-enum { G_OFF, G_ON };
-#define gsSPTexture(s, t, level, tile, on) \
-    COMMAND(0xD7, AT(level, 11, 3) | AT(tile, 8, 3) | 2 * (on), AT(s, 16, 16) | (t))
-
-enum {
-    G_ZBUFFER = 1, G_SHADE = 4, G_CULL_FRONT = 0x200, G_CULL_BACK = 0x400, G_FOG = 0x10000,
-    G_LIGHTING = 0x20000, G_TEXTURE_GEN = 0x40000, G_TEXTURE_GEN_LINEAR = 0x80000,
-    G_SHADING_SMOOTH = 0x200000, G_CLIPPING = 0x800000,
-};
+#define gsSPTexture(s, t, level, tile, on) TEXTURE(0xD7, s, t, level, tile, 2 * (on))
 #define gsSPGeometryMode(clear, set) COMMAND(0xD9, AT(~(clear), 0, 24), set)
 #define gsSPSetGeometryMode(set) gsSPGeometryMode(0, set)
 #define gsSPClearGeometryMode(clear) gsSPGeometryMode(clear, 0)
 #define gsSPLoadGeometryMode(set) gsSPGeometryMode(~0, set)
+#define gsSPSetOtherMode(opcode, shift, length, value) \
+    COMMAND(opcode, AT(32 - (shift) - (length), 8, 8) | ((length) - 1), value)
+#else
+enum { G_SHADING_SMOOTH = 0x200, G_CULL_FRONT = 0x1000, G_CULL_BACK = 0x2000 };
+enum { G_MTX_PUSH = 4, G_SETOTHERMODE_L = 0xB9, G_SETOTHERMODE_H = 0xBA };
+#define gsSP1Triangle(a, b, c, flag) COMMAND(0xBF, 0, CORNERS(a, b, c))
+#define gsSPDisplayList(list) COMMAND(0x06, 0, list)
+#define gsSPBranchList(list) COMMAND(0x06, 0x10000, list)
+#define gsSPEndDisplayList() COMMAND(0xB8, 0, 0)
+#define gsSPTexture(...) TEXTURE(0xBB, __VA_ARGS__)
+#define gsSPSetGeometryMode(set) COMMAND(0xB7, 0, set)
+#define gsSPClearGeometryMode(clear) COMMAND(0xB6, 0, clear)
+#define gsSPSetOtherMode(opcode, shift, length, value) COMMAND(opcode, AT(shift, 8, 8) | (length), value)
+#define gsSPMatrix(matrix, flags) COMMAND(0x01, AT(flags, 16, 8) | 64, matrix)
+#define gsSPPopMatrix(stack) COMMAND(0xBD, 0, 0)
+#endif
+
+#if defined F3DEX_GBI_3
+enum { G_PACKED_NORMALS = 0x800, G_SNAKE_RIGHT = 0, G_SNAKE_LEFT = 1, G_SNAKE_LAST = 0x40 };
+#define STEPS(a, at, b, bt, c, ct, d, dt) (AT(2 * (a) + (at), 24, 8) | CORNERS(b, c, d) | (bt) << 16 | (ct) << 8 | (dt))
+#define gsSPTriSnake(a, b, c, ...) COMMAND(0x08, CORNERS(b, a, c) | 1, STEPS(__VA_ARGS__))
+#define gsSPContinueSnake(a, at, b, bt, c, ct, d, dt, ...) {{STEPS(a, at, b, bt, c, ct, d, dt), STEPS(__VA_ARGS__)}}
+#define gsSPMatrix(matrix, flags) COMMAND(0xDA, 0x380000 | ((flags) ^ 3), matrix)
+#define gsSPPopMatrix(stack) COMMAND(0xD8, 0x380000, 64)
+#elif defined F3DEX_GBI_2
+#define gsSPMatrix(matrix, flags) COMMAND(0xDA, 0x380000 | ((flags) ^ 1), matrix)
+#define gsSPPopMatrix(stack) COMMAND(0xD8, 0x380002, 64)
+#elif defined F3DEX_GBI
+#define gsSPVertex(v, n, first) COMMAND(0x04, AT(first, 17, 7) | AT(n, 10, 6) | (16 * (n) - 1), v)
+#define gsSP2Triangles(a, b, c, flag, d, e, f, flag2) COMMAND(0xB1, CORNERS(a, b, c), CORNERS(d, e, f))
+#else
+#define gsSPVertex(v, n, first) COMMAND(0x04, AT((n) - 1, 20, 4) | AT(first, 16, 4) | 16 * (n), v)
+#endif
 
 enum {
     G_AD_PATTERN = 0, G_AD_NOTPATTERN = 0x10, G_AD_NOISE = 0x20, G_AD_DISABLE = 0x30,
@@ -63,25 +100,22 @@ enum {
     G_PM_NPRIMITIVE = 0, G_PM_1PRIMITIVE = 0x800000,
     G_AC_NONE = 0, G_AC_THRESHOLD = 1, G_AC_DITHER = 3,
     G_ZS_PIXEL = 0, G_ZS_PRIM = 4,
-    G_SETOTHERMODE_L = 0xE2, G_SETOTHERMODE_H = 0xE3,
 };
-#define gsSPSetOtherMode(opcode, shift, length, value) \
-    COMMAND(opcode, AT(32 - (shift) - (length), 8, 8) | ((length) - 1), value)
 #define gsDPSetOtherMode(high, low) COMMAND(0xEF, high, low)
-#define gsDPSetAlphaDither(value) gsSPSetOtherMode(0xE3, 4, 2, value)
-#define gsDPSetColorDither(value) gsSPSetOtherMode(0xE3, 6, 2, value)
-#define gsDPSetCombineKey(value) gsSPSetOtherMode(0xE3, 8, 1, value)
-#define gsDPSetTextureConvert(value) gsSPSetOtherMode(0xE3, 9, 3, value)
-#define gsDPSetTextureFilter(value) gsSPSetOtherMode(0xE3, 12, 2, value)
-#define gsDPSetTextureLUT(value) gsSPSetOtherMode(0xE3, 14, 2, value)
-#define gsDPSetTextureLOD(value) gsSPSetOtherMode(0xE3, 16, 1, value)
-#define gsDPSetTextureDetail(value) gsSPSetOtherMode(0xE3, 17, 2, value)
-#define gsDPSetTexturePersp(value) gsSPSetOtherMode(0xE3, 19, 1, value)
-#define gsDPSetCycleType(value) gsSPSetOtherMode(0xE3, 20, 2, value)
-#define gsDPPipelineMode(value) gsSPSetOtherMode(0xE3, 23, 1, value)
-#define gsDPSetAlphaCompare(value) gsSPSetOtherMode(0xE2, 0, 2, value)
-#define gsDPSetDepthSource(value) gsSPSetOtherMode(0xE2, 2, 1, value)
-#define gsDPSetRenderMode(first, second) gsSPSetOtherMode(0xE2, 3, 29, (first) | (second))
+#define gsDPSetAlphaDither(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 4, 2, value)
+#define gsDPSetColorDither(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 6, 2, value)
+#define gsDPSetCombineKey(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 8, 1, value)
+#define gsDPSetTextureConvert(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 9, 3, value)
+#define gsDPSetTextureFilter(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 12, 2, value)
+#define gsDPSetTextureLUT(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 14, 2, value)
+#define gsDPSetTextureLOD(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 16, 1, value)
+#define gsDPSetTextureDetail(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 17, 2, value)
+#define gsDPSetTexturePersp(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 19, 1, value)
+#define gsDPSetCycleType(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 20, 2, value)
+#define gsDPPipelineMode(value) gsSPSetOtherMode(G_SETOTHERMODE_H, 23, 1, value)
+#define gsDPSetAlphaCompare(value) gsSPSetOtherMode(G_SETOTHERMODE_L, 0, 2, value)
+#define gsDPSetDepthSource(value) gsSPSetOtherMode(G_SETOTHERMODE_L, 2, 1, value)
+#define gsDPSetRenderMode(first, second) gsSPSetOtherMode(G_SETOTHERMODE_L, 3, 29, (first) | (second))
 
 enum {
     AA_EN = 8, Z_CMP = 0x10, Z_UPD = 0x20, IM_RD = 0x40, CLR_ON_CVG = 0x80,
