@@ -19,12 +19,14 @@ from bench import (
     rdp,
     superfx,
     textures,
+    tiny3d,
 )
 from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
 AREAS: dict[str, list[Section]] = {
     "n64": n64.SECTIONS,
+    "tiny3d": tiny3d.SECTIONS,
     "fit": fit.SECTIONS,
     "gx": gx.SECTIONS,
     "gx_preview": gx_preview.SECTIONS,

@@ -9,7 +9,8 @@
 
 static const pk_t3d_model *build(pk_job *job, const char *source, const char *options)
 {
-    assert_command_succeeded(run_command(job, "polykiln build '%s' -o ours.t3dm %s", source, options));
+    assert_command_succeeded(
+        run_command(job, "polykiln build '%s' -o ours.t3dm %s", source, options));
     return &open_t3dm(job, scratch_path(job, "ours.t3dm"))->model;
 }
 
@@ -17,8 +18,10 @@ static const pk_t3d_model *build(pk_job *job, const char *source, const char *op
 static bool slot_survives(pk_job *job, pk_t3d_part next, uint8_t slot)
 {
     const uint8_t triangle[3] = {0, 1, slot};
-    pk_t3d_part parts[] = {{.vertex_count = 70}, next, {.vertex_count = 2, .singles = {triangle, 3}}};
-    bool survives = pk_t3d_walk(job, &(pk_t3d_object){"test", .parts = {parts, 3}}, &(pk_t3d_visitor){0});
+    pk_t3d_part parts[] = {
+        {.vertex_count = 70}, next, {.vertex_count = 2, .singles = {triangle, 3}}};
+    bool survives =
+        pk_t3d_walk(job, &(pk_t3d_object){"test", .parts = {parts, 3}}, &(pk_t3d_visitor){0});
     if (!survives)
         assert_failed_with(job, "overwritten");
     return survives;
@@ -37,8 +40,10 @@ static void loads_and_strips_lose_the_slots_that_they_overwrite(void **state)
     assert_true(slot_survives(job, (pk_t3d_part){.vertex_count = 5}, 8));
     /* Tiny3D's manual: two slots hold 36 indices. */
     static const uint8_t indices[2 * 37];
-    assert_true(slot_survives(job, (pk_t3d_part){.vertex_count = 2, .strips = {{indices, 72}}}, 67));
-    assert_false(slot_survives(job, (pk_t3d_part){.vertex_count = 2, .strips = {{indices, 74}}}, 67));
+    assert_true(
+        slot_survives(job, (pk_t3d_part){.vertex_count = 2, .strips = {{indices, 72}}}, 67));
+    assert_false(
+        slot_survives(job, (pk_t3d_part){.vertex_count = 2, .strips = {{indices, 74}}}, 67));
 }
 
 static void the_dungeon_is_tiny3ds_but_smaller(void **state)
@@ -46,11 +51,14 @@ static void the_dungeon_is_tiny3ds_but_smaller(void **state)
     pk_job *job = *state;
     const char *path = shared_path(job, "corpus/tiny3d/dungeon.t3dm");
     t3d_faces theirs = list_t3d_faces(job, &open_t3dm(job, path)->model, NULL, 0);
-    t3d_faces ours = list_t3d_faces(job, build(job, shared_path(job, "corpus/models/dungeon/scene.glb"), "--bvh"), NULL, 0);
-    assert_true(read_file(job, scratch_path(job, "ours.t3dm")).bytes.size < read_file(job, path).bytes.size);
+    t3d_faces ours = list_t3d_faces(
+        job, build(job, shared_path(job, "corpus/models/dungeon/scene.glb"), "--bvh"), NULL, 0);
+    assert_true(read_file(job, scratch_path(job, "ours.t3dm")).bytes.size <
+                read_file(job, path).bytes.size);
     uint32_t count = 0, recoloured = 0;
     for (const t3d_face *face = theirs.items; face < theirs.items + theirs.count; face++) {
-        if (pk_is_zero(pk_cross(pk_subtract(face->points[1], face->points[0]), pk_subtract(face->points[2], face->points[0]))))
+        if (pk_is_zero(pk_cross(pk_subtract(face->points[1], face->points[0]),
+                                pk_subtract(face->points[2], face->points[0]))))
             continue;
         float distance;
         t3d_face match = nearest_t3d_face(ours, face->points, &distance);
@@ -58,7 +66,8 @@ static void the_dungeon_is_tiny3ds_but_smaller(void **state)
         if (strcmp(match.object->name, face->object->name) == 0)
             count++;
         if (strcmp(face->object->name, "Plane") != 0)
-            recoloured += abs((int)(match.corners[0].color >> 24) - (int)(face->corners[0].color >> 24)) > 10;
+            recoloured +=
+                abs((int)(match.corners[0].color >> 24) - (int)(face->corners[0].color >> 24)) > 10;
     }
     assert_near(count, ours.count, ours.count / 100.0);
     assert_in_range(recoloured, 0, count / 100);
@@ -70,22 +79,28 @@ static void the_snake_takes_tiny3ds_poses_in_fewer_bytes(void **state)
     const char *path = shared_path(job, "corpus/tiny3d/snake.t3dm");
     const pk_t3d_model *theirs = &open_t3dm(job, path)->model;
     const pk_t3d_model *ours = build(job, shared_path(job, "corpus/models/snake/snake.glb"), "");
-    assert_true(read_file(job, scratch_path(job, "ours.t3dm")).bytes.size < read_file(job, path).bytes.size);
+    assert_true(read_file(job, scratch_path(job, "ours.t3dm")).bytes.size <
+                read_file(job, path).bytes.size);
     assert_int_equal(ours->clips.count, 5);
     for (uint32_t i = 0; i < 4 * ours->clips.count; i++) {
-        const pk_t3d_clip *our_clip = &ours->clips.items[i / 4], *their_clip = &theirs->clips.items[i / 4];
+        const pk_t3d_clip *our_clip = &ours->clips.items[i / 4],
+                          *their_clip = &theirs->clips.items[i / 4];
         assert_string_equal(our_clip->name, their_clip->name);
         float seconds = their_clip->duration_seconds * (float)(i % 4) / 4;
-        const pk_mat4 *our_pose = pk_t3d_pose(&job->arena, ours, our_clip, seconds), *their_pose = pk_t3d_pose(&job->arena, theirs, their_clip, seconds);
+        const pk_mat4 *our_pose = pk_t3d_pose(&job->arena, ours, our_clip, seconds),
+                      *their_pose = pk_t3d_pose(&job->arena, theirs, their_clip, seconds);
         for (uint32_t bone = 0; bone < ours->bones.count; bone++) {
             uint32_t same = 0;
             while (strcmp(theirs->bones.items[same].name, ours->bones.items[bone].name) != 0)
                 same++;
             static const int16_t point[3] = {10, 10, 10};
-            assert_near(pk_length(pk_subtract(pk_t3d_posed_point(our_pose, bone, point), pk_t3d_posed_point(their_pose, same, point))), 0, 3);
+            assert_near(pk_length(pk_subtract(pk_t3d_posed_point(our_pose, bone, point),
+                                              pk_t3d_posed_point(their_pose, same, point))),
+                        0, 3);
         }
         /* A vertex with blended weights may go to another bone, so only most faces agree. */
-        t3d_faces our_faces = list_t3d_faces(job, ours, our_clip, seconds), their_faces = list_t3d_faces(job, theirs, their_clip, seconds);
+        t3d_faces our_faces = list_t3d_faces(job, ours, our_clip, seconds),
+                  their_faces = list_t3d_faces(job, theirs, their_clip, seconds);
         assert_int_equal(our_faces.count, their_faces.count);
         uint32_t near_count = 0;
         for (uint32_t k = 0; k < their_faces.count; k++) {
@@ -102,9 +117,18 @@ static void another_version_a_compressed_file_and_a_missing_one_are_refused_by_n
     pk_job *job = *state;
     build(job, source_path(job, "examples/character.glb"), "");
     assert_contains(run_command(job, "polykiln info ours.t3dm --disassemble").output, " on bone ");
-    assert_contains(run_command(job, "(printf 'T3M\\003'; tail -c +5 ours.t3dm) >old.t3dm; polykiln info old.t3dm").errors, "a .t3dm of version 3");
-    assert_contains(run_command(job, "(printf DCA3; cat ours.t3dm) >packed.t3dm; polykiln info packed.t3dm").errors, "compressed");
-    assert_contains(run_command(job, "rm ours.0.sdata; polykiln render ours.t3dm -o out.png").errors, "cannot find 'rom:/ours.0.sdata'; looked for ours.0.sdata");
+    assert_contains(
+        run_command(job,
+                    "(printf 'T3M\\003'; tail -c +5 ours.t3dm) >old.t3dm; polykiln info old.t3dm")
+            .errors,
+        "a .t3dm of version 3");
+    assert_contains(
+        run_command(job, "(printf DCA3; cat ours.t3dm) >packed.t3dm; polykiln info packed.t3dm")
+            .errors,
+        "compressed");
+    assert_contains(
+        run_command(job, "rm ours.0.sdata; polykiln render ours.t3dm -o out.png").errors,
+        "cannot find 'rom:/ours.0.sdata'; looked for ours.0.sdata");
 }
 
 static pk_bytes corrupt(pk_arena *arena, pk_bytes bytes, pk_random *random)
@@ -112,7 +136,8 @@ static pk_bytes corrupt(pk_arena *arena, pk_bytes bytes, pk_random *random)
     uint8_t *data = PK_COPY(arena, bytes.data, bytes.size);
     uint32_t size = (uint32_t)bytes.size, edge = pk_min((int)size, 1200);
     for (uint32_t i = pk_random_below(random, 3); i < 3; i++) {
-        const uint32_t places[] = {pk_random_below(random, size), pk_random_below(random, edge), size - 1 - pk_random_below(random, edge)};
+        const uint32_t places[] = {pk_random_below(random, size), pk_random_below(random, edge),
+                                   size - 1 - pk_random_below(random, edge)};
         data[places[pk_random_below(random, 3)]] = (uint8_t)pk_random_bits(random);
     }
     return (pk_bytes){data, pk_random_below(random, 10) ? size : pk_random_below(random, size)};
@@ -126,8 +151,12 @@ static bool is_drawn(pk_job *job, pk_bytes model, bool has_picture)
     view.time_seconds = 0.3f;
     return pk_t3d_format.describe(job, model, pk_make_tree(&job->arena)) &&
            pk_t3d_format.disassemble(job, model, &(pk_writer){.arena = &job->arena}) &&
-           (!has_picture || (pk_t3d_format.open_renderer(job, model, &renderer) &&
-                             renderer.draw(job, renderer.model, &view, (pk_pixels){.width = 320, .height = 240, .rgba = PK_NEW(&job->arena, pk_rgba, 320 * 240)})));
+           (!has_picture ||
+            (pk_t3d_format.open_renderer(job, model, &renderer) &&
+             renderer.draw(job, renderer.model, &view,
+                           (pk_pixels){.width = 320,
+                                       .height = 240,
+                                       .rgba = PK_NEW(&job->arena, pk_rgba, 320 * 240)})));
 }
 
 static void a_corrupted_file_is_drawn_or_refused(void **state)
@@ -135,7 +164,8 @@ static void a_corrupted_file_is_drawn_or_refused(void **state)
     pk_job *job = *state;
     build(job, source_path(job, "examples/character.glb"), "--bvh");
     const char *path = scratch_path(job, "ours.t3dm");
-    pk_bytes model = read_file(job, path).bytes, stream = read_file(job, scratch_path(job, "ours.0.sdata")).bytes;
+    pk_bytes model = read_file(job, path).bytes,
+             stream = read_file(job, scratch_path(job, "ours.0.sdata")).bytes;
     int counts[2] = {0};
     for (uint64_t seed = 0; seed < 600; seed++) {
         pk_job attempt = pk_make_job();
@@ -144,7 +174,8 @@ static void a_corrupted_file_is_drawn_or_refused(void **state)
         pk_random random = {seed};
         if (seed >= 540)
             write_scratch(job, "ours.0.sdata", corrupt(&attempt.arena, stream, &random));
-        bool drawn = is_drawn(&attempt, seed < 540 ? corrupt(&attempt.arena, model, &random) : model, seed % 3 == 0);
+        bool drawn = is_drawn(
+            &attempt, seed < 540 ? corrupt(&attempt.arena, model, &random) : model, seed % 3 == 0);
         assert_true(drawn == !attempt.error);
         counts[drawn]++;
         pk_release(&attempt.arena);

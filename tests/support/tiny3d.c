@@ -28,7 +28,8 @@ static void load(void *context, const pk_t3d_part *part)
     collector *state = context;
     for (int i = 0, slot = part->first_slot; i < part->vertex_count; i++, slot++) {
         state->vertices[slot] = state->model->vertices.items[part->first_vertex + i];
-        state->points[slot] = pk_t3d_posed_point(state->pose, part->bone, state->vertices[slot].position);
+        state->points[slot] =
+            pk_t3d_posed_point(state->pose, part->bone, state->vertices[slot].position);
     }
 }
 
@@ -43,7 +44,8 @@ static void add_face(void *context, const uint8_t slots[3])
     PK_PUSH(state->arena, &state->faces, face);
 }
 
-t3d_faces list_t3d_faces(pk_job *job, const pk_t3d_model *model, const pk_t3d_clip *clip, float seconds)
+t3d_faces list_t3d_faces(pk_job *job, const pk_t3d_model *model, const pk_t3d_clip *clip,
+                         float seconds)
 {
     collector state = {&job->arena, model, .pose = pk_t3d_pose(&job->arena, model, clip, seconds)};
     for (uint32_t i = 0; i < model->objects.count; i++) {
@@ -63,7 +65,8 @@ t3d_face nearest_t3d_face(t3d_faces faces, const pk_vec3 points[3], float *dista
         for (int turn = 0; turn < 3; turn++) {
             float largest = 0;
             for (int i = 0; i < 3 && largest < *distance; i++)
-                largest = pk_maxf(largest, pk_length(pk_subtract(face->points[(i + turn) % 3], points[i])));
+                largest = pk_maxf(largest,
+                                  pk_length(pk_subtract(face->points[(i + turn) % 3], points[i])));
             if (largest >= *distance)
                 continue;
             *distance = largest;

@@ -52,7 +52,17 @@ static bool quantise(pk_job *job, const pk_request *request, pk_mesh mesh,
         options.units_per_metre = USUAL_UNITS_PER_METRE;
     pk_scene scene = *request->scene;
     scene.meshes.items = &mesh;
-    return pk_quantise_positions(job, &scene, &options, quantised);
+    uint32_t note_count = job->notes.count;
+    if (!pk_quantise_positions(job, &scene, &options, quantised))
+        return false;
+    if (scene.rig.bones.count) {
+        /* A skin is rounded in its bones' spaces, where other triangles collapse. */
+        job->notes.count = note_count;
+        quantised->triangle_count = mesh.triangle_count;
+        for (uint32_t i = 0; i < mesh.triangle_count; i++)
+            quantised->triangles[i] = i;
+    }
+    return true;
 }
 
 static bool make_model(const pk_t3d_outlet *outlet, pk_t3d_model *model)

@@ -94,7 +94,7 @@ static bool have_same_place(const boned_vertex *a, const boned_vertex *b)
            !memcmp(a->stored.position, b->stored.position, sizeof a->stored.position);
 }
 
-/* Rounding in a bone's space may join two corners that the mesh's own rounding keeps apart. */
+/* Leaves it out if rounding in a bone's space joins two corners. */
 static void add_triangle(packer *state, uint32_t surface, uint32_t triangle, uint32_t first_packed)
 {
     uint32_t *corners = &state->indices[3 * (size_t)state->triangle_count];
@@ -258,6 +258,10 @@ bool pk_t3d_make_objects(pk_job *job, const pk_t3d_source *source, pk_t3d_model 
                         PK_NEW(&scratch, uint32_t, 3 * (size_t)source->quantised->triangle_count)};
     pk_make_srgb_encoder(&state.encoder);
     pack_objects(&state);
+    uint32_t lost_count = source->quantised->triangle_count - state.triangle_count;
+    if (lost_count)
+        pk_note(job, "left out %u triangle%s with no area at %g units per metre", lost_count,
+                lost_count > 1 ? "s" : "", source->quantised->units_per_metre);
     if (state.triangle_count == 0)
         pk_fail(job, "no triangle has an area; use a larger --scale or --size");
     if (!job->error)

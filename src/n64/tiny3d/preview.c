@@ -92,6 +92,10 @@ static void play_model(pk_job *job, void *context, pk_n64_player *player)
     const pk_t3d_bundle *bundle = &state->from->bundle;
     state->player = player;
     state->camera = player->model_view;
+    /* Materials may leave these to the game. */
+    pk_n64_send(&player->output, pk_dp_pipe_sync());
+    pk_n64_send(&player->output, pk_dp_set_prim_color(UINT32_MAX));
+    pk_n64_send(&player->output, pk_dp_set_env_color(UINT32_MAX));
     for (uint32_t i = 0; i < bundle->model.objects.count; i++) {
         const pk_t3d_object *object = &bundle->model.objects.items[i];
         if (i == 0 || object->material != object[-1].material)
