@@ -35,7 +35,7 @@ def files(scratch: Path) -> list[Figure]:
     keys = ["bytes", "sdata_bytes", "vertices_loaded", "parts"]
     rows: list[Row] = []
     figures: list[Figure] = []
-    for name, options in [("dungeon", ["--bvh"]), ("snake", [])]:
+    for name, *options in [["dungeon", "--bvh"], ["snake"]]:
         run(_build(name, scratch, *options))
         ours = read_report(scratch / f"{name}.t3dm")
         theirs = read_report(SHARED / "corpus" / "tiny3d" / f"{name}.t3dm")

@@ -18,11 +18,18 @@ typedef struct strip {
     uint16_t triangles[BUFFER_INDICES];
 } strip;
 
+typedef struct index_buffer {
+    int index_count, triangle_count;
+    uint8_t bytes[2 * BUFFER_INDICES];
+} index_buffer;
+
 typedef struct stripper {
     const pk_planned_triangle *triangles;
     int count;
     uint16_t along[SLOTS][SLOTS]; /* one more than a triangle that has this directed edge, or 0 */
     bool is_taken[MOST_STRIPPED];
+    index_buffer buffers[PK_T3D_STRIP_BUFFERS];
+    uint8_t buffer_of[MOST_STRIPPED]; /* for each triangle, counted from 1 */
 } stripper;
 
 /* -1 if there is none. */
@@ -97,9 +104,26 @@ static void take_sequence(stripper *state, pk_t3d_part *part)
         state->is_taken[triangle_at[slot]] = true;
 }
 
+/* Takes the strip if a buffer has room for it. */
+static void store_strip(stripper *state, const strip *from)
+{
+    for (int i = 0; i < PK_T3D_STRIP_BUFFERS; i++) {
+        index_buffer *buffer = &state->buffers[i];
+        if (buffer->index_count + from->length > BUFFER_INDICES)
+            continue;
+        for (int k = 0; k < from->length; k++, buffer->index_count++)
+            pk_store16(&buffer->bytes[2 * buffer->index_count],
+                       from->slots[k] | (k == 0 && buffer->index_count ? PK_T3D_RESTART : 0));
+        for (int k = 0; k < from->length - 2; k++)
+            state->buffer_of[from->triangles[k]] = (uint8_t)(i + 1);
+        buffer->triangle_count += from->length - 2;
+        mark_strip(state, from, true);
+        return;
+    }
+}
+
 /* Strips start where fewest neighbours are left, so that few triangles end up alone. */
-static void fill_buffers(stripper *state, pk_writer buffers[PK_T3D_STRIP_BUFFERS],
-                         uint8_t *buffer_of)
+static void fill_buffers(stripper *state)
 {
     for (int neighbours = 1; neighbours <= 3; neighbours++) {
         for (int i = 0; i < state->count; i++) {
@@ -110,20 +134,18 @@ static void fill_buffers(stripper *state, pk_writer buffers[PK_T3D_STRIP_BUFFERS
                 grow_strip(state, i, corner, &tried[corner]);
                 best = tried[corner].length > best->length ? &tried[corner] : best;
             }
-            int buffer = 0;
-            while (buffer < PK_T3D_STRIP_BUFFERS &&
-                   (int)buffers[buffer].size / 2 + best->length > BUFFER_INDICES)
-                buffer++;
-            if (best->length == 3 || buffer == PK_T3D_STRIP_BUFFERS)
-                continue;
-            mark_strip(state, best, true);
-            for (int k = 0; k < best->length; k++)
-                pk_put16(&buffers[buffer],
-                         best->slots[k] | (k == 0 && buffers[buffer].size ? PK_T3D_RESTART : 0));
-            for (int k = 0; k < best->length - 2; k++)
-                buffer_of[best->triangles[k]] = (uint8_t)(buffer + 1);
+            if (best->length > 3)
+                store_strip(state, best);
         }
     }
+}
+
+static bool is_single(const stripper *state, int triangle)
+{
+    if (triangle >= state->count || !state->is_taken[triangle])
+        return true;
+    int buffer = state->buffer_of[triangle];
+    return buffer && state->buffers[buffer - 1].triangle_count < FEWEST_IN_BUFFER;
 }
 
 void pk_t3d_arrange_triangles(pk_arena *arena, const pk_planned_triangle *triangles, uint32_t count,
@@ -135,21 +157,23 @@ void pk_t3d_arrange_triangles(pk_arena *arena, const pk_planned_triangle *triang
             state.along[triangles[i].slots[corner]][triangles[i].slots[(corner + 1) % 3]] =
                 (uint16_t)(i + 1);
     take_sequence(&state, part);
+    fill_buffers(&state);
 
-    pk_writer buffers[PK_T3D_STRIP_BUFFERS], singles = {.arena = arena};
-    for (int i = 0; i < PK_T3D_STRIP_BUFFERS; i++)
-        buffers[i] = (pk_writer){.arena = arena};
-    uint8_t buffer_of[MOST_STRIPPED] = {0}; /* counted from 1 */
-    fill_buffers(&state, buffers, buffer_of);
-    int sizes[PK_T3D_STRIP_BUFFERS + 1] = {0};
-    for (int i = 0; i < state.count; i++)
-        sizes[buffer_of[i]]++;
-    for (int i = 0, kept = 0; i < PK_T3D_STRIP_BUFFERS; i++)
-        if (sizes[i + 1] >= FEWEST_IN_BUFFER)
-            part->strips[kept++] = pk_written(&buffers[i]);
-    for (int i = 0; i < (int)count; i++)
-        if (i >= state.count || !state.is_taken[i] ||
-            (buffer_of[i] && sizes[buffer_of[i]] < FEWEST_IN_BUFFER))
-            pk_put_bytes(&singles, triangles[i].slots, 3);
-    part->singles = pk_written(&singles);
+    size_t single_count = count - part->sequence_length;
+    for (int i = 0, kept = 0; i < PK_T3D_STRIP_BUFFERS; i++) {
+        const index_buffer *buffer = &state.buffers[i];
+        if (buffer->triangle_count < FEWEST_IN_BUFFER)
+            continue;
+        size_t size = 2 * (size_t)buffer->index_count;
+        part->strips[kept++] = (pk_bytes){PK_COPY(arena, buffer->bytes, size), size};
+        single_count -= buffer->triangle_count;
+    }
+    uint8_t *singles = PK_NEW(arena, uint8_t, 3 * single_count);
+    part->singles = (pk_bytes){singles, 3 * single_count};
+    for (int i = 0; i < (int)count; i++) {
+        if (is_single(&state, i)) {
+            memcpy(singles, triangles[i].slots, 3);
+            singles += 3;
+        }
+    }
 }
