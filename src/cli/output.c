@@ -1,6 +1,8 @@
 /* The only place where results leave the program. */
 #include "cli/cli.h"
 
+#include "target/c_source.h"
+
 #include <errno.h>
 #include <stdio.h>
 
@@ -40,6 +42,18 @@ static pk_bytes make_rule(pk_job *job, const char *output_path)
     return pk_written(&rule);
 }
 
+/* The user names `player.c` and gets `player.h` too, which may well be a file of their own. */
+static bool is_foreign_header(const pk_job *job, const char *path)
+{
+    pk_job reading = {.arena = pk_scratch(&job->arena)};
+    pk_bytes text;
+    bool is_foreign = pk_has_ending(path, ".h") &&
+                      pk_read_file(&reading, &reading.arena, path, &text) && text.size > 0 &&
+                      !pk_starts_with(text, PK_C_NOTICE);
+    pk_release(&reading.arena);
+    return is_foreign;
+}
+
 static exit_status check_paths(pk_job *job, const pk_file *files, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -48,6 +62,11 @@ static exit_status check_paths(pk_job *job, const pk_file *files, uint32_t count
             if (pk_is_same_file(path, job->files_read.items[k]))
                 return misuse(job, "writing '%s' would destroy an input; choose another name",
                               path);
+        if (i > 0 && is_foreign_header(job, path))
+            return misuse(job,
+                          "the output's header would replace '%s', which polykiln did not write; "
+                          "choose another name, or remove that file",
+                          path);
         for (uint32_t k = 0; k < i; k++)
             if (strcmp(path, files[k].path) == 0 || pk_is_same_file(path, files[k].path))
                 return misuse(job, "two outputs are both '%s'; choose another name", path);

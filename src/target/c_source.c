@@ -188,15 +188,14 @@ void pk_put_c_bytes(pk_writer *out, const char *identifier, pk_bytes bytes, int 
 
 pk_c_files pk_begin_c_files(pk_arena *arena, const char *path, const char *preamble)
 {
-    static const char notice[] = "/* Made by polykiln. Edits are lost at the next build. */\n";
     pk_c_files files = {.path = path,
                         .names = {.arena = arena},
                         .source = {.arena = arena},
                         .header = {.arena = arena}};
     files.prefix = pk_c_identifier(&files.names, pk_path_stem(arena, path));
     files.macro_prefix = pk_c_macro_name(arena, files.prefix);
-    pk_put_text(&files.source, notice);
-    pk_print(&files.header, "%s#ifndef POLYKILN_%s_H\n#define POLYKILN_%s_H\n\n%s\n", notice,
+    pk_put_text(&files.source, PK_C_NOTICE "\n");
+    pk_print(&files.header, PK_C_NOTICE "\n#ifndef POLYKILN_%s_H\n#define POLYKILN_%s_H\n\n%s\n",
              files.macro_prefix, files.macro_prefix, preamble);
     pk_put_text(&files.header, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
     return files;

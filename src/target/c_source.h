@@ -4,6 +4,9 @@
 
 #include "target/target.h"
 
+/* How every file starts. */
+#define PK_C_NOTICE "/* Made by polykiln. Edits are lost at the next build. */"
+
 /* The identifiers that have been given out. Start with `pk_c_names names = {.arena = arena}`. */
 typedef struct pk_c_names {
     pk_arena *arena;

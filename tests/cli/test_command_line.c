@@ -46,13 +46,13 @@ static void a_bad_input_exits_with_1_and_leaves_the_older_output(void **state)
     pk_job *job = *state;
     copy_logo(job, "m.glb");
     run_command(job, "head -c 900 m.glb >cut.glb; : >empty.glb; mkdir d.glb; mkfifo pipe.glb;"
-                     "echo older >m.c; echo older >m.h");
+                     "echo older >m.c");
     static const char *const inputs[] = {"cut.glb", "empty.glb", "d.glb", "pipe.glb", "none.glb"};
     for (size_t i = 0; i < PK_COUNT(inputs); i++)
         assert_refused(job, 1, pk_format(&job->arena, "build %s -t n64 -o m.c", inputs[i]),
                        inputs[i]);
     assert_refused(job, 1, "build m.glb -t n64 -o m.c --depfile nowhere/m.d", "nowhere/m.d");
-    assert_string_equal(run_command(job, "cat m.c m.h").output, "older\nolder\n");
+    assert_string_equal(run_command(job, "cat m.c; ls m.*").output, "older\nm.c\nm.glb\n");
 }
 
 static void an_output_never_replaces_an_input(void **state)
@@ -64,6 +64,17 @@ static void an_output_never_replaces_an_input(void **state)
     assert_refused(job, 2, "build m.glb -t n64 -o m.bin --depfile ./m.glb",
                    "would destroy an input");
     assert_command_succeeded(run_command(job, "cmp m.glb copy"));
+}
+
+static void a_header_replaces_only_one_that_polykiln_wrote(void **state)
+{
+    pk_job *job = *state;
+    copy_logo(job, "m.glb");
+    write_scratch_text(job, "player.h", "void jump(void);\n");
+    assert_refused(job, 2, "build m.glb -t n64 -o player.c", "would replace 'player.h'");
+    assert_string_equal(run_command(job, "cat player.*").output, "void jump(void);\n");
+    for (int run = 0; run < 2; run++)
+        assert_command_succeeded(run_command(job, "polykiln build m.glb -t n64 -o model.c"));
 }
 
 static void a_depfile_lists_what_was_read(void **state)
@@ -138,6 +149,7 @@ int main(void)
         TEST(a_bad_command_line_exits_with_2_and_says_what_to_type),
         TEST(a_bad_input_exits_with_1_and_leaves_the_older_output),
         TEST(an_output_never_replaces_an_input),
+        TEST(a_header_replaces_only_one_that_polykiln_wrote),
         TEST(a_depfile_lists_what_was_read),
         TEST(the_command_line_wins_over_the_settings),
         TEST(settings_override_materials),
