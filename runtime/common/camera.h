@@ -9,6 +9,8 @@ typedef enum pk_show {
     PK_SHOW_WIREFRAME,
     PK_SHOW_OVERDRAW,
     PK_SHOW_BATCHES,
+    PK_SHOW_COLLISION,
+    PK_SHOW_MARKERS,
 } pk_show;
 
 typedef struct pk_view {

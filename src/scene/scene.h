@@ -238,6 +238,10 @@ typedef struct pk_scene {
     pk_rig rig; /* takes the place of the skins and the clips when the scene is lowered */
     /* The bounds that a simplified mesh had before, which still set its scale; else NULL. */
     const pk_bounds *full_bounds;
+    /* Once lowered: the markers and the collision (level/level.h), and what the scale must fit
+     * beside the mesh. Each is NULL if there is none. */
+    const struct pk_level *level;
+    const pk_bounds *collision_bounds;
 } pk_scene;
 
 /* The bounds of a lowered scene's mesh, in the bind pose, and before any simplifying. */

@@ -17,6 +17,7 @@ typedef struct pk_options {
     bool is_static;
     float crease_degrees; /* negative for each format's own rule */
     bool placeholders;
+    bool has_collision, no_markers;
 
     int most_triangles, most_bytes; /* 0 for no limit, as is the next */
     float budget_ms;
