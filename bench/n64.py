@@ -97,6 +97,35 @@ def bones(scratch: Path) -> list[Figure]:
     return [Figure("vertices loaded, animated over `--static`, on the worst model", worst, 1.15)]
 
 
+def microcodes(scratch: Path) -> list[Figure]:
+    """Each microcode with no other option. Figures are over F3DEX2's unless they are counts."""
+    rows: list[Row] = []
+    same_vertices: list[float] = []
+    every_model: list[float] = []
+    for name, model in MODELS.items():
+        reports = {}
+        for microcode in ("f3d", "f3dex2", "f3dex3"):
+            run(_build(model, scratch, "--microcode", microcode))
+            reports[microcode] = read_report(scratch / "model.bin")
+        first, second, third = reports.values()
+        loaded, unique = second["vertices_loaded"], second["unique_vertices"]
+        ratio = third["vertices_loaded"] / loaded
+        every_model.append(ratio)
+        if third["unique_vertices"] == unique:
+            same_vertices.append(ratio)
+        rows.append(
+            [name, loaded, unique / loaded, first["vertices_loaded"] / loaded, ratio]
+            + [third["unique_vertices"] / unique, third["commands"] / second["commands"]]
+            + [third["estimated_frame"]["rsp_ms"] / second["estimated_frame"]["rsp_ms"]]
+        )
+    headings = ["F3DEX2 loaded", "floor", "F3D", "F3DEX3", "its unique", "its commands", "its RSP"]
+    print_table(["model", *headings], rows)
+    return [
+        Figure("F3DEX3's loads, on the worst model", max(every_model), 0.999),
+        Figure("the same where the vertices are the same", max(same_vertices), 1),
+    ]
+
+
 def generated(scratch: Path) -> list[Figure]:
     """Vertices loaded over unique vertices, which no peer can beat."""
     meshes = {
@@ -174,4 +203,4 @@ def scaling(scratch: Path) -> list[Figure]:
     ]
 
 
-SECTIONS: list[Section] = [corpus, bones, generated, speed, scaling]
+SECTIONS: list[Section] = [corpus, bones, microcodes, generated, speed, scaling]

@@ -105,10 +105,10 @@ static uint32_t *write_frame(uint32_t *list)
 
 static void run_task(const uint32_t *list, const uint32_t *end)
 {
-    /* The rice plug-in knows a microcode by the name in its data, and takes one with no name that
-     * is not all zeros for F3DEX2. */
+    /* The rice plug-in knows a microcode by the first name that it finds from its data onwards, and
+     * takes one with no name that is not all zeros for F3DEX2. */
     static _Alignas(8)
-        const char names[3][0x800] = {"", "RSP SW Version: 2.0", "RSP Gfx ucode F3DEX 1.23"};
+        const char names[2][32] = {"RSP SW Version: 2.0", "RSP Gfx ucode F3DEX 1.23"};
     static _Alignas(8) const uint32_t microcode[0x400] = {1};
     enum { GRAPHICS = 1, TYPE = 0, BOOT = 2, CODE = 4, DATA = 6, STACK = 8, LIST = 12 };
     volatile uint32_t *task = word_at(SP_TASK);
@@ -116,7 +116,7 @@ static void run_task(const uint32_t *list, const uint32_t *end)
         task[i] = 0;
     task[TYPE] = GRAPHICS;
     task[BOOT] = task[CODE] = physical(microcode);
-    task[DATA] = physical(names[shot.microcode]);
+    task[DATA] = EITHER(physical(names[shot.microcode - 1]), physical(microcode));
     task[BOOT + 1] = 0xD0;
     task[CODE + 1] = sizeof microcode;
     task[DATA + 1] = 0x800;
