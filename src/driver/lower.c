@@ -6,10 +6,12 @@
 #include "import/model.h"
 #include "import/settings.h"
 #include "import/text.h"
+#include "passes/bake_light.h"
 #include "passes/extrude.h"
 #include "passes/normals.h"
 #include "passes/pose.h"
 #include "passes/rig.h"
+#include "passes/strip_hidden.h"
 
 static void make_normals(pk_job *job, const pk_options *options, pk_scene *scene)
 {
@@ -96,6 +98,16 @@ static void drop_what_is_ignored(const pk_options *options, pk_scene *scene)
     }
 }
 
+/* These need the images, which settle what is see-through. Hidden faces still cast shadows. */
+static bool cast_rays(pk_job *job, const pk_options *options, pk_scene *scene)
+{
+    if (options->bakes_light)
+        pk_bake_light(job, scene);
+    if (options->strips_hidden)
+        pk_strip_hidden(job, scene);
+    return !job->error;
+}
+
 bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
                        const pk_options *options, pk_scene *scene)
 {
@@ -112,6 +124,8 @@ bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
         pk_note(job, "--bevel is left out: it shapes only text and drawings that become meshes");
     if (options->thickness_metres > 0 && !scene->prisms.count)
         pk_note(job, "--thickness is left out: it shapes only text and drawings");
+    if (scene->prisms.count && keeps_prisms && (options->bakes_light || options->strips_hidden))
+        pk_note(job, "--bake-light and --strip-hidden are left out: they work only on meshes");
     if (scene->prisms.count && keeps_prisms)
         return true;
     if (scene->prisms.count && !pk_extrude_prisms(job, options->bevel_metres, scene))
@@ -130,7 +144,8 @@ bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
                 "is meant",
                 scene->clips.count, scene->clips.count > 1 ? "s" : "");
     return pk_lower_meshes(job, &settled, scene) &&
-           pk_load_images(job, source.path, options->placeholders, scene);
+           pk_load_images(job, source.path, options->placeholders, scene) &&
+           cast_rays(job, options, scene);
 }
 
 bool pk_load_scene(pk_job *job, pk_file source, const pk_options *options, pk_scene *scene)

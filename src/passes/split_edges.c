@@ -56,36 +56,48 @@ static pk_mesh begin_mesh(pk_arena *arena, const pk_mesh *mesh, uint32_t halved)
     return out;
 }
 
-static float mean(float a, float b)
+pk_mesh pk_copy_with_room(pk_arena *arena, const pk_mesh *mesh, uint32_t room)
 {
-    return 0.5f * a + 0.5f * b;
+    pk_mesh out = begin_mesh(arena, mesh, room);
+    size_t column_bytes = mesh->triangle_count * sizeof(uint32_t);
+    out.triangle_count = mesh->triangle_count;
+    memcpy(out.indices, mesh->indices, 3 * column_bytes);
+    memcpy(out.materials, mesh->materials, column_bytes);
+    if (mesh->nodes)
+        memcpy(out.nodes, mesh->nodes, column_bytes);
+    return out;
 }
 
-static pk_vec3 middle(pk_vec3 a, pk_vec3 b)
+static float mix(float a, float b, float share)
 {
-    return (pk_vec3){mean(a.x, b.x), mean(a.y, b.y), mean(a.z, b.z)};
+    return (1 - share) * a + share * b;
 }
 
-static uint32_t add_midpoint(pk_mesh *out, uint32_t a, uint32_t b)
+static pk_vec3 mix_vectors(pk_vec3 a, pk_vec3 b, float share)
+{
+    return (pk_vec3){mix(a.x, b.x, share), mix(a.y, b.y, share), mix(a.z, b.z, share)};
+}
+
+uint32_t pk_add_vertex_between(pk_mesh *out, uint32_t a, uint32_t b, float share)
 {
     uint32_t added = out->vertex_count++;
-    out->positions[added] = middle(out->positions[a], out->positions[b]);
+    out->positions[added] = mix_vectors(out->positions[a], out->positions[b], share);
     if (out->normals) {
-        pk_vec3 normal = pk_normalize(middle(out->normals[a], out->normals[b]));
+        pk_vec3 normal = pk_normalize(mix_vectors(out->normals[a], out->normals[b], share));
         out->normals[added] = pk_is_zero(normal) ? out->normals[a] : normal;
     }
     if (out->uvs)
-        out->uvs[added] =
-            (pk_vec2){mean(out->uvs[a].x, out->uvs[b].x), mean(out->uvs[a].y, out->uvs[b].y)};
+        out->uvs[added] = (pk_vec2){mix(out->uvs[a].x, out->uvs[b].x, share),
+                                    mix(out->uvs[a].y, out->uvs[b].y, share)};
     if (out->colors) {
         pk_color from = out->colors[a], to = out->colors[b];
-        out->colors[added] = (pk_color){mean(from.r, to.r), mean(from.g, to.g), mean(from.b, to.b),
-                                        mean(from.a, to.a)};
+        out->colors[added] = (pk_color){mix(from.r, to.r, share), mix(from.g, to.g, share),
+                                        mix(from.b, to.b, share), mix(from.a, to.a, share)};
     }
     size_t per_vertex = out->influences ? out->influences_per_vertex : 0;
     for (size_t i = 0; i < 2 * per_vertex; i++) {
         pk_influence end = out->influences[(i % 2 ? b : a) * per_vertex + i / 2];
-        end.weight /= 2;
+        end.weight *= i % 2 ? share : 1 - share;
         pk_add_influence(out->influences + added * per_vertex, out->influences_per_vertex, end);
     }
     return added;
@@ -139,8 +151,8 @@ pk_mesh pk_split_edges(pk_arena *arena, const pk_mesh *mesh, const bool *is_chos
             if (!is_halved[edges[corner]])
                 continue;
             halved |= 1 << i;
-            points[3 + i] =
-                places[a] < places[b] ? add_midpoint(&out, a, b) : add_midpoint(&out, b, a);
+            points[3 + i] = places[a] < places[b] ? pk_add_vertex_between(&out, a, b, 0.5f)
+                                                  : pk_add_vertex_between(&out, b, a, 0.5f);
         }
         add_parts(&out, mesh, triangle, points, halved);
     }

@@ -12,3 +12,9 @@ static inline uint32_t pk_next_corner(uint32_t corner)
 /* A copy of the mesh in which each edge with `is_chosen[corner]` is halved, and so is every other
  * edge between the same two positions, whatever its material or side of a seam. */
 pk_mesh pk_split_edges(pk_arena *arena, const pk_mesh *mesh, const bool *is_chosen);
+
+/* A copy with room for that many more vertices, and as many more triangles. */
+pk_mesh pk_copy_with_room(pk_arena *arena, const pk_mesh *mesh, uint32_t room);
+
+/* Adds a vertex `share` of the way from `a` to `b` to a mesh that has the room, and returns it. */
+uint32_t pk_add_vertex_between(pk_mesh *out, uint32_t a, uint32_t b, float share);

@@ -192,3 +192,23 @@ pk_scene *random_scene(pk_job *job, uint64_t seed)
         add_random_patch(scene, &random);
     return scene;
 }
+
+void add_box(pk_scene *scene, uint32_t material, pk_bounds box)
+{
+    for (int face = 0; face < 6; face++) {
+        int axis = face / 2, is_high = face % 2;
+        float normal[3] = {0};
+        normal[axis] = is_high ? 1 : -1;
+        uint32_t corners[4];
+        for (int i = 0; i < 4; i++) {
+            int bits = is_high << axis | (i & 1) << (axis + 2 - is_high) % 3 |
+                       (i >> 1) << (axis + 1 + is_high) % 3;
+            pk_vec3 at = {(bits & 1 ? box.max : box.min).x, (bits & 2 ? box.max : box.min).y,
+                          (bits & 4 ? box.max : box.min).z};
+            corners[i] = add_vertex(scene, at, (pk_vec3){normal[0], normal[1], normal[2]},
+                                    (pk_vec2){0}, PK_WHITE);
+        }
+        add_triangle(scene, material, corners[0], corners[1], corners[3]);
+        add_triangle(scene, material, corners[0], corners[3], corners[2]);
+    }
+}

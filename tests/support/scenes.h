@@ -17,6 +17,9 @@ void add_triangle(pk_scene *scene, uint32_t material, uint32_t a, uint32_t b, ui
  * `uv_max` at its bottom right. Returns the first of its four vertices. */
 uint32_t add_square(pk_scene *scene, uint32_t material, float x, pk_vec2 uv_min, pk_vec2 uv_max);
 
+/* Twelve white triangles that face outwards. The last two face +Z. */
+void add_box(pk_scene *scene, uint32_t material, pk_bounds box);
+
 /* A few bumpy patches, smooth or faceted, with holes and repeated faces, in materials that differ
  * in colour, texture, sampling, alpha, lighting and sides. Its UVs may be far from zero and repeat
  * many times, but no one face spans more than four repeats. */

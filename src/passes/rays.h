@@ -1,0 +1,55 @@
+/* Casting rays at a mesh, through a tree that tests four boxes or four triangles at a time. */
+#pragma once
+
+#include "base/random.h"
+#include "scene/scene.h"
+
+/* It never changes once built, so any number of threads may share it. */
+typedef struct pk_ray_tree pk_ray_tree;
+
+/* Which of a material's faces a ray can meet. */
+typedef enum pk_sides { PK_NO_SIDE, PK_FRONT_SIDE, PK_BOTH_SIDES } pk_sides;
+
+/* A ray runs towards an eye or a lamp, and meets the faces that would be drawn from there. */
+typedef struct pk_ray {
+    pk_vec3 origin, direction; /* of length 1 */
+    float length;
+    bool meets_backs; /* it meets one-sided faces from either side */
+} pk_ray;
+
+typedef struct pk_hit {
+    uint32_t triangle;
+    float distance;
+} pk_hit;
+
+/* `sides` has an entry for each of the mesh's materials. */
+const pk_ray_tree *pk_build_ray_tree(pk_arena *arena, const pk_mesh *mesh, const pk_sides *sides);
+
+/* The tree of a lowered scene's faces that nothing shows through. */
+const pk_ray_tree *pk_build_opaque_ray_tree(pk_arena *arena, const pk_scene *scene);
+
+/* Finds hits, in no order of distance, until it has `most`. Returns how many. */
+uint32_t pk_cast_ray(const pk_ray_tree *tree, const pk_ray *ray, pk_hit *hits, uint32_t most);
+
+static inline bool pk_is_blocked(const pk_ray_tree *tree, const pk_ray *ray)
+{
+    return pk_cast_ray(tree, ray, &(pk_hit){0}, 1) != 0;
+}
+
+/* A triangle, for rays to start from. */
+typedef struct pk_face {
+    pk_vec3 corner, edges[2];
+    pk_vec3 normal; /* of length 1, or zero */
+} pk_face;
+
+/* The face that a corner of the mesh belongs to, starting at that corner. */
+pk_face pk_face_at(const pk_mesh *mesh, uint32_t corner);
+
+/* An evenly random point of the face, once that is shrunk to `share` towards its first corner. */
+pk_vec3 pk_random_point(pk_random *random, const pk_face *face, float share);
+
+/* A direction on a unit normal's side, likely in proportion to their cosine. */
+pk_vec3 pk_random_direction(pk_random *random, pk_vec3 normal);
+
+/* How far above its face a ray starts, so that rounding cannot make the face block it. */
+float pk_ray_clearance(const pk_ray_tree *tree);
