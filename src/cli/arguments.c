@@ -160,7 +160,11 @@ void print_command_help(pk_writer *out, const command *chosen)
             const char *letter = field->letter ? pk_format(out->arena, "-%c,", field->letter) : "";
             const char *form =
                 pk_format(out->arena, "--%s %s", field->name, field->values ? field->values : "");
-            pk_print(out, "  %-3s %-28s %s\n", letter, form, field->help);
+            enum { FORM_WIDTH = 28, HELP_COLUMN = 7 + FORM_WIDTH };
+            pk_print(out, "  %-3s %-*s ", letter, FORM_WIDTH, form);
+            if (strlen(form) > FORM_WIDTH)
+                pk_print(out, "\n%*s", HELP_COLUMN, "");
+            pk_print(out, "%s\n", field->help);
         }
     }
     pk_print(out, "\nexamples:\n%s", chosen->examples);

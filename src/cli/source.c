@@ -100,6 +100,18 @@ exit_status compile_input(pk_job *job, const invocation *call, const char *outpu
     return compile_source(job, source, request, artifact);
 }
 
+/* For a file that no probe has recognised. */
+static bool check_is_source(pk_job *job, const char *path)
+{
+    if (pk_has_ending(path, ".bin"))
+        return pk_fail(job, "at offset 0x8: this is not a block that polykiln built, or it is cut off");
+    for (const pk_target *const *target = pk_targets; *target; target++)
+        if (pk_find_form(*target, path))
+            return pk_fail(job, "polykiln writes %s files but does not read them; give the .bin, or the source",
+                           pk_path_ending(path));
+    return true;
+}
+
 exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *compiled)
 {
     pk_file file = {0};
@@ -110,10 +122,8 @@ exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *c
                                  .bytes = file.bytes};
     if (compiled->format)
         return SUCCEEDED;
-    if (!call->options.text && pk_has_ending(file.path, ".bin")) {
-        pk_fail(job, "at offset 0x8: this is not a block that polykiln built, or it is cut off");
+    if (!call->options.text && !check_is_source(job, file.path))
         return BAD_INPUT;
-    }
 
     pk_options options = call->options;
     options.clip_files = false;

@@ -141,6 +141,8 @@ static void info_says_the_same_of_a_block_and_of_its_source(void **state)
     assert_contains(of_block.output, "triangles");
     assert_contains(run_command(job, "polykiln info m.glb -t n64").output, of_block.output);
     assert_refused(job, 1, "build m.bin -t n64 -o again.bin", "compiled already");
+    run_command(job, "polykiln build m.glb -t wii -o m.dff");
+    assert_refused(job, 1, "info m.dff", "give the .bin, or the source");
 }
 
 int main(void)

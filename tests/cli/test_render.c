@@ -1,6 +1,6 @@
 /* The render command: the pictures' sizes and frames, the view's options, and what it refuses. */
 #include "import/image.h"
-#include "support/support.h"
+#include "support/pictures.h"
 
 #include <stb_image.h>
 
@@ -155,9 +155,33 @@ static void what_cannot_be_drawn_is_refused_and_nothing_is_written(void **state)
     assert_string_equal(run_command(job, "ls out.*").output, "");
 }
 
+/* The RDP blends the two sides of an inner edge by their coverage, which a cut-out cannot use. */
+static void an_n64_cut_out_has_no_seams_between_its_triangles(void **state)
+{
+    pk_job *job = *state;
+    pk_rgba green = {0, 255, 0, 255}, hole = {0, 255, 0, 0};
+    write_picture(job, "leaf.png", (pk_pixels){2, 2, (pk_rgba[]){green, green, hole, green}});
+    write_scratch_text(
+        job, "leaf.obj",
+        "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
+    write_scratch_text(job, "leaf.json",
+                       "{\"materials\": {\"*\": {\"texture\": \"leaf.png\", \"color\": "
+                       "\"#FFFFFF\", \"alpha\": \"cutout\", \"lit\": false}}}");
+    pk_pixels picture = render_png(job, "leaf.obj -t n64", "--settings leaf.json");
+    int green_count = 0;
+    for (int i = 0; i < picture.width * picture.height; i++) {
+        pk_rgba pixel = picture.rgba[i];
+        bool is_green = pixel.r < 16 && pixel.g > 240 && pixel.b < 16;
+        assert_true(is_green || pk_pack_rgba(pixel) == pk_pack_rgba(picture.rgba[0]));
+        green_count += is_green;
+    }
+    assert_true(green_count > 5000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(an_n64_cut_out_has_no_seams_between_its_triangles),
         TEST(a_png_has_the_consoles_size_and_the_whole_model),
         TEST(the_view_turns_and_zooms),
         TEST(the_near_part_of_a_drawing_hides_the_far_one),

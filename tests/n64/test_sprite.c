@@ -1,10 +1,8 @@
 /* libdragon's sprites, against files that mksprite wrote. */
-#include "support/support.h"
+#include "support/pictures.h"
 
 #include "base/random.h"
-#include "import/image.h"
 #include "n64/texture/sprite.h"
-#include "texture/png.h"
 
 static const char *const theirs[] = {"fire.rgba16", "fire.i4",         "fire.ia8",       "fire.ci4",
                                      "fire.ci8",    "firemips.rgba16", "metalGrid00.ci4"};
@@ -13,14 +11,6 @@ static pk_bytes their_sprite(pk_job *job, const char *stem)
 {
     const char *name = pk_format(&job->arena, "corpus/tiny3d/%s.sprite", stem);
     return read_file(job, shared_path(job, name)).bytes;
-}
-
-static pk_pixels read_picture(pk_job *job, const char *path)
-{
-    pk_pixels pixels = {0};
-    pk_decode_image(job, path, read_file(job, path).bytes, &pixels);
-    assert_job_succeeded(job);
-    return pixels;
 }
 
 static void writing_what_mksprite_wrote_gives_its_bytes(void **state)
@@ -68,7 +58,7 @@ static void rows_are_padded_to_bytes_and_version_6_counts_the_colours(void **sta
     pk_job *job = *state;
     pk_rgba red = {255, 0, 0, 255}, blue = {0, 0, 255, 255};
     pk_pixels image = {3, 2, (pk_rgba[]){red, red, red, blue, blue, blue}};
-    write_scratch(job, "a.ci4.png", pk_encode_png(job, image));
+    write_picture(job, "a.ci4.png", image);
     assert_command_succeeded(run_command(job, "polykiln texture a.ci4.png --sprite-version 6 -o "
                                               "a.sprite && polykiln texture a.sprite -o b.png"));
     pk_bytes file = read_file(job, scratch_path(job, "a.sprite")).bytes;

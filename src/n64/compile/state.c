@@ -3,8 +3,9 @@
 enum {
     PLAIN_GEOMETRY = PK_G_ZBUFFER | PK_G_SHADING_SMOOTH,
     PLAIN_HIGH_MODES = PK_G_TC_FILT | PK_G_TP_PERSP,
-    /* Coverage would take the place of the alpha that is compared with the cutoff. */
-    CUTOUT_RENDER_MODE = PK_G_RM_AA_ZB_OPA_SURF & ~PK_ALPHA_CVG_SEL,
+    /* Coverage would take the place of the alpha that is compared with the cutoff. Without it the
+     * blender cannot weigh the two sides of an inner edge, so a cut-out is not anti-aliased. */
+    CUTOUT_RENDER_MODE = PK_G_RM_ZB_OPA_SURF & ~PK_ALPHA_CVG_SEL,
 };
 
 /* The inputs that the combiner multiplies together. */
