@@ -22,6 +22,7 @@ include(cmake/Consoles.cmake)
 include(cmake/SuperfxDemo.cmake)
 
 add_subdirectory(src)
+include(cmake/Install.cmake)
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 if(POLYKILN_TESTS)
     enable_testing()

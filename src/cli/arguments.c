@@ -6,7 +6,7 @@
 #define CALL(member) .offset = offsetof(invocation, member)
 
 static const pk_field common_fields[] = {
-    {"target", PK_FIELD_TEXT, CALL(target_name), "CONSOLE", "n64, gamecube, wii or snes",
+    {"target", PK_FIELD_TEXT, CALL(target_name), "n64|gamecube|wii|snes", "the console",
      .letter = 't'},
     {"quiet", PK_FIELD_FLAG, CALL(quiet), NULL, "print no notes", .letter = 'q'},
     {"help", PK_FIELD_FLAG, CALL(help), NULL, "print this", .letter = 'h'},

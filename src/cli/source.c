@@ -104,11 +104,14 @@ exit_status compile_input(pk_job *job, const invocation *call, const char *outpu
 static bool check_is_source(pk_job *job, const char *path)
 {
     if (pk_has_ending(path, ".bin"))
-        return pk_fail(job, "at offset 0x8: this is not a block that polykiln built, or it is cut off");
+        return pk_fail(job,
+                       "at offset 0x8: this is not a block that polykiln built, or it is cut off");
     for (const pk_target *const *target = pk_targets; *target; target++)
         if (pk_find_form(*target, path))
-            return pk_fail(job, "polykiln writes %s files but does not read them; give the .bin, or the source",
-                           pk_path_ending(path));
+            return pk_fail(
+                job,
+                "polykiln writes %s files but does not read them; give the .bin, or the source",
+                pk_path_ending(path));
     return true;
 }
 
