@@ -73,13 +73,13 @@ static pk_pixels check_demo(pk_job *job, const char *model, const char *options)
 
 static void the_rom_shows_the_preview_and_turns(void **state)
 {
-    check_demo(*state, source_path(*state, "examples/vehicle.glb"), "");
+    check_demo(*state, source_path(*state, "examples/vehicle.glb"), "--microcode f3d");
 }
 
 static void clipped_and_flat_triangles_are_the_same_on_the_console(void **state)
 {
     check_demo(*state, source_path(*state, "examples/logo.glb"),
-               "--share-flat --fog --segment 6 --zoom 7 --yaw 200 --pitch -35");
+               "--microcode f3dex3 --share-flat --fog --segment 6 --zoom 7 --yaw 200 --pitch -35");
 }
 
 /* The fewest pixels by which a frame differs from a preview of any of the first few fields. */
