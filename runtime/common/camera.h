@@ -21,6 +21,9 @@ typedef struct pk_view {
     bool video_filter;  /* N64 previews: as the picture leaves the video interface */
     int clip;           /* an index; the rest pose is shown if there is no such clip */
     float time_seconds; /* past the clip's end it loops */
+    /* For previews, what a game would change: one for each of the model's, or NULL for nothing. */
+    const struct pk_live_material *live_materials;
+    const bool *hidden_parts;
 } pk_view;
 
 enum { PK_NO_CLIP = -1 };

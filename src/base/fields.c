@@ -80,6 +80,7 @@ static bool refuse(pk_job *job, const char *label, const pk_field *field)
         [PK_FIELD_COLOR] = "a colour: \"#RRGGBB\", \"#RRGGBBAA\", or 3 or 4 numbers from 0 to 1",
         [PK_FIELD_VECTOR] = "a list of 3 numbers",
         [PK_FIELD_TREE] = "a list or an object",
+        [PK_FIELD_TEXTS] = "text, or a list of texts",
     };
     return pk_fail(job, "%s takes %s", label,
                    field->kind == PK_FIELD_CHOICE ? field->values : wanted[field->kind]);
@@ -103,6 +104,9 @@ bool pk_set_field(pk_job *job, const char *label, const pk_field *field, const c
         return set_choice(job, label, field, text, member);
     case PK_FIELD_TEXT:
         *(const char **)member = text;
+        return true;
+    case PK_FIELD_TEXTS:
+        PK_PUSH(&job->arena, (pk_texts *)member, text);
         return true;
     case PK_FIELD_COLOR:
         return set_hex_color(text, member) || refuse(job, label, field);
@@ -130,6 +134,17 @@ static int read_numbers(const pk_tree *list, double low, double high, float numb
     return list->kind == PK_TREE_LIST ? count : 0;
 }
 
+static bool add_texts(pk_job *job, const char *label, const pk_field *field, const pk_tree *list,
+                      void *record)
+{
+    for (const pk_tree *item = list->first; item; item = item->next) {
+        if (item->kind != PK_TREE_TEXT)
+            return refuse(job, label, field);
+        pk_set_field(job, label, field, item->text, record);
+    }
+    return true;
+}
+
 bool pk_set_field_from_tree(pk_job *job, const char *label, const pk_field *field,
                             const pk_tree *value, void *record)
 {
@@ -140,6 +155,8 @@ bool pk_set_field_from_tree(pk_job *job, const char *label, const pk_field *fiel
         return set_number(job, label, field, is_number(value) ? value->number : NAN, member);
     if (kind != PK_FIELD_FLAG && value->kind == PK_TREE_TEXT)
         return pk_set_field(job, label, field, value->text, record);
+    if (kind == PK_FIELD_TEXTS && value->kind == PK_TREE_LIST)
+        return add_texts(job, label, field, value, record);
     if (kind == PK_FIELD_FLAG && value->kind == PK_TREE_BOOLEAN)
         *(bool *)member = value->number != 0;
     else if (kind == PK_FIELD_COLOR && read_numbers(value, 0, 1, numbers) >= 3)
@@ -169,4 +186,16 @@ bool pk_set_fields_from_tree(pk_job *job, const char *label, const pk_field *tab
             return false;
     }
     return true;
+}
+
+bool pk_mark_matches(pk_job *job, const char *label, const char *kind, const char *pattern,
+                     const char *const *names, uint32_t count, bool *is_matched)
+{
+    bool has_match = false;
+    for (uint32_t i = 0; i < count; i++)
+        if (pk_matches_pattern(pattern, names[i]))
+            has_match = is_matched[i] = true;
+    return has_match ||
+           pk_fail(job, "%s: no %s is named '%s'; %s", label, kind, pattern,
+                   count ? pk_suggest(&job->arena, pattern, names, count) : "the model has none");
 }

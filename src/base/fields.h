@@ -15,7 +15,10 @@ typedef enum pk_field_kind {
     PK_FIELD_COLOR,   /* pk_color: "#RRGGBB[AA]" in sRGB, or a list of linear numbers */
     PK_FIELD_VECTOR,  /* pk_vec3: a list of three numbers */
     PK_FIELD_TREE,    /* const pk_tree *: any value of the settings, for another to read */
+    PK_FIELD_TEXTS,   /* pk_texts: each use adds to it, and the settings may give a list */
 } pk_field_kind;
+
+typedef PK_LIST(const char *) pk_texts;
 
 typedef struct pk_field {
     const char *name; /* words joined by '-'; '_' is taken for it too */
@@ -43,3 +46,8 @@ bool pk_set_field_from_tree(pk_job *job, const char *label, const pk_field *fiel
 /* The same for each key of an object, all of which must be in the table. */
 bool pk_set_fields_from_tree(pk_job *job, const char *label, const pk_field *table,
                              const pk_tree *object, void *record);
+
+/* Sets `is_matched` for each name that a pattern matches. If there is none, it fails with `label`
+ * and the nearest names. `kind` is what they name. */
+bool pk_mark_matches(pk_job *job, const char *label, const char *kind, const char *pattern,
+                     const char *const *names, uint32_t count, bool *is_matched);

@@ -19,6 +19,19 @@ static const pk_tree *describe(pk_job *job, const compiled_input *compiled)
     return report;
 }
 
+/* For people, a node's depth is an indent. */
+static void indent_nodes(const pk_tree *report)
+{
+    const int deepest = 32;
+    const pk_tree *nodes = pk_find_child(pk_find_child(report, "choices"), "nodes");
+    for (const pk_tree *row = nodes ? nodes->first : NULL; row; row = row->next) {
+        pk_tree *name = row->first, *depth = name->next;
+        name->text =
+            pk_format(row->arena, "%*s%s", 2 * pk_min((int)depth->number, deepest), "", name->text);
+        name->next = depth->next;
+    }
+}
+
 static exit_status write_text(pk_job *job, const invocation *call, bool json, pk_writer *out)
 {
     const info_options *own = call->own;
@@ -34,6 +47,8 @@ static exit_status write_text(pk_job *job, const invocation *call, bool json, pk
     const pk_tree *report = describe(job, &compiled);
     if (!report)
         return BAD_INPUT;
+    if (!json)
+        indent_nodes(report);
     (json ? pk_print_json : pk_print_tree)(out, report);
     return SUCCEEDED;
 }

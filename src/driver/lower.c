@@ -7,6 +7,7 @@
 #include "import/settings.h"
 #include "import/text.h"
 #include "passes/bake_light.h"
+#include "passes/choose_nodes.h"
 #include "passes/extrude.h"
 #include "passes/normals.h"
 #include "passes/pose.h"
@@ -116,7 +117,8 @@ bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
     job->subject = source.path;
     bool imported = options->text ? import_text(job, source, options, keeps_prisms, scene)
                                   : pk_import_model(job, source, scene);
-    if (!imported || !pk_apply_settings(job, options, scene))
+    if (!imported || !pk_apply_settings(job, options, scene) ||
+        !pk_choose_nodes(job, options, scene))
         return false;
     drop_what_is_ignored(options, scene);
     set_depths(options, scene);

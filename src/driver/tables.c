@@ -10,6 +10,7 @@
 #include "n64/texture/output.h"
 #include "n64/texture/sprite.h"
 #include "n64/tiny3d/report.h"
+#include "passes/choose_nodes.h"
 #include "superfx/format/letter_format.h"
 #include "superfx/format/model_format.h"
 #include "superfx/target.h"
@@ -77,6 +78,7 @@ bool pk_build(pk_job *job, const pk_request *request, pk_artifact *artifact)
     if (!pk_choose_clip(job, &clips, options.clip, &options.view) ||
         !pk_find_form(request->target, path)->build(job, &settled, artifact))
         return false;
+    pk_describe_nodes(request->scene, artifact->choices);
     if (scene.rig.has_clip_files)
         pk_add_clip_files(&job->arena, &scene.rig, path, artifact);
     return true;

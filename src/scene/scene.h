@@ -55,6 +55,12 @@ typedef struct pk_material {
     pk_color specular, emission; /* black for none; their alpha is unused */
     float shininess;             /* a Blinn-Phong exponent */
 
+    /* A live material is one that the game scrolls or recolours. Lowering numbers those in use from
+     * 1, and moves what the game can replace of `color` to `live_color`. */
+    bool scrolls, recolors;
+    uint32_t live_number;
+    pk_rgba live_color;
+
     const char *texture_format; /* a console's name for it, or NULL to have it chosen */
     int texture_loads;          /* replaces --texture-loads if not 0 */
     const pk_tree *tev_stages;  /* for GX, in place of those that the rest implies; or NULL */

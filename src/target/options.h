@@ -23,6 +23,9 @@ typedef struct pk_options {
     float budget_ms;
     bool bakes_light, strips_hidden, no_zbuffer;
 
+    pk_texts only, exclude; /* patterns for nodes */
+    bool has_parts;
+
     const char *clips, *bones; /* patterns that commas divide, or NULL */
     float clip_error_percent;
     bool clip_files;
@@ -39,6 +42,7 @@ typedef struct pk_options {
     int segment;
     int most_blends;       /* of bones, that vertices share */
     int bone_segment;      /* 0 for the one after `segment` */
+    int live_segment;      /* 0 for the next that is free */
     int sprite_version;    /* a PK_SPRITE_VERSION */
     const char *ipl3_path; /* NULL for our own boot block */
     const char *pointers;  /* for an asar patch, as in "0,1,2"; NULL for each character's own */
