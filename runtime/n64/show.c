@@ -1,6 +1,7 @@
 #include "show.h"
 
 #include "../common/polykiln_maths.h"
+#include "polykiln_n64_orders.h"
 
 #include <stddef.h>
 
@@ -118,7 +119,8 @@ static void store_list(pk_n64_frame *frame, const pk_n64_dialect *dialect,
         pk_sp_segment(dialect, segment, addresses->block),
         bones ? pk_sp_segment(dialect, bones->segment, bones->address)
               : pk_sp_segment(dialect, 0, 0),
-        pk_sp_display_list(dialect, pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : 0)),
+        pk_sp_display_list(dialect,
+                           pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : addresses->order)),
         pk_sp_end_display_list(dialect),
     };
     _Static_assert(sizeof list <= sizeof frame->list, "the list must fit the frame");
@@ -142,4 +144,13 @@ void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
     store_camera(frame, camera, bones);
     store_lights(frame);
     store_list(frame, dialect, addresses, segment, bones);
+}
+
+uint32_t pk_n64_order_for_camera(const void *block, const pk_camera *camera)
+{
+    float eye[3] = {0};
+    for (int row = 0; row < 3; row++)
+        for (int axis = 0; axis < 3; axis++)
+            eye[axis] -= camera->model_view[row][axis] * camera->model_view[row][3];
+    return pk_n64_order_for_eye(block, eye);
 }

@@ -23,6 +23,7 @@ typedef struct pk_n64_frame {
 /* Physical addresses. */
 typedef struct pk_n64_addresses {
     uint32_t frame, color_image, depth_image, block;
+    uint32_t order; /* no address, but the offset in the block of a still model's list */
 } pk_n64_addresses;
 
 /* A model's pose, and where its matrices go. */
@@ -39,6 +40,9 @@ typedef struct pk_n64_bones {
 void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
                         const pk_n64_addresses *addresses, uint32_t segment,
                         const pk_camera *camera, const pk_n64_bones *bones);
+
+/* The draw order that suits a camera in the block's units, or 0. */
+uint32_t pk_n64_order_for_camera(const void *block, const pk_camera *camera);
 
 /* More commands than that list runs with a valid block of this size. */
 static inline uint32_t pk_n64_most_commands(uint32_t block_bytes)

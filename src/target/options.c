@@ -46,6 +46,8 @@ const pk_field pk_option_fields[] = {
      "put light and shadow into vertex colours"},
     {"strip-hidden", PK_FIELD_FLAG, OPTION(strips_hidden), NULL,
      "drop faces that cannot be seen from outside"},
+    {"no-zbuffer", PK_FIELD_FLAG, OPTION(no_zbuffer), NULL,
+     "N64: draw in orders that the view picks, with no depth"},
     {"share-flat", PK_FIELD_FLAG, OPTION(share_flat), NULL,
      "N64: fewer loads on facets; wrong in high-level emulators"},
     {"texture-loads", PK_FIELD_INTEGER, OPTION(texture_loads), "N",

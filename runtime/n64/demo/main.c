@@ -50,7 +50,8 @@ static void draw_model(pk_console *console, const pk_exhibit *exhibit, const pk_
     pk_aim_camera(&camera, bounds_min, bounds_max, view);
     pk_n64_frame frame;
     pk_n64_addresses addresses = {pk_physical(&frame), console->color_image, console->depth_image,
-                                  pk_physical(PK_CONSOLE_FREE_MEMORY)};
+                                  pk_physical(PK_CONSOLE_FREE_MEMORY),
+                                  pk_n64_order_for_camera(PK_CONSOLE_FREE_MEMORY, &camera)};
     pk_n64_write_frame(&frame, console->player.dialect, &addresses, pk_read32(exhibit->segment),
                        &camera, bones);
     if (!pk_n64_play(&console->player, addresses.frame,

@@ -1,6 +1,7 @@
 #include "n64/compile/compile.h"
 
 #include "n64/compile/encode.h"
+#include "n64/compile/painting.h"
 #include "n64/compile/share_flat.h"
 #include "n64/compile/textures.h"
 #include "n64/compile/vertices.h"
@@ -150,6 +151,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
                           .rig = &scene->rig};
     pk_n64_texel_coordinates placed;
     if (!choose_segments(job, options, &model) ||
+        (options->no_zbuffer && !pk_n64_prepare_painting(job, scene, fitted)) ||
         !pk_n64_place_texels(job, fitted, PK_N64_MOST_TRIANGLES, &placed))
         return false;
 
@@ -166,7 +168,9 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     const pk_n64_draw *draws = pk_n64_order_surfaces(&job->arena, fitted);
     pk_n64_geometry geometry = pk_n64_weld_vertices(&job->arena, fitted, draws, &placed, &quantised,
                                                     model.skinning.matrices);
-    if (!check_counts(job, &geometry.mesh, options))
+    if (options->no_zbuffer)
+        model.orders = pk_n64_paint(job, &geometry, model.bounds, choices);
+    if (job->error || !check_counts(job, &geometry.mesh, options))
         return false;
 
     plan_batches(job, &geometry, options, &model, choices);

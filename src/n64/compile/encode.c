@@ -104,14 +104,19 @@ static void put_batch(encoder *state, const pk_batch *batch)
                          batch->triangle_count, is_flat);
 }
 
+static pk_n64_list_writer begin_list(encoder *state)
+{
+    return (pk_n64_list_writer){.out = &state->out,
+                                .dialect = state->dialect,
+                                .textures = state->model->fitted->textures.items,
+                                .places = state->places};
+}
+
 /* Writes the opaque or the translucent list, and returns its offset, or 0 if it has nothing. */
 static uint32_t put_list(encoder *state, bool translucent)
 {
     const pk_n64_model *model = state->model;
-    pk_n64_list_writer list = {.out = &state->out,
-                               .dialect = state->dialect,
-                               .textures = model->fitted->textures.items,
-                               .places = state->places};
+    pk_n64_list_writer list = begin_list(state);
     uint32_t offset = (uint32_t)state->out.size, group = PK_NONE;
     state->bone = PK_NONE;
     for (uint32_t i = 0; i < model->plan.batches.count; i++) {
@@ -132,6 +137,63 @@ static uint32_t put_list(encoder *state, bool translucent)
         pk_put_gfx(&state->out, pk_sp_pop_matrices(state->dialect, 1));
     pk_n64_end_list(&list);
     return offset;
+}
+
+/* A list of loads and triangles that orders call, having set its state. */
+typedef struct cluster_part {
+    uint32_t group, address;
+} cluster_part;
+
+/* A cluster is one part, unless sharing flat faces has divided its group. */
+static pk_groups put_clusters(encoder *state, cluster_part *parts)
+{
+    const pk_n64_model *model = state->model;
+    const pk_batch *batch = model->plan.batches.items, *end = batch + model->plan.batches.count;
+    uint32_t count = 0, *clusters = PK_NEW(state->out.arena, uint32_t, end - batch);
+    for (; batch < end; count++) {
+        parts[count] = (cluster_part){batch->group, next_address(state)};
+        clusters[count] = model->draws[batch->group].cluster;
+        begin_run(state, model->draws[batch->group].surface);
+        for (; batch < end && batch->group == parts[count].group; batch++)
+            put_batch(state, batch);
+        pk_put_gfx(&state->out, pk_sp_end_display_list(state->dialect));
+    }
+    return pk_group_by(state->out.arena, clusters, count, model->orders[PK_ANY_VIEW].count);
+}
+
+static uint32_t put_order(encoder *state, pk_draw_order order, const cluster_part *parts,
+                          pk_groups by_cluster)
+{
+    pk_n64_list_writer list = begin_list(state);
+    uint32_t offset = (uint32_t)state->out.size;
+    for (const uint32_t *cluster = order.clusters; cluster < order.clusters + order.count;
+         cluster++)
+        for (uint32_t i = by_cluster.first[*cluster]; i < by_cluster.first[*cluster + 1]; i++) {
+            cluster_part part = parts[by_cluster.members[i]];
+            pk_n64_set_state(&list, &state->model->draws[part.group].state);
+            pk_put_gfx(&state->out, pk_sp_display_list(state->dialect, part.address));
+        }
+    pk_n64_end_list(&list);
+    return offset;
+}
+
+/* Cells with the same order share its list. Translucent faces have their turn among the others. */
+static void put_orders(encoder *state)
+{
+    const pk_draw_order *orders = state->model->orders;
+    cluster_part *parts = PK_NEW(state->out.arena, cluster_part, state->model->plan.batches.count);
+    pk_groups by_cluster = put_clusters(state, parts);
+    uint32_t *offsets = PK_NEW(state->out.arena, uint32_t, PK_ORDER_COUNT);
+    for (int i = PK_ANY_VIEW; i >= 0; i--) {
+        int same = PK_ANY_VIEW;
+        while (orders[same].count != orders[i].count ||
+               memcmp(orders[same].clusters, orders[i].clusters,
+                      orders[i].count * sizeof(uint32_t)) != 0)
+            same--;
+        offsets[i] = same > i ? offsets[same] : put_order(state, orders[i], parts, by_cluster);
+    }
+    state->table.opaque_list = offsets[PK_ANY_VIEW];
+    state->table.view_lists = offsets;
 }
 
 /* Vertices are stored in the rest pose, so the lists without their matrix commands draw that. */
@@ -182,7 +244,10 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
     pk_end_section(&state.out, &header);
 
     pk_begin_section(&state.out, &header, PK_N64_COMMANDS, PK_DMA_ALIGNMENT);
-    put_lists(&state);
+    if (model->orders)
+        put_orders(&state);
+    else
+        put_lists(&state);
     pk_end_section(&state.out, &header);
 
     if (state.table.bone_count)

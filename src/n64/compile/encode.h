@@ -3,6 +3,7 @@
 
 #include "animation/weights.h"
 #include "n64/compile/order.h"
+#include "passes/paint.h"
 
 typedef struct pk_n64_model {
     pk_microcode microcode;
@@ -10,7 +11,8 @@ typedef struct pk_n64_model {
     const pk_n64_surfaces *fitted;
     const pk_n64_vertex *vertices;
     pk_batch_plan plan;
-    const pk_n64_draw *draws; /* for each group of the plan; the translucent ones come last */
+    const pk_n64_draw *draws;    /* for each group of the plan; the translucent ones come last */
+    const pk_draw_order *orders; /* of the draws' clusters; NULL if the model uses the z-buffer */
     const pk_rig *rig;
     pk_skinning skinning;
     uint32_t segment, bone_segment;

@@ -7,6 +7,7 @@
 typedef struct pk_n64_draw {
     uint32_t surface;
     pk_n64_draw_state state;
+    uint32_t cluster; /* in a model with no z-buffer */
 } pk_n64_draw;
 
 /* Merges equal textures, and gives a draw for each surface, in the order that changes state least.

@@ -231,7 +231,8 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
                       .dialect = pk_n64_dialect_of(&block->table),
                       .visitor = visitor ? *visitor : (pk_n64_visitor){0},
                       .next_offset = entry,
-                      .is_posed = entry >= PK_N64_DRAW_POSED};
+                      .is_posed =
+                          entry >= PK_N64_DRAW_POSED && entry < pk_n64_header_bytes(&block->table)};
     uint32_t end = block->commands.offset + block->commands.size_bytes;
     uint32_t limit =
         block->commands.size_bytes / PK_GFX_BYTES * COMMANDS_PER_STORED_COMMAND + SPARE_COMMANDS;
@@ -257,6 +258,14 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
     return true;
 }
 
+bool pk_n64_decode_orders(pk_job *job, const pk_n64_block *block, const pk_n64_visitor *visitor)
+{
+    for (int cell = 0; block->table.view_lists && cell < PK_VIEW_CELL_COUNT; cell++)
+        if (!pk_n64_decode(job, block, block->table.view_lists[cell], visitor))
+            return false;
+    return true;
+}
+
 bool pk_n64_validate(pk_job *job, pk_bytes bytes, pk_n64_block *block)
 {
     /* The opaque list starts the whole, so only its matrix stack needs a walk of its own. */
@@ -269,5 +278,5 @@ bool pk_n64_validate(pk_job *job, pk_bytes bytes, pk_n64_block *block)
         if (entries[i] < pk_n64_header_bytes(&block->table) &&
             !pk_n64_decode(job, block, entries[i], NULL))
             return false;
-    return true;
+    return pk_n64_decode_orders(job, block, NULL);
 }

@@ -81,6 +81,12 @@ static int list_fixed_commands(const pk_n64_table *table, fixed_command *command
 
 pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n64_table *table)
 {
+    if (table->view_lists) {
+        pk_begin_section(out, header, PK_N64_ORDERS, PK_DMA_ALIGNMENT);
+        for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++)
+            pk_put32(out, table->view_lists[cell]);
+        pk_end_section(out, header);
+    }
     pk_begin_section(out, header, PK_N64_TABLE, PK_DMA_ALIGNMENT);
     put_table(out, table);
     pk_end_section(out, header);
@@ -212,6 +218,25 @@ static bool read_table(pk_job *job, pk_section section, pk_n64_block *block)
            (!table->bone_count || read_posed_lists(job, &in, block));
 }
 
+static bool read_view_lists(pk_job *job, pk_n64_block *block)
+{
+    const pk_section *section = pk_find_section(&block->header, PK_N64_ORDERS);
+    if (!section)
+        return true;
+    uint32_t *lists = PK_NEW(&job->arena, uint32_t, PK_VIEW_CELL_COUNT);
+    if (section->size_bytes != PK_VIEW_CELL_COUNT * sizeof *lists)
+        return pk_fail(job, "at offset 0x%X: section %s does not have %d offsets", section->offset,
+                       section->tag, PK_VIEW_CELL_COUNT);
+    for (uint32_t cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {
+        uint32_t at = section->offset + cell * (uint32_t)sizeof *lists;
+        lists[cell] = pk_load32(block->bytes.data + at);
+        if (!is_command(block, lists[cell]))
+            return pk_fail(job, "at offset 0x%X: a draw order does not start at a command", at);
+    }
+    block->table.view_lists = lists;
+    return true;
+}
+
 static bool check_entry_points(pk_job *job, const pk_n64_block *block)
 {
     fixed_command commands[MOST_FIXED_COMMANDS];
@@ -252,7 +277,7 @@ bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
            find_section(job, header, PK_N64_COMMANDS, PK_GFX_BYTES, &block->commands) &&
            find_section(job, header, PK_N64_VERTICES, PK_VERTEX_BYTES, &block->vertices) &&
            find_section(job, header, PK_N64_TABLE, 1, &table) && read_table(job, table, block) &&
-           check_entry_points(job, block);
+           read_view_lists(job, block) && check_entry_points(job, block);
 }
 
 pk_n64_span pk_n64_find_span(const pk_n64_table *table, uint32_t offset)

@@ -11,6 +11,7 @@
 #include "animation/sections.h"
 #include "runtime/n64/gbi.h"
 #include "runtime/n64/polykiln_n64.h"
+#include "runtime/n64/polykiln_n64_orders.h"
 #include "target/block.h"
 
 #define PK_N64_VERTICES "VRTX"
@@ -51,6 +52,7 @@ typedef struct pk_n64_table {
     uint32_t opaque_list, translucent_list;
     /* All 0 without bones. The posed lists are the same two, with their matrix commands. */
     uint32_t bone_count, bone_segment, posed_opaque_list, posed_translucent_list;
+    const uint32_t *view_lists; /* with no z-buffer, a list for each view cell; else NULL */
     PK_LIST(const char *) material_names;
     PK_LIST(pk_n64_run) runs; /* by rising offset */
 } pk_n64_table;

@@ -26,7 +26,8 @@ bool pk_n64_make_listing(pk_job *job, pk_bytes bytes, pk_n64_listing *listing)
         if (!pk_n64_decode(job, block, PK_N64_DRAW_POSED, &visitor))
             return false;
     }
-    return pk_n64_decode(job, block, PK_N64_DRAW_ALL, &visitor);
+    return pk_n64_decode(job, block, PK_N64_DRAW_ALL, &visitor) &&
+           pk_n64_decode_orders(job, block, &visitor);
 }
 
 bool pk_n64_next_line(const pk_n64_listing *listing, pk_n64_line *line)
@@ -81,6 +82,9 @@ static const char *find_heading(const pk_n64_table *table, uint32_t offset)
         return "opaque list";
     if (offset == table->translucent_list)
         return "translucent list";
+    for (int cell = 0; table->view_lists && cell < PK_VIEW_CELL_COUNT; cell++)
+        if (offset == table->view_lists[cell])
+            return "draw order";
     return table->bone_count ? find_posed_heading(table, offset) : NULL;
 }
 

@@ -20,7 +20,7 @@ typedef struct source_writer {
     pk_n64_listing listing;
     const pk_n64_dialect *dialect;
     pk_c_files files;
-    const char *vertices, *texels;
+    const char *vertices, *texels, *orders;
     entry_names at_rest, posed;
     PK_LIST(list_array) arrays;
 } source_writer;
@@ -138,6 +138,11 @@ static void write_header(source_writer *writer)
         pk_declare_c_animation(&writer->files, &writer->listing.block.animation);
         pk_declare_c_animation_block(&writer->files, &writer->listing.block.animation);
     }
+    if (table->view_lists)
+        pk_print(&writer->files.header,
+                 "\n/* For each pk_view_cell, a list that draws rightly from there. */\n"
+                 "extern const Gfx *const %s[%d];\n",
+                 writer->orders, PK_VIEW_CELL_COUNT);
     pk_end_c_header(&writer->files);
 }
 
@@ -262,6 +267,21 @@ static void write_entry_points(source_writer *writer)
                       is_run[PK_N64_DRAW_POSED / PK_GFX_BYTES + 1] ? 2 : 1);
 }
 
+static void write_orders(source_writer *writer)
+{
+    const uint32_t *lists = writer->listing.block.table.view_lists;
+    if (!lists)
+        return;
+    pk_writer *out = &writer->files.source;
+    pk_print(out, "\nconst Gfx *const %s[%d] = {\n", writer->orders, PK_VIEW_CELL_COUNT);
+    for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {
+        put_constant(out, "    ");
+        print_pointer(writer, out, lists[cell]);
+        put_constant(out, ",\n");
+    }
+    pk_put_text(out, "};\n");
+}
+
 bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artifact *artifact)
 {
     source_writer writer = {0};
@@ -271,6 +291,7 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     writer.files = pk_begin_c_files(&job->arena, path, make_preamble(&job->arena, writer.dialect));
     writer.vertices = make_name(&writer, "vertices");
     writer.texels = make_name(&writer, "texels");
+    writer.orders = make_name(&writer, "orders");
     writer.at_rest = name_entry_points(&writer, "");
     writer.posed = name_entry_points(&writer, "posed_");
     find_arrays(&job->arena, &writer);
@@ -281,6 +302,7 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     write_data(&writer);
     write_arrays(&writer);
     write_entry_points(&writer);
+    write_orders(&writer);
     pk_define_c_animation_block(&writer.files, &writer.listing.block.animation);
     pk_add_c_files(&job->arena, &writer.files, artifact);
     return true;

@@ -28,8 +28,10 @@ void pk_n64_count_into(pk_n64_recording *recording, pk_rdp_counts *counts)
 bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
                    const pk_view *view, pk_n64_recording *recording)
 {
-    static const pk_n64_addresses addresses = {PK_PREVIEW_FRAME, PK_PREVIEW_COLOR, PK_PREVIEW_DEPTH,
-                                               PK_PREVIEW_BLOCK};
+    pk_n64_addresses addresses = {PK_PREVIEW_FRAME, PK_PREVIEW_COLOR, PK_PREVIEW_DEPTH,
+                                  PK_PREVIEW_BLOCK};
+    if (block->table.view_lists)
+        addresses.order = pk_n64_order_for_camera(block->bytes.data, camera);
     uint32_t block_bytes = block->header.size_bytes;
     uint32_t bone_bytes = block->table.bone_count * PK_MATRIX_BYTES;
     if (block_bytes + bone_bytes > PK_SEGMENT_BYTES - PK_PREVIEW_BLOCK - PK_DMA_ALIGNMENT)

@@ -1,0 +1,112 @@
+#include "n64/compile/painting.h"
+
+#include "passes/cut_crossings.h"
+
+/* In the RSP's cycles. A cluster takes a call, an end and a load, often a colour, and memory in
+ * every order. */
+enum { CLUSTER_CYCLES = 160, VERTEX_CYCLES = 44, CULLED_TRIANGLE_CYCLES = 46 };
+
+static const float wrong_share_worth_a_note = 0.0025f;
+
+bool pk_n64_prepare_painting(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted)
+{
+    uint32_t count = fitted->mesh.triangle_count;
+    if (scene->rig.bones.count)
+        return pk_fail(job, "--no-zbuffer needs a rigid model, as no stored order suits every "
+                            "pose; add --static, or keep the z-buffer");
+    if (count > PK_MOST_PAINTED_TRIANGLES)
+        return pk_fail(job,
+                       "--no-zbuffer orders at most %d triangles, and the model has %u; use fewer, "
+                       "or keep the z-buffer",
+                       PK_MOST_PAINTED_TRIANGLES, count);
+    fitted->mesh = pk_cut_crossings(&job->arena, &fitted->mesh, count + 256);
+    return true;
+}
+
+/* Each group is a material. */
+static pk_paint_request make_request(pk_arena *arena, const pk_n64_geometry *geometry,
+                                     pk_bounds bounds)
+{
+    const pk_indexed_mesh *from = &geometry->mesh;
+    pk_mesh mesh = {.vertex_count = from->vertex_count,
+                    .triangle_count = from->triangle_count,
+                    .positions = PK_NEW(arena, pk_vec3, from->vertex_count),
+                    .indices = PK_COPY(arena, from->indices, 3 * (size_t)from->triangle_count),
+                    .materials = PK_NEW(arena, uint32_t, from->triangle_count)};
+    for (uint32_t i = 0; i < mesh.vertex_count; i++) {
+        const pk_n64_vertex *vertex = &geometry->vertices[i];
+        mesh.positions[i] = (pk_vec3){vertex->x, vertex->y, vertex->z};
+    }
+    struct pk_paint_material *materials =
+        PK_NEW(arena, struct pk_paint_material, from->group_count);
+    for (uint32_t group = 0; group < from->group_count; group++) {
+        const pk_n64_draw_state *state = &geometry->draws[group].state;
+        materials[group].is_two_sided = !(state->geometry_mode & PK_G_CULL_BACK);
+        materials[group].is_see_through =
+            state->is_translucent || state->mode_low & (PK_G_AC_THRESHOLD | PK_CVG_X_ALPHA);
+        for (uint32_t i = 0; i < from->groups[group].triangle_count; i++)
+            mesh.materials[from->groups[group].first_triangle + i] = group;
+    }
+    return (pk_paint_request){mesh,           bounds,        from->group_count,     materials,
+                              CLUSTER_CYCLES, VERTEX_CYCLES, CULLED_TRIANGLE_CYCLES};
+}
+
+/* An opaque face that reads no colour still writes its coverage, so the VI smooths its edges. */
+static pk_n64_draw_state without_depth(pk_n64_draw_state state)
+{
+    state.geometry_mode &= ~PK_G_ZBUFFER;
+    state.mode_low &= ~(PK_Z_CMP | PK_Z_UPD | PK_ZMODE_XLU | (state.is_translucent ? 0 : PK_IM_RD));
+    return state;
+}
+
+static void group_by_cluster(pk_arena *arena, pk_n64_geometry *geometry, const pk_mesh *mesh,
+                             const pk_painting *painting)
+{
+    uint32_t count = painting->cluster_count, *keys = PK_NEW(arena, uint32_t, mesh->triangle_count);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        keys[i] = painting->clusters[i] == PK_NONE ? count : painting->clusters[i];
+    pk_groups faces = pk_group_by(arena, keys, mesh->triangle_count, count + 1);
+    uint32_t *indices = PK_NEW(arena, uint32_t, 3 * (size_t)faces.first[count]);
+    for (uint32_t i = 0; i < faces.first[count]; i++)
+        memcpy(&indices[3 * i], &mesh->indices[3 * faces.members[i]], 3 * sizeof *indices);
+
+    pk_triangle_group *groups = PK_NEW(arena, pk_triangle_group, count);
+    pk_n64_draw *draws = PK_NEW(arena, pk_n64_draw, count);
+    for (uint32_t i = 0; i < count; i++) {
+        groups[i] = (pk_triangle_group){faces.first[i], faces.first[i + 1] - faces.first[i],
+                                        .starts_empty = true};
+        draws[i] = geometry->draws[mesh->materials[faces.members[faces.first[i]]]];
+        draws[i].state = without_depth(draws[i].state);
+        draws[i].cluster = i;
+    }
+    geometry->mesh =
+        (pk_indexed_mesh){mesh->vertex_count, faces.first[count], count, indices, groups};
+    geometry->draws = draws;
+}
+
+static void report(pk_job *job, const pk_painting *painting, uint32_t unseen_count,
+                   pk_tree *choices)
+{
+    pk_tree *entry = pk_add_map(choices, "draw_orders");
+    pk_add_integer(entry, "clusters", painting->cluster_count);
+    pk_add_integer(entry, "unseen_triangles_dropped", unseen_count);
+    pk_add_real(entry, "wrong_pixels_percent", 100 * painting->wrong_share);
+    pk_add_real(entry, "wrong_pixels_at_offset_0_percent", 100 * painting->fixed_wrong_share);
+    if (painting->wrong_share > wrong_share_worth_a_note)
+        pk_note(job, "with no z-buffer about %.1f%% of the model's pixels show the wrong face",
+                100 * painting->wrong_share);
+}
+
+const pk_draw_order *pk_n64_paint(pk_job *job, pk_n64_geometry *geometry, pk_bounds bounds,
+                                  pk_tree *choices)
+{
+    pk_paint_request request = make_request(&job->arena, geometry, bounds);
+    pk_painting painting = pk_plan_painting(job, &request);
+    if (!painting.cluster_count) {
+        pk_fail(job, "--no-zbuffer found no face that can be seen from outside the model");
+        return NULL;
+    }
+    group_by_cluster(&job->arena, geometry, &request.mesh, &painting);
+    report(job, &painting, request.mesh.triangle_count - geometry->mesh.triangle_count, choices);
+    return PK_COPY(&job->arena, painting.orders, PK_ORDER_COUNT);
+}
