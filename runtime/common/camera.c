@@ -41,6 +41,23 @@ static void set_projection(pk_camera *camera, float zoom)
     camera->projection[3][2] = -1;
 }
 
+void pk_place_camera(pk_camera *camera, const float target[3], float distance, const pk_view *view)
+{
+    float sine = pk_sine(view->yaw_degrees), cosine = pk_cosine(view->yaw_degrees);
+    float tipped = pk_sine(view->pitch_degrees), level = pk_cosine(view->pitch_degrees);
+    const float turn[3][3] = {{cosine, 0, sine},
+                              {tipped * sine, level, -tipped * cosine},
+                              {-level * sine, tipped, level * cosine}};
+    for (int row = 0; row < 3; row++) {
+        camera->model_view[row][3] = row == 2 ? -distance : 0;
+        for (int axis = 0; axis < 3; axis++) {
+            camera->model_view[row][axis] = turn[row][axis];
+            camera->model_view[row][3] -= turn[row][axis] * target[axis];
+        }
+    }
+    set_projection(camera, view->zoom);
+}
+
 void pk_aim_camera(pk_camera *camera, const float bounds_min[3], const float bounds_max[3],
                    const pk_view *view)
 {
@@ -54,20 +71,8 @@ void pk_aim_camera(pk_camera *camera, const float bounds_min[3], const float bou
     if (shape.radius <= 0 && shape.half_height <= 0)
         shape.radius = 1;
     float distance = distance_to(&shape);
-
-    float sine = pk_sine(view->yaw_degrees), cosine = pk_cosine(view->yaw_degrees);
-    const float turn[3][3] = {{cosine, 0, sine},
-                              {shape.sine * sine, shape.cosine, -shape.sine * cosine},
-                              {-shape.cosine * sine, shape.sine, shape.cosine * cosine}};
-    for (int row = 0; row < 3; row++) {
-        camera->model_view[row][3] = row == 2 ? -distance : 0;
-        for (int axis = 0; axis < 3; axis++) {
-            camera->model_view[row][axis] = turn[row][axis];
-            camera->model_view[row][3] -= turn[row][axis] * centre[axis];
-        }
-    }
     float depth = extent_along(&shape, 0, 0, 1) + distance / 8;
     camera->near = distance - depth;
     camera->far = distance + depth;
-    set_projection(camera, view->zoom);
+    pk_place_camera(camera, centre, distance, view);
 }

@@ -51,3 +51,7 @@ typedef struct pk_camera {
  * keeps its size, and the zoom narrows the view, so it never cuts into the model. */
 void pk_aim_camera(pk_camera *camera, const float bounds_min[3], const float bounds_max[3],
                    const pk_view *view);
+
+/* Looks at a point from a distance, as a game does. The caller has set `near` and `far`. At a zoom
+ * of 1 the picture is 30 degrees high. */
+void pk_place_camera(pk_camera *camera, const float target[3], float distance, const pk_view *view);

@@ -83,11 +83,22 @@ static void store_lights(pk_n64_frame *frame)
     }
 }
 
-static void store_list(pk_n64_frame *frame, const pk_n64_dialect *dialect,
-                       const pk_n64_addresses *addresses, uint32_t segment,
-                       const pk_n64_bones *bones)
+/* Returns the index after the last. */
+static size_t store_commands(pk_n64_frame *frame, size_t index, const pk_gfx *commands,
+                             size_t count)
 {
-    static const uint8_t background[4] = PK_BACKGROUND;
+    for (size_t i = 0; i < count; i++, index++)
+        for (int half = 0; half < 4; half++)
+            store_half(&frame->list[index][2 * half], pk_gfx_field(commands[i], 48 - 16 * half, 16));
+    return index;
+}
+
+enum { MODEL_COMMANDS = 4 };
+
+/* Ends the list, and returns the index of its end. */
+static size_t store_list(pk_n64_frame *frame, const pk_n64_dialect *dialect,
+                         const pk_n64_addresses *addresses, const uint8_t background[3])
+{
     const pk_gfx fill = pk_dp_fill_rectangle(0, 0, PK_N64_WIDTH - 1, PK_N64_HEIGHT - 1);
     uint32_t base = addresses->frame;
     const pk_gfx list[] = {
@@ -116,22 +127,15 @@ static void store_list(pk_n64_frame *frame, const pk_n64_dialect *dialect,
         pk_sp_light(dialect, base + offsetof(pk_n64_frame, lights[1]), 1),
         pk_sp_look_at(dialect, base + offsetof(pk_n64_frame, look_at[0]), 0),
         pk_sp_look_at(dialect, base + offsetof(pk_n64_frame, look_at[1]), 1),
-        pk_sp_segment(dialect, segment, addresses->block),
-        bones ? pk_sp_segment(dialect, bones->segment, bones->address)
-              : pk_sp_segment(dialect, 0, 0),
-        pk_sp_display_list(dialect,
-                           pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : addresses->order)),
         pk_sp_end_display_list(dialect),
     };
-    _Static_assert(sizeof list <= sizeof frame->list, "the list must fit the frame");
-    for (size_t i = 0; i < sizeof list / sizeof *list; i++)
-        for (int half = 0; half < 4; half++)
-            store_half(&frame->list[i][2 * half], pk_gfx_field(list[i], 48 - 16 * half, 16));
+    _Static_assert(sizeof list + (MODEL_COMMANDS - 1) * PK_GFX_BYTES <= sizeof frame->list,
+                   "the list must fit the frame");
+    return store_commands(frame, 0, list, sizeof list / sizeof *list) - 1;
 }
 
-void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
-                        const pk_n64_addresses *addresses, uint32_t segment,
-                        const pk_camera *camera, const pk_n64_bones *bones)
+static void store_data(pk_n64_frame *frame, const pk_n64_dialect *dialect, const pk_camera *camera,
+                       const pk_n64_bones *bones)
 {
     /* The screen's y runs down. */
     const int half_depth = HALF_DEPTH / dialect->viewport_z_factor;
@@ -143,7 +147,30 @@ void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
         store_half(&frame->viewport[2 * i], (uint32_t)viewport[i / 4][i % 4]);
     store_camera(frame, camera, bones);
     store_lights(frame);
-    store_list(frame, dialect, addresses, segment, bones);
+}
+
+void pk_n64_write_empty_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
+                              const pk_n64_addresses *addresses, const pk_camera *camera,
+                              const uint8_t background[3])
+{
+    store_data(frame, dialect, camera, NULL);
+    store_list(frame, dialect, addresses, background);
+}
+
+void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
+                        const pk_n64_addresses *addresses, uint32_t segment,
+                        const pk_camera *camera, const pk_n64_bones *bones)
+{
+    static const uint8_t background[4] = PK_BACKGROUND;
+    const pk_gfx model[MODEL_COMMANDS] = {
+        pk_sp_segment(dialect, segment, addresses->block),
+        bones ? pk_sp_segment(dialect, bones->segment, bones->address)
+              : pk_sp_segment(dialect, 0, 0),
+        pk_sp_display_list(dialect, pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : addresses->order)),
+        pk_sp_end_display_list(dialect),
+    };
+    store_data(frame, dialect, camera, bones);
+    store_commands(frame, store_list(frame, dialect, addresses, background), model, MODEL_COMMANDS);
 }
 
 uint32_t pk_n64_order_for_camera(const void *block, const pk_camera *camera)

@@ -44,6 +44,12 @@ void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
 /* The draw order that suits a camera in the block's units, or 0. */
 uint32_t pk_n64_order_for_camera(const void *block, const pk_camera *camera);
 
+/* The same with no model, for a game to draw on. While the camera's distances fit an Mtx, the
+ * projection that it leaves suits any model-view matrix in the camera's unit. */
+void pk_n64_write_empty_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
+                              const pk_n64_addresses *addresses, const pk_camera *camera,
+                              const uint8_t background[3]);
+
 /* More commands than that list runs with a valid block of this size. */
 static inline uint32_t pk_n64_most_commands(uint32_t block_bytes)
 {

@@ -13,7 +13,8 @@ const command build_command = {
     .name = "build",
     .summary = "Compile a model for a console.",
     .usage = "  polykiln build MODEL -t CONSOLE -o OUT\n"
-             "  polykiln build --text TEXT [--font FONT] -t CONSOLE -o OUT\n",
+             "  polykiln build --text TEXT [--font FONT] -t CONSOLE -o OUT\n"
+             "  polykiln build PROGRAM.z64 [--ipl3 FILE] -o OUT.z64\n",
     .examples = "  polykiln build ship.glb -t n64 -o ship.bin\n"
                 "  polykiln build level.fbx -t n64 --scale 100 --effort best -o level.c\n",
     .compiles_models = true,

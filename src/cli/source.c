@@ -1,6 +1,8 @@
 /* From a command's input to compiled bytes. */
 #include "cli/cli.h"
 
+#include "n64/rom.h"
+
 exit_status refuse_target(pk_job *job, const char *name)
 {
     PK_LIST(const char *) names = {0};
@@ -83,6 +85,19 @@ static exit_status compile_source(pk_job *job, pk_file source, pk_request reques
     return built ? SUCCEEDED : BAD_INPUT;
 }
 
+static exit_status finish_program(pk_job *job, pk_bytes program, const pk_request *request,
+                                  pk_artifact *artifact)
+{
+    pk_file rom = {.path = request->output_path};
+    if (!pk_has_ending(rom.path, ".z64"))
+        return misuse(job, "an N64 program can be built only into a .z64");
+    if (!pk_finish_z64(job, program, request->options, &rom.bytes))
+        return BAD_INPUT;
+    *artifact = (pk_artifact){0};
+    PK_PUSH(&job->arena, &artifact->files, rom);
+    return SUCCEEDED;
+}
+
 exit_status compile_input(pk_job *job, const invocation *call, const char *output_path,
                           pk_artifact *artifact)
 {
@@ -93,6 +108,8 @@ exit_status compile_input(pk_job *job, const invocation *call, const char *outpu
         status = read_input(job, call, &source);
     if (status != SUCCEEDED)
         return status;
+    if (!call->options.text && pk_is_z64(source.bytes))
+        return finish_program(job, source.bytes, &request, artifact);
     if (!call->options.text && pk_recognise(source)) {
         pk_fail(job, "this file is compiled already; build from its source");
         return BAD_INPUT;

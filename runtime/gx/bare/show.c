@@ -1,6 +1,6 @@
 #include "show.h"
 
-void pk_gx_show_through(const pk_gx_model *model, const pk_camera *given)
+void pk_gx_load_projection(const pk_camera *given)
 {
     pk_camera camera = *given;
     bool is_flat = camera.projection[3][2] == 0;
@@ -9,7 +9,12 @@ void pk_gx_show_through(const pk_gx_model *model, const pk_camera *given)
         camera.projection[2][column] =
             (camera.projection[2][column] - camera.projection[3][column]) / 2;
     GX_LoadProjectionMtx(camera.projection, is_flat ? GX_ORTHOGRAPHIC : GX_PERSPECTIVE);
+}
 
+void pk_gx_show_through(const pk_gx_model *model, const pk_camera *given)
+{
+    pk_camera camera = *given;
+    pk_gx_load_projection(&camera);
     pk_gx_lighting lighting;
     pk_gx_use_model_lights(&lighting, model, camera.model_view);
     pk_gx_draw(model, camera.model_view, &lighting);

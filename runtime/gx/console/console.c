@@ -36,6 +36,12 @@ void pk_console_set_background(pk_console *console, GXColor color)
     GX_CopyDisp(frame_buffers[console->hidden_buffer], GX_TRUE);
 }
 
+void pk_console_use_four_by_three(const pk_console *console)
+{
+    float width = PK_GX_EFB_WIDTH * (4.0f / 3) / console->aspect;
+    GX_SetViewport((PK_GX_EFB_WIDTH - width) / 2, 0, width, PK_GX_EFB_HEIGHT, 0, 1);
+}
+
 static float seconds_since_last_frame(pk_console *console)
 {
     uint32_t field_ticks = PK_BUS_HERTZ / 4 / console->fields_per_second, now = pk_read_ticks();

@@ -39,6 +39,9 @@ void pk_console_open(pk_console *console);
 /* Fills the embedded frame buffer, now and after each frame. It is black until then. */
 void pk_console_set_background(pk_console *console, GXColor color);
 
+/* Sets a viewport of 4 by 3, which pk_camera frames. On PAL the whole picture is wider. */
+void pk_console_use_four_by_three(const pk_console *console);
+
 /* Waits for GX to finish, shows what it drew from the next field on, and clears colour and depth.
  * Returns the seconds for which the frame before was shown, which is a whole number of fields. */
 float pk_console_show_frame(pk_console *console);

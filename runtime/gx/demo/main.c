@@ -25,13 +25,6 @@ static unsigned features_from(uint32_t switches)
            (switches & PK_TURNTABLE_NO_TEXTURES ? 0 : PK_GX_TEXTURING);
 }
 
-/* The camera frames a picture of 4 by 3, and on PAL the console's is wider. */
-static void use_four_by_three(const pk_console *console)
-{
-    float width = PK_GX_EFB_WIDTH * (4.0f / 3) / console->aspect;
-    GX_SetViewport((PK_GX_EFB_WIDTH - width) / 2, 0, width, PK_GX_EFB_HEIGHT, 0, 1);
-}
-
 /* Room for the largest skeleton that polykiln builds. */
 typedef struct actor {
     pk_animator animator;
@@ -52,7 +45,7 @@ int main(void)
     pk_console console;
     pk_console_open(&console);
     pk_console_set_background(&console, (GXColor)PK_BACKGROUND);
-    use_four_by_three(&console);
+    pk_console_use_four_by_three(&console);
 
     const pk_gx_header_record *block = (const pk_gx_header_record *)pk_console_program_end;
     pk_gx_model model;

@@ -17,7 +17,8 @@
  *     clang --target=mips-unknown-elf -march=mips2 -mabi=32 -mno-abicalls -fno-pic -G0 -mfix4300
  *           -ffreestanding -ffp-contract=off -O2 -c
  *
- * and link with `ld.lld -T z64.ld --oformat binary`. Interrupts stay off: whatever waits, polls. */
+ * link with `ld.lld -T z64.ld --oformat binary`, and pass that through `polykiln build` for the
+ * ROM. Interrupts stay off: whatever waits, polls. */
 #pragma once
 
 #include "../player.h"
