@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from modelling import Bone, Clip, Part, Ring, Vector, Weights, level_ring, loft, rgb
+from modelling import Bone, Clip, Part, Vector, Weights, rgb, turned
 
 SIDES = ("L", 1), ("R", -1)
 HIP_X, SHOULDER_X = 0.1, 0.25
@@ -18,13 +18,6 @@ BONES = [Bone("hips", None, (0, 0.5, 0)), Bone("chest", "hips", (0, 0.65, 0)),
         Bone(f"shin.{side}", f"thigh.{side}", (sign * HIP_X, 0.27, 0)))]
 
 Pose = dict[str, tuple[float, float]]
-
-
-def turned(sides: int, profile: list[tuple[float, float]], x: float = 0, z: float = 0,
-           depth: float = 1) -> list[Ring]:
-    """A surface of revolution about Y, from (radius, y) pairs that rise."""
-    return loft([[(across, y, z + depth * front) for across, _, front in level_ring(
-        sides, radius, y, x=x)] for radius, y in profile])
 
 
 def joint(lower: str, upper: str, y: float, width: float) -> Callable[[Vector], Weights]:

@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 from character import BONES, CLIPS, make_character
+from lagoon import MARKERS, make_lagoon, make_pot, make_shadow
 from modelling import (Color, Part, Ring, Vector, circle, fan, level_ring, loft, mix, paint, rgb,
                        save)
 
@@ -137,3 +138,6 @@ if __name__ == "__main__":
     save(folder / "logo.glb", make_logo())
     save(folder / "vehicle.glb", make_vehicle())
     save(folder / "character.glb", make_character(), BONES, CLIPS)
+    save(folder / "game/lagoon.glb", make_lagoon(make_logo()), markers=MARKERS)
+    save(folder / "game/pot.glb", make_pot())
+    save(folder / "game/shadow.glb", make_shadow())

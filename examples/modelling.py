@@ -17,7 +17,7 @@ Weights = dict[str, float]  # by bone: at most four, which add up to 1
 FLOAT, UNSIGNED_SHORT = 5126, 5123
 VERTEX_BUFFER, INDEX_BUFFER = 34962, 34963
 FRAMES_PER_SECOND = 30
-LINEAR, CLAMP_TO_EDGE = 9729, 33071
+LINEAR, CLAMP_TO_EDGE, REPEAT = 9729, 33071, 10497
 
 
 def rgb(code: int, alpha: float = 1) -> Color:
@@ -85,6 +85,14 @@ class Clip(NamedTuple):
     pose_at: Callable[[float], dict[str, tuple[float, float]]]
 
 
+class Marker(NamedTuple):
+    """An empty, with custom properties."""
+
+    name: str
+    position: Vector
+    properties: dict[str, Any]
+
+
 @dataclass
 class Part:
     """A material and the triangles that use it."""
@@ -95,6 +103,8 @@ class Part:
     texture: bytes | None = None
     uv_at: Callable[[Vector], tuple[float, float]] = lambda position: (0, 0)
     glowing: bool = False  # unlit, translucent and two-sided
+    tiled: bool = False  # the texture repeats
+    properties: dict[str, Any] = field(default_factory=dict)
     corners: list[Corner] = field(default_factory=list)
 
     def add(self, triangles: Iterable[Ring], smooth: bool = False,
@@ -125,6 +135,13 @@ def loft(rings: Sequence[Ring]) -> list[Ring]:
         for i in range(len(near)):
             triangles += [(near[i - 1], near[i], far[i - 1]), (near[i], far[i], far[i - 1])]
     return triangles
+
+
+def turned(sides: int, profile: list[tuple[float, float]], x: float = 0, z: float = 0,
+           depth: float = 1) -> list[Ring]:
+    """A surface of revolution about Y, from (radius, y) pairs that rise."""
+    return loft([[(across, y, z + depth * front) for across, _, front in level_ring(
+        sides, radius, y, x=x)] for radius, y in profile])
 
 
 def fan(outline: Ring) -> list[Ring]:
@@ -165,11 +182,10 @@ class Glb:
         return self.append("accessors", bufferView=view, componentType=UNSIGNED_SHORT,
                            count=len(indices), type="SCALAR")
 
-    def add_texture(self, name: str, png: bytes) -> int:
+    def add_texture(self, name: str, png: bytes, wrap: int) -> int:
         image = self.append("images", name=name, mimeType="image/png",
                             bufferView=self.add_view(png))
-        sampler = self.append("samplers", magFilter=LINEAR, wrapS=CLAMP_TO_EDGE,
-                              wrapT=CLAMP_TO_EDGE)
+        sampler = self.append("samplers", magFilter=LINEAR, wrapS=wrap, wrapT=wrap)
         return self.append("textures", source=image, sampler=sampler)
 
     def add_material(self, part: Part) -> int:
@@ -177,12 +193,13 @@ class Glb:
         surface: dict[str, Any] = {"baseColorFactor": factor, "metallicFactor": 0,
                                    "roughnessFactor": part.roughness}
         if part.texture:
-            surface["baseColorTexture"] = {"index": self.add_texture(part.name, part.texture)}
-        more: dict[str, Any] = {}
+            wrap = REPEAT if part.tiled else CLAMP_TO_EDGE
+            surface["baseColorTexture"] = {"index": self.add_texture(part.name, part.texture, wrap)}
+        more: dict[str, Any] = {"extras": part.properties} if part.properties else {}
         if part.glowing:
             self.document["extensionsUsed"] = ["KHR_materials_unlit"]
-            more = {"alphaMode": "BLEND", "doubleSided": True,
-                    "extensions": {"KHR_materials_unlit": {}}}
+            more |= {"alphaMode": "BLEND", "doubleSided": True,
+                     "extensions": {"KHR_materials_unlit": {}}}
         return self.append("materials", name=part.name, pbrMetallicRoughness=surface, **more)
 
     def add_primitive(self, part: Part, joints: dict[str, int]) -> dict[str, Any]:
@@ -237,7 +254,7 @@ def quaternion(x_degrees: float, z_degrees: float) -> tuple[float, ...]:
 
 
 def save(path: Path, parts: Sequence[Part], bones: Sequence[Bone] = (),
-         clips: Sequence[Clip] = ()) -> None:
+         clips: Sequence[Clip] = (), markers: Sequence[Marker] = ()) -> None:
     glb = Glb()
     joints = {bone.name: i for i, bone in enumerate(bones)}
     mesh = glb.append("meshes", name=path.stem,
@@ -246,6 +263,8 @@ def save(path: Path, parts: Sequence[Part], bones: Sequence[Bone] = (),
     for clip in clips:
         glb.add_clip(clip, bones[0], joints)
     roots = [joints[bone.name] for bone in bones if not bone.parent]
+    roots += [glb.append("nodes", name=name, translation=position, extras=properties)
+              for name, position, properties in markers]
     glb.append("scenes", nodes=[*roots, glb.append("nodes", name=path.stem, mesh=mesh, **skin)])
     glb.append("buffers", byteLength=len(glb.buffer))
     text = json.dumps(glb.document, separators=(",", ":")).encode()

@@ -89,7 +89,8 @@ static size_t store_commands(pk_n64_frame *frame, size_t index, const pk_gfx *co
 {
     for (size_t i = 0; i < count; i++, index++)
         for (int half = 0; half < 4; half++)
-            store_half(&frame->list[index][2 * half], pk_gfx_field(commands[i], 48 - 16 * half, 16));
+            store_half(&frame->list[index][2 * half],
+                       pk_gfx_field(commands[i], 48 - 16 * half, 16));
     return index;
 }
 
@@ -166,7 +167,8 @@ void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
         pk_sp_segment(dialect, segment, addresses->block),
         bones ? pk_sp_segment(dialect, bones->segment, bones->address)
               : pk_sp_segment(dialect, 0, 0),
-        pk_sp_display_list(dialect, pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : addresses->order)),
+        pk_sp_display_list(dialect,
+                           pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : addresses->order)),
         pk_sp_end_display_list(dialect),
     };
     store_data(frame, dialect, camera, bones);

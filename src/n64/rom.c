@@ -71,9 +71,8 @@ bool pk_finish_z64(pk_job *job, pk_bytes program, const pk_options *options, pk_
     enum { BOOT_START = 0x40, BOOT_END = 0x1000, CRC_BYTES = 4 };
     if (program.size <= BOOT_END)
         return pk_fail(job, "this ROM is cut off: it ends before its program starts");
-    if (pk_n64_demo.size &&
-        memcmp(program.data + BOOT_START, pk_n64_demo.data + BOOT_START,
-               BOOT_END - BOOT_START - CRC_BYTES) != 0)
+    if (pk_n64_demo.size && memcmp(program.data + BOOT_START, pk_n64_demo.data + BOOT_START,
+                                   BOOT_END - BOOT_START - CRC_BYTES) != 0)
         return pk_fail(job, "this ROM has a boot block already; build takes a program as it was "
                             "linked with runtime/n64/console");
     pk_writer out = {.arena = &job->arena};

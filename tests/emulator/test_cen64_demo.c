@@ -1,50 +1,13 @@
 /* The .z64 as it is built, with its frame buffers read out of cen64. */
 #include "support/cen64.h"
 
-#include "n64/render/vi.h"
 #include "runtime/n64/show.h"
 #include "support/n64_pose.h"
-#include "support/n64_program.h"
 #include "support/pictures.h"
 
 #include <stdlib.h>
 
-enum { ENTRY_OFFSET = 8, SPY_ROM_OFFSET = 0xF0C00, PIXEL_COUNT = PK_N64_WIDTH * PK_N64_HEIGHT };
-#define SPY_ADDRESS 0x800F0000u
-
-typedef struct shown_frame {
-    uint32_t address;
-    pk_pixels picture;
-} shown_frame;
-
-static pk_bytes with_spy(pk_job *job, pk_bytes rom)
-{
-    write_scratch_text(job, "spy.ld",
-                       pk_format(&job->arena,
-                                 "SECTIONS { .spy 0x%X : { *(.text.start) *(.text*) *(.rodata*) "
-                                 "*(.data*) *(.bss*) } /DISCARD/ : { *(.MIPS.* .reginfo .got) } }",
-                                 SPY_ADDRESS));
-    assert_command_succeeded(run_command(
-        job, N64_COMPILER " -c '%s' && ld.lld -T spy.ld --oformat binary -o spy.bin n64_spy.o",
-        source_path(job, "tests/emulator/console/n64_spy.c")));
-    pk_bytes spy = read_file(job, scratch_path(job, "spy.bin")).bytes;
-    uint8_t *copy = PK_COPY(&job->arena, rom.data, rom.size);
-    memcpy(copy + SPY_ROM_OFFSET, spy.data, spy.size);
-    pk_store32(copy + ENTRY_OFFSET, SPY_ADDRESS);
-    return (pk_bytes){copy, rom.size};
-}
-
-static shown_frame take_frame(pk_job *job, pk_reader *printed)
-{
-    shown_frame frame = {pk_get32(printed),
-                         {PK_N64_WIDTH, PK_N64_HEIGHT, PK_NEW(&job->arena, pk_rgba, PIXEL_COUNT)}};
-    const uint8_t *image = pk_take(printed, PK_N64_IMAGE_BYTES);
-    assert_non_null(image);
-    pk_rdram memory = pk_make_rdram(&job->arena, PK_N64_IMAGE_BYTES);
-    memcpy(memory.bytes, image, PK_N64_IMAGE_BYTES);
-    pk_vi_scan_out(&memory, 0, PK_N64_WIDTH, PK_N64_HEIGHT, false, frame.picture.rgba);
-    return frame;
-}
+enum { PIXEL_COUNT = PK_N64_WIDTH * PK_N64_HEIGHT };
 
 static int count_differences(pk_pixels a, pk_pixels b)
 {
@@ -62,9 +25,9 @@ static pk_pixels check_demo(pk_job *job, const char *model, const char *options)
                                          "polykiln build '%s' %s -o demo.z64 && "
                                          "polykiln render '%s' %s -t n64 -o preview.png",
                                          model, options, model, options));
-    pk_bytes rom = read_file(job, scratch_path(job, "demo.z64")).bytes;
-    pk_reader printed = {parse_printed_words(job, run_in_cen64(job, with_spy(job, rom)))};
-    shown_frame first = take_frame(job, &printed), second = take_frame(job, &printed);
+    shown_frame frames[2];
+    watch_in_cen64(job, scratch_path(job, "demo.z64"), frames);
+    shown_frame first = frames[0], second = frames[1];
     assert_same_pixels(first.picture, read_picture(job, scratch_path(job, "preview.png")), model);
     assert_int_not_equal(first.address, second.address);
     assert_in_range(count_differences(first.picture, second.picture), 100, PIXEL_COUNT);

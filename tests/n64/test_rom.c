@@ -91,6 +91,29 @@ static void a_build_takes_the_boot_block_and_depends_on_it(void **state)
     assert_contains(run_command(job, "polykiln build --text A -o a.z64").errors, "--ipl3");
 }
 
+static void a_linked_program_is_padded_and_given_its_boot_block(void **state)
+{
+    pk_job *job = *state;
+    uint8_t *donor = make_rom(job);
+    pk_pass_for_6102(donor);
+    write_scratch(job, "ipl3.bin", (pk_bytes){donor + BOOT_START, BOOT_BYTES});
+    write_scratch(job, "linked.z64", pk_n64_demo);
+    assert_command_succeeded(run_command(job, "polykiln build linked.z64 -o a.z64 && polykiln "
+                                              "build linked.z64 --ipl3 ipl3.bin -o b.z64"));
+    pk_bytes plain = read_file(job, scratch_path(job, "a.z64")).bytes;
+    assert_true(plain.size >= BOOT_END + (1 << 20));
+    assert_int_equal(crc32(0, plain.data + BOOT_START, BOOT_BYTES), 0x90BB6CB5);
+    assert_memory_equal(plain.data + BOOT_END, pk_n64_demo.data + BOOT_END,
+                        pk_n64_demo.size - BOOT_END);
+    pk_bytes given = read_file(job, scratch_path(job, "b.z64")).bytes;
+    assert_memory_equal(given.data + BOOT_START, donor + BOOT_START, BOOT_BYTES);
+
+    write_scratch(job, "cut.z64", (pk_bytes){pk_n64_demo.data, 100});
+    assert_contains(run_command(job, "polykiln build cut.z64 -o c.z64").errors, "cut off");
+    assert_contains(run_command(job, "polykiln build b.z64 -o c.z64").errors, "block already");
+    assert_contains(run_command(job, "polykiln build a.z64 -t n64 -o c.bin").errors, "only into");
+}
+
 static void a_build_with_no_demo_says_what_it_lacks(void **state)
 {
     pk_job *job = *state;
@@ -107,6 +130,7 @@ int main(void)
         TEST(a_boot_block_comes_from_a_rom_in_any_byte_order),
         TEST(an_unknown_boot_block_is_taken_only_if_it_is_the_whole_file),
         TEST(a_build_takes_the_boot_block_and_depends_on_it),
+        TEST(a_linked_program_is_padded_and_given_its_boot_block),
         TEST(a_build_with_no_demo_says_what_it_lacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,9 @@
 #include "support/cen64.h"
 
 #include "emulator/console/n64_rdp.h"
+#include "n64/render/vi.h"
 #include "n64/rom_boot.h"
+#include "runtime/n64/show.h"
 #include "support/n64_program.h"
 
 #include <stdlib.h>
@@ -140,4 +142,44 @@ void draw_in_cen64(pk_job *job, cen64_frame *frames, uint32_t count)
             (pk_bytes){pk_take(&printed, frames[i].result_bytes), frames[i].result_bytes};
     assert_false(printed.overrun);
     assert_int_equal(printed.offset, printed.bytes.size);
+}
+
+enum { ENTRY_OFFSET = 8, SPY_ROM_OFFSET = 0xF0C00, PIXEL_COUNT = PK_N64_WIDTH * PK_N64_HEIGHT };
+#define SPY_ADDRESS 0x800F0000u
+
+static pk_bytes with_spy(pk_job *job, pk_bytes rom)
+{
+    write_scratch_text(job, "spy.ld",
+                       pk_format(&job->arena,
+                                 "SECTIONS { .spy 0x%X : { *(.text.start) *(.text*) *(.rodata*) "
+                                 "*(.data*) *(.bss*) } /DISCARD/ : { *(.MIPS.* .reginfo .got) } }",
+                                 SPY_ADDRESS));
+    assert_command_succeeded(run_command(
+        job, N64_COMPILER " -c '%s' && ld.lld -T spy.ld --oformat binary -o spy.bin n64_spy.o",
+        source_path(job, "tests/emulator/console/n64_spy.c")));
+    pk_bytes spy = read_file(job, scratch_path(job, "spy.bin")).bytes;
+    uint8_t *copy = PK_COPY(&job->arena, rom.data, rom.size);
+    memcpy(copy + SPY_ROM_OFFSET, spy.data, spy.size);
+    pk_store32(copy + ENTRY_OFFSET, SPY_ADDRESS);
+    return (pk_bytes){copy, rom.size};
+}
+
+static shown_frame take_frame(pk_job *job, pk_reader *printed)
+{
+    shown_frame frame = {pk_get32(printed),
+                         {PK_N64_WIDTH, PK_N64_HEIGHT, PK_NEW(&job->arena, pk_rgba, PIXEL_COUNT)}};
+    const uint8_t *image = pk_take(printed, PK_N64_IMAGE_BYTES);
+    assert_non_null(image);
+    pk_rdram memory = pk_make_rdram(&job->arena, PK_N64_IMAGE_BYTES);
+    memcpy(memory.bytes, image, PK_N64_IMAGE_BYTES);
+    pk_vi_scan_out(&memory, 0, PK_N64_WIDTH, PK_N64_HEIGHT, false, frame.picture.rgba);
+    return frame;
+}
+
+void watch_in_cen64(pk_job *job, const char *path, shown_frame frames[2])
+{
+    pk_bytes rom = with_spy(job, read_file(job, path).bytes);
+    pk_reader printed = {parse_printed_words(job, run_in_cen64(job, rom))};
+    for (int i = 0; i < 2; i++)
+        frames[i] = take_frame(job, &printed);
 }

@@ -1,6 +1,7 @@
 /* Runs ROMs and raw RDP commands in cen64, whose RDP is bit-exact. */
 #pragma once
 
+#include "base/color.h"
 #include "n64/render/rdp.h"
 #include "support/support.h"
 
@@ -10,6 +11,15 @@ const char *run_in_cen64(pk_job *job, pk_bytes rom);
 
 /* The bytes that a program printed with emulator/console/n64_print.h. */
 pk_bytes parse_printed_words(pk_job *job, const char *text);
+
+typedef struct shown_frame {
+    uint32_t address;
+    pk_pixels picture;
+} shown_frame;
+
+/* The first two frames that a ROM of runtime/n64/console shows. It must leave the last 64 KiB of
+ * the first mebibyte of memory alone. */
+void watch_in_cen64(pk_job *job, const char *path, shown_frame frames[2]);
 
 /* The memory below belongs to the program that feeds the RDP, and that above to the commands. */
 enum { CEN64_FIRST_ADDRESS = 0x4000, CEN64_END_ADDRESS = 0x600000 };
