@@ -161,6 +161,7 @@ enum { PK_G_BL_CLR_IN, PK_G_BL_CLR_MEM, PK_G_BL_CLR_BL, PK_G_BL_CLR_FOG }; /* p 
 enum { PK_G_BL_A_IN, PK_G_BL_A_FOG, PK_G_BL_A_SHADE, PK_G_BL_0 };          /* a */
 enum { PK_G_BL_1MA, PK_G_BL_A_MEM, PK_G_BL_1 };                            /* b, or PK_G_BL_0 */
 #define PK_BLENDER_CYCLE2(p, a, m, b) ((p) << 28 | (a) << 24 | (m) << 20 | (b) << 16)
+#define PK_BLENDER_FIRST_CYCLE (PK_BLENDER_CYCLE2(3u, 3u, 3u, 3u) << 2)
 #define PK_BLENDER(p, a, m, b) (PK_BLENDER_CYCLE2(p, a, m, b) << 2 | PK_BLENDER_CYCLE2(p, a, m, b))
 
 enum {
@@ -251,6 +252,12 @@ static inline pk_combiner_cycle pk_unpack_combine(pk_gfx command, int cycle)
 static inline pk_gfx pk_dp_set_prim_color(uint32_t rgba)
 {
     return pk_gfx_command(PK_G_SETPRIMCOLOR, rgba);
+}
+
+/* The same, with the combiner's PRIM_LOD_FRAC. */
+static inline pk_gfx pk_dp_set_prim_color_and_fraction(uint32_t rgba, uint32_t fraction)
+{
+ return pk_dp_set_prim_color(rgba) | pk_gfx_bits(fraction, 32, 8);
 }
 
 static inline pk_gfx pk_dp_set_env_color(uint32_t rgba)

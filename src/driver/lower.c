@@ -116,7 +116,7 @@ bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
     *scene = (pk_scene){0};
     job->subject = source.path;
     bool imported = options->text ? import_text(job, source, options, keeps_prisms, scene)
-                                  : pk_import_model(job, source, scene);
+                                  : pk_import_model(job, source, options->ignores_fast64, scene);
     if (!imported || !pk_apply_settings(job, options, scene) ||
         !pk_choose_nodes(job, options, scene))
         return false;

@@ -1,5 +1,6 @@
 /* Physically based materials, reduced to what fixed-function hardware can mean by them. */
 #include "base/limits.h"
+#include "import/fast64_gltf.h"
 #include "import/gltf_buffer.h"
 #include "import/gltf_parts.h"
 #include "import/highlight.h"
@@ -19,7 +20,7 @@ static pk_bytes lasting_view(pk_gltf *gltf, uint32_t view)
     return (pk_bytes){PK_COPY(&gltf->job->arena, bytes.data, bytes.size), bytes.size};
 }
 
-static uint32_t read_image(pk_gltf *gltf, uint32_t index)
+uint32_t pk_gltf_read_image(pk_gltf *gltf, uint32_t index)
 {
     uint32_t *in_scene = &gltf->tables[PK_GLTF_IMAGE].in_scene[index];
     if (*in_scene != PK_NONE)
@@ -46,7 +47,7 @@ static uint32_t read_image(pk_gltf *gltf, uint32_t index)
     return *in_scene;
 }
 
-static pk_wrap read_wrap(pk_gltf *gltf, const json_t *sampler, const char *key)
+pk_wrap pk_gltf_read_wrap(pk_gltf *gltf, const json_t *sampler, const char *key)
 {
     uint32_t mode = pk_gltf_whole(gltf, sampler, key, GL_REPEAT);
     if (mode == GL_CLAMP_TO_EDGE)
@@ -106,9 +107,9 @@ static bool read_map(pk_gltf *gltf, const json_t *owner, const char *key, pk_glt
         return false;
     }
     *mapping = wanted;
-    map->image = read_image(gltf, image);
-    map->wrap_u = read_wrap(gltf, sampler, "wrapS");
-    map->wrap_v = read_wrap(gltf, sampler, "wrapT");
+    map->image = pk_gltf_read_image(gltf, image);
+    map->wrap_u = pk_gltf_read_wrap(gltf, sampler, "wrapS");
+    map->wrap_v = pk_gltf_read_wrap(gltf, sampler, "wrapT");
     map->nearest = pk_gltf_whole(gltf, sampler, "magFilter", 0) == GL_NEAREST;
     return true;
 }
@@ -184,6 +185,23 @@ static pk_material read_material(pk_gltf *gltf, uint32_t index)
     return material;
 }
 
+/* Fast64's tiles take the place of the texture transform that it writes for other readers. */
+static void read_fast64(pk_gltf *gltf, uint32_t index, pk_material *material)
+{
+    const json_t *source = pk_gltf_item(gltf, PK_GLTF_MATERIAL, index);
+    const json_t *extension = pk_gltf_extension(gltf, source, "FAST64_materials_n64");
+    const json_t *extras = json_object_get(source, "extras");
+    const json_t *properties = json_object_get(extras, "f3d_mat");
+    if (extension)
+        pk_gltf_read_fast64_extension(gltf, extension, material);
+    else if (json_object_size(properties) > 0 && pk_fast64_flag(gltf, extras, "is_f3d", json_object_get(properties, "combiner1")))
+        pk_gltf_read_f3d_mat(gltf, properties, material);
+    if (!material->fast64)
+        return;
+    gltf->mappings[index] = PK_GLTF_UNSAMPLED;
+    gltf->mappings[index].is_sampled = pk_texture_count(material->fast64) > 0 && !material->fast64->texgen;
+}
+
 bool pk_gltf_read_materials(pk_gltf *gltf)
 {
     uint32_t count = gltf->tables[PK_GLTF_MATERIAL].count;
@@ -192,6 +210,8 @@ bool pk_gltf_read_materials(pk_gltf *gltf)
                        PK_MAX_MATERIALS);
     for (uint32_t i = 0; i < count && pk_gltf_ok(gltf); i++) {
         pk_material material = read_material(gltf, i);
+if (!gltf->ignores_fast64 && pk_gltf_ok(gltf))
+read_fast64(gltf, i, &material);
         PK_PUSH(&gltf->job->arena, &gltf->scene->materials, material);
     }
     return pk_gltf_ok(gltf);

@@ -15,6 +15,11 @@ typedef struct pk_gltf_mapping {
 /* Every material, under the file's own index, with its images and its entry in gltf->mappings. */
 bool pk_gltf_read_materials(pk_gltf *gltf);
 
+/* The scene's index for one of the file's images, which is read when it is first asked for. */
+uint32_t pk_gltf_read_image(pk_gltf *gltf, uint32_t index);
+
+pk_wrap pk_gltf_read_wrap(pk_gltf *gltf, const json_t *sampler, const char *key);
+
 /* The nodes of the default scene, with their lights and skins. Until the meshes are read, a node's
  * `mesh` is an index into the file's. */
 bool pk_gltf_read_nodes(pk_gltf *gltf);

@@ -26,7 +26,7 @@ static const char *name_in_set(pk_gltf *gltf, const char *attribute, uint32_t se
 static bool read_attribute(pk_gltf *gltf, const pk_gltf_primitive *primitive,
                            const json_t *attributes, const char *key, uint32_t width, void *out)
 {
-    bool is_color = strcmp(key, "COLOR_0") == 0;
+    bool is_color = strncmp(key, "COLOR_", strlen("COLOR_")) == 0;
     pk_gltf_accessor accessor;
     if (!pk_gltf_open_accessor(gltf, attributes, key, is_color ? 3 : width, width, &accessor))
         return false;
@@ -50,6 +50,24 @@ static void read_normals(pk_gltf *gltf, const pk_gltf_primitive *primitive, pk_m
                        mesh->normals + primitive->first_vertex);
 }
 
+/* Fast64 paints alpha in grey on a layer of its own, which Blender exports after the colours. */
+static void read_alpha_layer(pk_gltf *gltf, const pk_gltf_primitive *primitive, pk_color *colors)
+{
+    if (primitive->material == PK_NONE || !gltf->scene->materials.items[primitive->material].fast64 ||
+        !json_object_get(primitive->attributes, "COLOR_1") ||
+        json_object_get(primitive->attributes, "COLOR_2"))
+        return;
+    uint32_t count = primitive->vertex_count;
+    if (!pk_gltf_spend(gltf, count * sizeof(pk_color)))
+        return;
+    pk_color *layer = PK_NEW(&gltf->scratch, pk_color, count);
+    bool is_alpha = read_attribute(gltf, primitive, primitive->attributes, "COLOR_1", 4, layer);
+    for (uint32_t i = 0; i < count; i++)
+        is_alpha &= layer[i].r == layer[i].g && layer[i].g == layer[i].b && colors[i].a == 1;
+    for (uint32_t i = 0; is_alpha && i < count; i++)
+        colors[i].a = pk_linear_to_srgb(pk_clampf(layer[i].r, 0, 1));
+}
+
 static void read_colors(pk_gltf *gltf, const pk_gltf_primitive *primitive, pk_mesh *mesh)
 {
     if (!json_object_get(primitive->attributes, "COLOR_0"))
@@ -63,6 +81,7 @@ static void read_colors(pk_gltf *gltf, const pk_gltf_primitive *primitive, pk_me
     }
     read_attribute(gltf, primitive, primitive->attributes, "COLOR_0", 4,
                    mesh->colors + primitive->first_vertex);
+read_alpha_layer(gltf, primitive, mesh->colors + primitive->first_vertex);
 }
 
 /* False if the material samples a set that the primitive lacks. */

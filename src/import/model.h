@@ -6,7 +6,7 @@
 
 /* Reads a model of any format, or an SVG drawing, into an empty scene. Images are named but not
  * loaded. */
-bool pk_import_model(pk_job *job, pk_file file, pk_scene *scene);
+bool pk_import_model(pk_job *job, pk_file file, bool ignores_fast64, pk_scene *scene);
 
 /* Whether the format stores no up axis (STL and PLY). Such a scene comes as it is in the file. */
 bool pk_lacks_up_axis(const char *path);

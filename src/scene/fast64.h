@@ -3,6 +3,7 @@
  * stay there. */
 #pragma once
 
+#include "base/job.h"
 #include "scene/scene.h"
 
 /* TEXEL0 is always the colour map and TEXEL1 the second map, whichever the cycle. */
@@ -86,6 +87,11 @@ pk_fast64 pk_default_fast64(void);
 static inline bool pk_reads(pk_formula formula, pk_input input)
 {
     return memchr(formula.terms, (int)input, PK_TERM_COUNT);
+}
+
+static inline bool pk_is_just(pk_formula formula, pk_input input)
+{
+return formula.terms[PK_TERM_C] == PK_IN_ZERO && formula.terms[PK_TERM_D] == input;
 }
 
 /* Whether the combiner reads the colour, the alpha, or either of an input. The last also serves

@@ -16,7 +16,7 @@ typedef struct pk_options {
     pk_effort effort;
     bool is_static;
     float crease_degrees; /* negative for each format's own rule */
-    bool placeholders;
+    bool placeholders, ignores_fast64;
     bool has_collision, no_markers;
 
     int most_triangles, most_bytes; /* 0 for no limit, as is the next */

@@ -25,7 +25,7 @@ static example compile_example(pk_job *job, const char *name, const char *option
 {
     example model = {0};
     pk_file file = read_file(job, source_path(job, name));
-    pk_import_model(job, file, &model.scene);
+    pk_import_model(job, file, false, &model.scene);
     pk_load_images(job, file.path, false, &model.scene);
     assert_job_succeeded(job);
     assert_command_succeeded(

@@ -78,7 +78,7 @@ pk_file gltf_text(pk_job *job, const char *json)
 pk_scene import_gltf(pk_job *job, pk_file file)
 {
     pk_scene scene = {0};
-    pk_gltf_result result = pk_import_gltf(job, file, &scene);
+    pk_gltf_result result = pk_import_gltf(job, file, false, &scene);
     assert_job_succeeded(job);
     assert_int_equal(result, PK_GLTF_READ);
     return scene;
@@ -87,7 +87,7 @@ pk_scene import_gltf(pk_job *job, pk_file file)
 void assert_gltf_refused(pk_job *job, pk_file file, const char *part)
 {
     pk_scene scene = {0};
-    pk_gltf_result result = pk_import_gltf(job, file, &scene);
+    pk_gltf_result result = pk_import_gltf(job, file, false, &scene);
     assert_failed_with(job, part);
     assert_int_equal(result, PK_GLTF_FAILED);
 }

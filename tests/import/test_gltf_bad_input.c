@@ -108,7 +108,7 @@ static void other_files_are_told_apart(void **state)
         {"old.glb", BYTES_OF(uint8_t, 'g', 'l', 'T', 'F', 1, 0, 0, 0, 12, 0, 0, 0)},
     };
     for (size_t i = 0; i < PK_COUNT(old); i++)
-        assert_int_equal(pk_import_gltf(job, old[i], &(pk_scene){0}), PK_GLTF_VERSION_1);
+        assert_int_equal(pk_import_gltf(job, old[i], false, &(pk_scene){0}), PK_GLTF_VERSION_1);
     assert_job_succeeded(job);
 }
 
@@ -182,7 +182,7 @@ static pk_gltf_result import_damaged(pk_file file, size_t size, uint32_t changes
         changes--;
     }
     pk_scene scene = {0};
-    pk_gltf_result result = pk_import_gltf(&job, (pk_file){file.path, {bytes, size}}, &scene);
+    pk_gltf_result result = pk_import_gltf(&job, (pk_file){file.path, {bytes, size}}, false, &scene);
     assert_int_equal(result == PK_GLTF_FAILED, job.error != NULL);
     if (result == PK_GLTF_READ)
         assert_scene_is_sound(&scene);

@@ -22,7 +22,7 @@ static pk_scene try_import(pk_job *job, const char *name, const char *text)
     pk_scene scene = {0};
     pk_file file = read_file(job, write_scratch_text(job, name, text));
     job->files_read.count = 0;
-    bool succeeded = pk_import_model(job, file, &scene);
+    bool succeeded = pk_import_model(job, file, false, &scene);
     assert_int_equal(succeeded, !job->error);
     return scene;
 }
@@ -204,7 +204,7 @@ static void binary_gltf_1_is_read(void **state)
         pk_put32_le(&out, body[i]);
 
     pk_scene scene = {0};
-    pk_import_model(job, read_file(job, write_scratch(job, "a.glb", pk_written(&out))), &scene);
+    pk_import_model(job, read_file(job, write_scratch(job, "a.glb", pk_written(&out))), false, &scene);
     assert_job_succeeded(job);
     assert_vector(lower(job, scene)->positions[2], 0, 1, 0);
 }

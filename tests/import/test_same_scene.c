@@ -49,7 +49,7 @@ static sample load(pk_job *job, const char *name, unsigned features)
 {
     sample loaded = {.job = job, .features = features};
     pk_options options = pk_default_options();
-    pk_import_model(job, read_export(job, name), &loaded.imported);
+    pk_import_model(job, read_export(job, name), false, &loaded.imported);
     pk_load_scene(job, read_export(job, name), &options, &loaded.loaded);
     assert_job_succeeded(job);
     loaded.mesh = loaded.loaded.meshes.items;
@@ -395,7 +395,7 @@ static void a_cut_file_of_any_format_is_refused(void **state)
             pk_bytes part = {whole.data, whole.size * cut / CUTS};
             pk_scene scene = {0};
             assert_false(
-                pk_import_model(job, read_file(job, write_scratch(job, names[i], part)), &scene));
+                pk_import_model(job, read_file(job, write_scratch(job, names[i], part)), false, &scene));
             assert_failed_with(job, "cut");
         }
     }

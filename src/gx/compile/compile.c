@@ -1,6 +1,7 @@
 #include "gx/compile/compile.h"
 
 #include "gx/compile/encode.h"
+#include "gx/compile/fast64_scene.h"
 #include "gx/compile/textures.h"
 #include "gx/format/decode.h"
 #include "gx/target.h"
@@ -45,9 +46,9 @@ static void note_lost_highlights(pk_job *job, const pk_scene *scene, const pk_gx
 
 bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_tree *choices)
 {
-    const pk_scene *scene = request->scene;
+    const pk_scene *scene = pk_gx_settle_fast64(job, request->scene);
     pk_gx_parts parts = {0};
-    if (!pk_gx_lower_lights(job, scene, &parts.lights) ||
+    if (!scene || !pk_gx_lower_lights(job, scene, &parts.lights) ||
         !pk_gx_lower_materials(job, scene, &parts.materials) ||
         !pk_gx_make_textures(job, scene, request->options->effort, parts.materials, &parts.textures,
                              choices) ||

@@ -1,5 +1,6 @@
 #include "gx/compile/materials.h"
 
+#include "gx/compile/fast64_stages.h"
 #include "gx/compile/stages.h"
 #include "gx/format/tev.h"
 #include "texture/choose.h"
@@ -164,7 +165,10 @@ static bool lower_material(pk_job *job, const pk_scene *scene, const survey *fou
     *lowered = begin_material(source);
     if (!found->is_used[index])
         return true;
-    if (!source->tev_stages) {
+    if (source->fast64 && !source->tev_stages) {
+if (!pk_gx_translate_combiner(job, source, lowered))
+return false;
+} else if (!source->tev_stages) {
         bool map_has_alpha = source->alpha_mode != PK_ALPHA_OPAQUE &&
                              image_has_alpha(found, scene, source->maps[PK_MAP_COLOR].image);
         derive_stages(source,

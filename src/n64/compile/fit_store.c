@@ -2,7 +2,7 @@
 
 #include "texture/error.h"
 
-static void cut_load(pk_arena *scratch, const pk_texture *canvas, const pk_n64_span spans[2],
+void pk_n64_cut_load(pk_arena *scratch, const pk_texture *canvas, const pk_n64_span spans[2],
                      pk_n64_texture *load)
 {
     const pk_texel_format *format = canvas->format;
@@ -42,7 +42,7 @@ static pk_n64_surface add_load(pk_job *job, pk_arena *scratch, const pk_n64_fit 
     }
     PK_PUSH(&job->arena, &fitted->textures, (pk_n64_texture){0});
     uint32_t texture = fitted->textures.count - 1;
-    cut_load(scratch, &fit->encoded, spans, &fitted->textures.items[texture]);
+    pk_n64_cut_load(scratch, &fit->encoded, spans, &fitted->textures.items[texture]);
     return (pk_n64_surface){
         .texture = texture, .uv_origin = {origin[0], origin[1]}, .uv_size = {size[0], size[1]}};
 }
@@ -139,10 +139,10 @@ void pk_n64_store_fits(pk_job *job, const pk_n64_fit *fits, uint32_t count, pk_n
 }
 
 void pk_n64_report_fits(pk_job *job, const pk_scene *scene, const pk_mesh *mesh,
-                        const pk_n64_fit *fits, uint32_t count, pk_tree *choices)
+                        const pk_n64_fit *fits, uint32_t count, pk_tree *list)
 {
     static const char *const layouts[] = {"exact", "swatches", "fitted"};
-    pk_tree *list = pk_add_list(choices, "textures");
+    
     for (const pk_n64_fit *fit = fits; fit < fits + count; fit++) {
         const pk_n64_patch *patch = &fit->patch;
         const pk_texture_recipe *recipe = &fit->recipe;
@@ -150,7 +150,7 @@ void pk_n64_report_fits(pk_job *job, const pk_scene *scene, const pk_mesh *mesh,
         double psnr_db = round(10 * pk_psnr_db(fit->error)) / 10;
         pk_tree *row = pk_add_map(list, NULL);
         pk_texture_change change = {patch->image, fit->encoded, recipe->ignores_alpha};
-        row->texture_change = PK_COPY(choices->arena, &change, 1);
+        row->texture_change = PK_COPY(list->arena, &change, 1);
         pk_add_text(row, "image", name);
         pk_add_text(row, "material",
                     scene->materials.items[mesh->materials[patch->triangles[0]]].name);

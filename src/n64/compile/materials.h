@@ -20,7 +20,8 @@ typedef struct pk_n64_material {
     uint32_t source;         /* in the scene */
     pk_map map;              /* its image is PK_NONE for none */
     bool needs_rgba_palette; /* if its texture has one at all */
-    pk_alpha_mode alpha_mode;
+    const struct pk_fast64 *fast64; /* its own combiner in place of the above formula, or NULL */
+pk_alpha_mode alpha_mode;
     bool two_sided;
     bool has_fog; /* which takes the place of the shade's alpha */
 

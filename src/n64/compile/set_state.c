@@ -3,7 +3,7 @@
 #include "n64/format/layout.h"
 
 /* Palettes load through a tile of their own, so no tile is changed while a load is using it. */
-enum { PALETTE_TILE = PK_G_TX_LOADTILE - 1 };
+enum { PALETTE_TILE = PK_G_TX_LOADTILE - 1, BANK_COLORS = 16 };
 
 /* A pipe sync waits for all that a load sync or a tile sync would. */
 static void wait_for_rdp(pk_n64_list_writer *list)
@@ -48,9 +48,10 @@ static void set_modes(pk_n64_list_writer *list, const pk_n64_draw_state *state)
 {
     pk_n64_known_state *known = &list->known;
     bool is_textured = state->texture != PK_NONE;
+const uint16_t *scale = state->tiling.sphere_scale;
     set_geometry_mode(list, state->geometry_mode);
     set(list, &known->texture_switch,
-        pk_sp_texture(list->dialect, PK_TEXTURE_SCALE_ONE, PK_TEXTURE_SCALE_ONE, 0,
+        pk_sp_texture(list->dialect, scale[0] ? scale[0] : PK_TEXTURE_SCALE_ONE, scale[1] ? scale[1] : PK_TEXTURE_SCALE_ONE, 0,
                       PK_G_TX_RENDERTILE, is_textured));
 
     /* With no texture, whichever filter is set may stay. */
@@ -73,8 +74,10 @@ static void set_colors(pk_n64_list_writer *list, const pk_n64_draw_state *state)
         sync_and_set(list, &list->known.environment, pk_dp_set_env_color(state->environment));
     if (state->uses_blend)
         sync_and_set(list, &list->known.blend, pk_dp_set_blend_color(state->blend));
-    if (state->uses_primitive)
-        set(list, &list->known.primitive, pk_dp_set_prim_color(state->primitive));
+    if (state->uses_fog_color)
+sync_and_set(list, &list->known.fog_color, pk_dp_set_fog_color(state->fog_color));
+if (state->uses_primitive)
+        set(list, &list->known.primitive, pk_dp_set_prim_color_and_fraction(state->primitive, state->lod_fraction));
 }
 
 static void set_tile(pk_n64_list_writer *list, uint32_t index, pk_tile tile)
@@ -82,18 +85,19 @@ static void set_tile(pk_n64_list_writer *list, uint32_t index, pk_tile tile)
     sync_and_set(list, &list->known.tiles[index], pk_dp_set_tile(index, tile));
 }
 
-static void load_palette(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address)
+static void load_palette(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address, uint32_t bank)
 {
-    wait_for_rdp(list);
+wait_for_rdp(list);
     pk_put_gfx(list->out, pk_dp_set_texture_image(PK_G_IM_FMT_RGBA, PK_G_IM_SIZ_16B, 1, address));
-    set_tile(list, PALETTE_TILE, (pk_tile){.tmem_words = PK_TMEM_HALF_WORDS});
+    set_tile(list, PALETTE_TILE, (pk_tile){.tmem_words = PK_TMEM_HALF_WORDS + bank * BANK_COLORS});
     pk_put_gfx(list->out, pk_dp_load_tlut(PALETTE_TILE, texture->color_count));
-    list->known.palette = address;
+    list->known.palettes[1] = 0;
+list->known.palettes[bank] = address;
 }
 
 /* A load only moves bytes, so it takes small texels in wider units: 16 bits suit LoadBlock, and 8
  * are the fewest that LoadTile can move. */
-static void load_texels(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address)
+static void load_texels(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address, uint32_t first_word)
 {
     uint32_t row_bytes = pk_n64_row_bytes(texture), row_words = row_bytes / PK_TMEM_WORD_BYTES;
     bool as_block = pk_load_block_is_exact(row_words, texture->height);
@@ -101,7 +105,8 @@ static void load_texels(pk_n64_list_writer *list, const pk_n64_texture *texture,
     uint32_t width = 8 * row_bytes / pk_texel_bits(size);
     pk_tile tile = {.format = texture->format,
                     .size = size,
-                    .line_words = as_block ? 0 : pk_tile_line_words(size, width)};
+                    .line_words = as_block ? 0 : pk_tile_line_words(size, width),
+.tmem_words = first_word};
 
     wait_for_rdp(list);
     pk_put_gfx(list->out,
@@ -111,23 +116,31 @@ static void load_texels(pk_n64_list_writer *list, const pk_n64_texture *texture,
                as_block ? pk_dp_load_block(PK_G_TX_LOADTILE, width * texture->height,
                                            pk_load_block_dxt(row_words))
                         : pk_dp_load_tile(PK_G_TX_LOADTILE, pk_whole_area(width, texture->height)));
-    list->known.texels = address;
+    list->known.texels[1] = 0; /* these may lie over them */
+list->known.texels[first_word > 0] = address;
     if (texture->color_count == 0)
-        list->known.palette = 0; /* these texels may lie over it */
+        list->known.palettes[0] = list->known.palettes[1] = 0; /* these texels may lie over it */
 }
 
-static void set_texture(pk_n64_list_writer *list, const pk_n64_draw_state *state)
+/* A second load goes through the tiles that the first has just used, so it must wait for it. */
+static void set_texture(pk_n64_list_writer *list, const pk_n64_draw_state *state, int index)
 {
-    const pk_n64_texture *texture = &list->textures[state->texture];
-    pk_n64_texture_place place = list->places[state->texture];
-    if (texture->color_count > 0 && list->known.palette != place.palette)
-        load_palette(list, texture, place.palette);
-    if (list->known.texels != place.texels)
-        load_texels(list, texture, place.texels);
-    set_tile(list, PK_G_TX_RENDERTILE, state->tile);
-    sync_and_set(
-        list, &list->known.tile_size,
-        pk_dp_set_tile_size(PK_G_TX_RENDERTILE, pk_whole_area(texture->width, texture->height)));
+    uint32_t number = index ? state->tiling.second_texture : state->texture;
+    const pk_n64_texture *texture = &list->textures[number];
+    pk_n64_texture_place place = list->places[number];
+    pk_tile tile = state->tiling.tiles[index];
+    bool needs_palette = texture->color_count > 0 && (index == 0 || tile.palette) &&
+                         list->known.palettes[tile.palette] != place.palette;
+    bool needs_texels = list->known.texels[tile.tmem_words > 0] != place.texels;
+    if (index > 0 && (needs_palette || needs_texels))
+        list->known.is_idle = false;
+    if (needs_palette)
+        load_palette(list, texture, place.palette, tile.palette);
+    if (needs_texels)
+        load_texels(list, texture, place.texels, tile.tmem_words);
+    set_tile(list, PK_G_TX_RENDERTILE + index, tile);
+    sync_and_set(list, &list->known.tile_sizes[index],
+                 pk_dp_set_tile_size(PK_G_TX_RENDERTILE + index, state->tiling.areas[index]));
 }
 
 /* Loads come last and use no tile that is set after them, so one sync serves for everything. */
@@ -135,8 +148,8 @@ void pk_n64_set_state(pk_n64_list_writer *list, const pk_n64_draw_state *state)
 {
     set_modes(list, state);
     set_colors(list, state);
-    if (state->texture != PK_NONE)
-        set_texture(list, state);
+    for (int tile = 0; tile < state->tiling.count; tile++)
+set_texture(list, state, tile);
     list->known.is_idle = false;
 }
 

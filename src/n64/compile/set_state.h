@@ -14,9 +14,9 @@ typedef struct pk_n64_known_state {
     uint32_t geometry_mode; /* its bits, of which a model always sets some */
     pk_gfx texture_switch;
     pk_gfx mode_high, alpha_compare, render_mode, combiner;
-    pk_gfx primitive, environment, blend;
-    pk_gfx tiles[PK_TILE_COUNT], tile_size;
-    uint32_t texels, palette; /* the addresses of what TMEM holds */
+    pk_gfx primitive, environment, blend, fog_color;
+    pk_gfx tiles[PK_TILE_COUNT], tile_sizes[2];
+    uint32_t texels[2], palettes[2]; /* the addresses of what TMEM holds for each tile */
     bool is_idle;             /* nothing was drawn or loaded since a pipe sync */
 } pk_n64_known_state;
 

@@ -1,5 +1,7 @@
 #include "n64/compile/state.h"
 
+#include "n64/compile/fast64_material.h"
+
 enum {
     PLAIN_GEOMETRY = PK_G_ZBUFFER | PK_G_SHADING_SMOOTH,
     PLAIN_HIGH_MODES = PK_G_TC_FILT | PK_G_TP_PERSP,
@@ -31,14 +33,14 @@ static pk_combiner_terms terms_of(product from, uint8_t addend)
     return (pk_combiner_terms){PK_CC_1, PK_CC_0, only, addend};
 }
 
-static uint32_t with_first_blender_cycle(uint32_t render_mode, bool has_fog)
+uint32_t pk_n64_with_first_blender_cycle(uint32_t render_mode, bool has_fog)
 {
-    uint32_t first_cycle = PK_BLENDER_CYCLE2(3u, 3u, 3u, 3u) << 2;
+    
     uint32_t pass = PK_BLENDER_CYCLE2(PK_G_BL_CLR_IN, PK_G_BL_0, PK_G_BL_CLR_IN, PK_G_BL_1) << 2;
     uint32_t fog =
         PK_BLENDER_CYCLE2((uint32_t)PK_G_BL_CLR_FOG, PK_G_BL_A_SHADE, PK_G_BL_CLR_IN, PK_G_BL_1MA)
         << 2;
-    return (render_mode & ~first_cycle) | (has_fog ? fog : pass);
+    return (render_mode & ~PK_BLENDER_FIRST_CYCLE) | (has_fog ? fog : pass);
 }
 
 /* A cycle multiplies once, so three factors take two, as fog does. Alpha is finished in the first,
@@ -72,7 +74,7 @@ static void set_combiner(pk_n64_draw_state *state, const pk_n64_material *materi
     if (color.count == 3 || material->has_fog) {
         second.alpha = terms_of((product){1, {PK_CC_COMBINED}}, PK_CC_0);
         state->mode_high |= PK_G_CYC_2CYCLE;
-        state->mode_low = with_first_blender_cycle(state->mode_low, material->has_fog);
+        state->mode_low = pk_n64_with_first_blender_cycle(state->mode_low, material->has_fog);
     }
     state->combiner = pk_dp_set_combine(first, second);
 }
@@ -89,7 +91,11 @@ static pk_tile_axis tile_axis(pk_wrap wrap, uint32_t side)
 static void set_sampling(pk_n64_draw_state *state, const pk_n64_texture *texture, pk_map map)
 {
     state->mode_high |= texture->palette_type | (map.nearest ? PK_G_TF_POINT : PK_G_TF_BILERP);
-    state->tile = (pk_tile){.format = texture->format,
+    if (state->tiling.count > 0)
+return;
+state->tiling.count = 1;
+state->tiling.areas[0] = pk_whole_area(texture->width, texture->height);
+state->tiling.tiles[0] = (pk_tile){.format = texture->format,
                             .size = texture->size,
                             .line_words = pk_tile_line_words(texture->size, texture->width),
                             .s = tile_axis(map.wrap_u, texture->width),
@@ -127,10 +133,14 @@ pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surfac
         .environment = pk_pack_rgba(material->emission),
         .blend = material->cutoff,
         .texture = fitted->surfaces.items[surface].texture,
+.tiling = fitted->surfaces.items[surface].tiling,
     };
     if (state.texture != PK_NONE)
         set_sampling(&state, &fitted->textures.items[state.texture], material->map);
-    set_combiner(&state, material);
+    if (material->fast64)
+pk_n64_state_fast64(material, &state);
+else
+set_combiner(&state, material);
     return state;
 }
 
@@ -143,22 +153,43 @@ pk_n64_draw_state pk_n64_resting_state(void)
                                .texture = PK_NONE};
 }
 
+/* What ignores depth is a background, and a decal needs its surface to be there. */
+static uint64_t layer_of(const pk_n64_draw_state *state)
+{
+    if (!(state->mode_low & PK_Z_CMP))
+        return state->is_translucent ? 3 : 0;
+    return (state->mode_low & PK_ZMODE_MASK) == PK_ZMODE_DEC ? 2 : 1;
+}
+
+static int compare_tilings(const pk_n64_tiling *a, const pk_n64_tiling *b)
+{
+    int order = memcmp(a->areas, b->areas, sizeof a->areas);
+    order = order ? order : memcmp(a->sphere_scale, b->sphere_scale, sizeof a->sphere_scale);
+    pk_gfx first = pk_dp_set_tile(1, a->tiles[1]), second = pk_dp_set_tile(1, b->tiles[1]);
+    return order ? order : (first > second) - (first < second);
+}
+
 int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b)
 {
     const uint64_t keys[][2] = {
         {a->is_translucent, b->is_translucent},
-        {a->texture, b->texture},
+        {layer_of(a), layer_of(b)},
+{a->texture, b->texture},
+{a->tiling.second_texture, b->tiling.second_texture},
         {a->geometry_mode & PK_N64_VERTEX_MODES, b->geometry_mode & PK_N64_VERTEX_MODES},
         {a->mode_low, b->mode_low},
         {a->mode_high, b->mode_high},
         {a->combiner, b->combiner},
-        {pk_dp_set_tile(0, a->tile), pk_dp_set_tile(0, b->tile)},
+        {pk_dp_set_tile(0, a->tiling.tiles[0]), pk_dp_set_tile(0, b->tiling.tiles[0])},
         {a->environment, b->environment},
         {a->blend, b->blend},
+{a->fog_color, b->fog_color},
+{a->lod_fraction, b->lod_fraction},
+{a->uses_primitive << 1 | a->uses_environment, b->uses_primitive << 1 | b->uses_environment},
         {a->geometry_mode, b->geometry_mode},
     };
     for (size_t i = 0; i < PK_COUNT(keys); i++)
         if (keys[i][0] != keys[i][1])
             return keys[i][0] < keys[i][1] ? -1 : 1;
-    return 0;
+return compare_tilings(&a->tiling, &b->tiling);
 }

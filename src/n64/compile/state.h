@@ -10,7 +10,7 @@ enum {
                                   PK_G_LIGHTING | PK_G_TEXTURE_GEN | PK_G_TEXTURE_GEN_LINEAR |
                                   PK_G_SHADING_SMOOTH | PK_G_FOG | PK_G_PACKED_NORMALS,
     /* Those that the RSP applies to a vertex as it loads it. */
-    PK_N64_VERTEX_MODES = PK_G_LIGHTING | PK_G_FOG | PK_G_PACKED_NORMALS,
+    PK_N64_VERTEX_MODES = PK_G_LIGHTING | PK_G_FOG | PK_G_TEXTURE_GEN | PK_G_TEXTURE_GEN_LINEAR | PK_G_PACKED_NORMALS,
     PK_N64_OWNED_HIGH_MODES = PK_G_CK_MASK | PK_G_TC_MASK | PK_G_TF_MASK | PK_G_TT_MASK |
                               PK_G_TL_MASK | PK_G_TD_MASK | PK_G_TP_MASK | PK_G_CYC_MASK,
 };
@@ -20,13 +20,17 @@ typedef struct pk_n64_draw_state {
     bool is_translucent;
     uint32_t geometry_mode, mode_high, mode_low;
     pk_gfx combiner;
-    bool uses_primitive, uses_environment, uses_blend;
-    uint32_t primitive, environment, blend;
+    bool uses_primitive, uses_environment, uses_blend, uses_fog_color;
+    uint32_t primitive, environment, blend, fog_color;
+uint8_t lod_fraction; /* goes with the primitive colour */
     uint32_t texture; /* or PK_NONE */
-    pk_tile tile;
+    pk_n64_tiling tiling;
 } pk_n64_draw_state;
 
 pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surface);
+
+/* A render mode for two cycles, whose first passes the colour on or fogs it. */
+uint32_t pk_n64_with_first_blender_cycle(uint32_t render_mode, bool has_fog);
 
 /* The modes that every list leaves behind: those of a lit, opaque, one-sided, plain material. */
 pk_n64_draw_state pk_n64_resting_state(void);

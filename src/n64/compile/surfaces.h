@@ -27,10 +27,22 @@ static inline uint32_t pk_n64_row_bytes(const pk_n64_texture *texture)
     return halves * pk_tile_line_words(texture->size, texture->width) * PK_TMEM_WORD_BYTES;
 }
 
+/* The tiles that read a surface's textures. */
+typedef struct pk_n64_tiling {
+    int count;
+    pk_tile tiles[2];
+    pk_texel_area areas[2];
+    uint32_t second_texture;  /* may be the first again */
+    uint16_t sphere_scale[2]; /* of generated coordinates; 0 where they are stored */
+    float span_texels[2];     /* what a stored coordinate comes to over `uv_size` */
+    const pk_image *images[2];
+} pk_n64_tiling;
+
 typedef struct pk_n64_surface {
     pk_n64_material material;   /* its map says how the texture wraps and is filtered */
     uint32_t texture;           /* or PK_NONE */
     pk_vec2 uv_origin, uv_size; /* the rectangle of the mesh's UVs that the texture covers */
+pk_n64_tiling tiling; /* with no tiles, one plainly shows the texture */
 } pk_n64_surface;
 
 typedef struct pk_n64_surfaces {

@@ -13,7 +13,9 @@ static void map_axis(const pk_n64_surface *surface, const pk_n64_texture *textur
     double start = axis == 0 ? surface->uv_origin.x : surface->uv_origin.y;
     double length = axis == 0 ? surface->uv_size.x : surface->uv_size.y;
     double texels = axis == 0 ? texture->width : texture->height;
-    double reach = REACH_TEXELS * length / texels;
+    if (surface->tiling.count > 0)
+texels = surface->tiling.span_texels[axis];
+double reach = REACH_TEXELS * length / texels;
     range->axes[axis] = (pk_uv_axis){axis == 0 ? sampling->wrap_u : sampling->wrap_v, start, length,
                                      start - reach, start + reach};
 
@@ -32,7 +34,7 @@ bool pk_n64_place_texels(pk_job *job, pk_n64_surfaces *fitted, uint32_t most_tri
     for (uint32_t i = 0; i < count; i++) {
         const pk_n64_surface *surface = &fitted->surfaces.items[i];
         ranges[i].material_name = surface->material.name;
-        ranges[i].is_textured = surface->texture != PK_NONE;
+        ranges[i].is_textured = surface->texture != PK_NONE && !surface->tiling.sphere_scale[0];
         for (int axis = 0; ranges[i].is_textured && axis < 2; axis++)
             map_axis(surface, &fitted->textures.items[surface->texture], axis, &ranges[i],
                      &maps[i]);

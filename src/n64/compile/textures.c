@@ -3,9 +3,10 @@
 #include "n64/compile/textures.h"
 
 #include "base/parallel.h"
+#include "n64/compile/fast64_tiles.h"
 #include "n64/compile/fit_store.h"
 #include "passes/split_edges.h"
-#include "texture/choose.h"
+#include "scene/fast64.h"
 
 enum {
     RGBA_PALETTE = 1, /* as a look names it */
@@ -49,16 +50,13 @@ static void take_cutoff(pk_n64_material *material, pk_n64_look *look)
     }
 }
 
-static void take_format(pk_job *job, const pk_material *material, const char *image_name,
-                        pk_n64_look *look)
+static void take_format(pk_job *job, const pk_scene *scene, const pk_material *material, pk_n64_look *look)
 {
     const pk_texture_rules *rules = &pk_n64_texture_rules;
     pk_texture_recipe named = {0};
-    if (!material->texture_format)
-        pk_take_format_from_name(&job->arena, rules, image_name, &named);
-    else if (!(named.format = pk_find_texel_format(rules, material->texture_format)))
-        pk_fail(job, "material '%s': the N64 has no texture format '%s'; it has %s", material->name,
-                material->texture_format, pk_list_texel_formats(&job->arena, rules));
+    pk_n64_take_named_format(job, scene, material, 0, &named);
+    if (material->fast64)
+        look->alpha_mode = pk_n64_alpha_of_tile(material, 0, named.format);
     look->format = named.format ? 1 + (named.format - rules->formats) : 0;
     look->palette = named.palette_format ? 1 + (named.palette_format - rules->palettes) : 0;
 }
@@ -71,10 +69,12 @@ static pk_n64_look take_look(pk_job *job, const pk_scene *scene, const pk_option
     pk_n64_look look = {
         map.image, {map.wrap_u, map.wrap_v}, map.nearest, lowered->alpha_mode, white};
     look.loads_wanted = material->texture_loads ? material->texture_loads : options->texture_loads;
-    if (lowered->alpha_mode == PK_ALPHA_CUTOUT)
+    if (lowered->alpha_mode == PK_ALPHA_CUTOUT && !lowered->fast64)
         take_cutoff(lowered, &look);
-    take_format(job, material, scene->images.items[map.image].name, &look);
-    if (lowered->needs_rgba_palette)
+    take_format(job, scene, material, &look);
+    if (lowered->fast64 && look.alpha_mode == PK_ALPHA_CUTOUT)
+look.cutoff = lowered->cutoff;
+if (lowered->needs_rgba_palette)
         look.palette = RGBA_PALETTE;
     return look;
 }
@@ -92,7 +92,7 @@ static void bake_tint(family *members, pk_n64_surface *surfaces)
     }
     for (uint32_t i = 0; i < members->materials.count; i++) {
         const pk_n64_material *material = &surfaces[members->materials.items[i]].material;
-        if (material->shade == PK_N64_SHADE_NONE || material->has_fog ||
+        if (material->fast64 || material->shade == PK_N64_SHADE_NONE || material->has_fog ||
             pk_pack_rgba(material->primitive) >> 8 != pk_pack_rgba(tint) >> 8)
             return;
     }
@@ -110,7 +110,7 @@ static void find_families(pk_job *job, const pk_options *options, fitter *state,
     pk_n64_look *looks = PK_NEW(&job->arena, pk_n64_look, most);
     uint32_t *materials = PK_NEW(&job->arena, uint32_t, most);
     for (uint32_t i = 0; i < most; i++) {
-        if (surfaces[i].material.map.image == PK_NONE ||
+        if (surfaces[i].material.map.image == PK_NONE || surfaces[i].tiling.count > 0 ||
             state->by_material.first[i] == state->by_material.first[i + 1])
             continue;
         materials[count] = i;
@@ -278,18 +278,22 @@ bool pk_n64_fit_textures(pk_job *job, const pk_scene *scene, const pk_n64_materi
         has_images |= materials[i].map.image != PK_NONE;
         asks_for_loads |= scene->materials.items[i].texture_loads > 1;
     }
-    if (!has_images)
-        return true;
+    if (!has_images || job->error)
+return !job->error;
     fitter state = {scene, &fitted->mesh};
     state.by_material = group_by_material(&job->arena, &state);
-    find_families(job, options, &state, fitted->surfaces.items);
+    pk_tree *report = pk_add_list(choices, "textures");
+for (uint32_t i = 0; i < scene->materials.count; i++)
+if (materials[i].fast64 && !pk_samples_plainly(scene, &scene->materials.items[i]))
+pk_n64_store_tiles(job, scene, fitted, i, report);
+find_families(job, options, &state, fitted->surfaces.items);
     if (job->error || state.family_count == 0)
         return !job->error;
 
     fit_list fits = fit_families(job, &state);
     if (asks_for_loads)
         fits = refit_with_smaller_faces(job, &state, fits, &fitted->mesh);
-    pk_n64_report_fits(job, scene, &fitted->mesh, fits.items, fits.count, choices);
+    pk_n64_report_fits(job, scene, &fitted->mesh, fits.items, fits.count, report);
     pk_n64_store_fits(job, fits.items, fits.count, fitted);
     return !job->error;
 }

@@ -132,7 +132,8 @@ static void print_rdp_command(pk_writer *out, pk_gfx word, const pk_address_prin
         pk_print_other_modes(out, pk_gfx_field(word, 32, 24), (uint32_t)word);
         break;
     case PK_G_SETPRIMCOLOR:
-        print_color(out, "gsDPSetPrimColor(0, 0, ", word);
+        pk_print(out, "gsDPSetPrimColor(0, %u, ", pk_gfx_field(word, 32, 8));
+ print_color(out, "", word);
         break;
     case PK_G_SETENVCOLOR:
         print_color(out, "gsDPSetEnvColor(", word);

@@ -31,6 +31,14 @@ static uint32_t hash_bytes(uint32_t hash, const uint8_t *bytes, size_t size)
     return hash;
 }
 
+static uint32_t hash_command(uint32_t hash, pk_gfx command)
+{
+uint8_t bytes[PK_GFX_BYTES];
+pk_store32(bytes, (uint32_t)(command >> 32));
+pk_store32(bytes + 4, (uint32_t)command);
+return hash_bytes(hash, bytes, sizeof bytes);
+}
+
 /* With no dot in it, a sprite's name splits into its model's and its own in only one way. */
 static const char *safe_stem(pk_arena *arena, const char *name)
 {
@@ -77,33 +85,51 @@ static sprite_file write_sprite(translator *state, const pk_n64_texture *fitted,
                          hash_bytes(2166136261u, file.data, file.size)};
 }
 
-static pk_t3d_axis translate_axis(pk_tile_axis axis, int side)
+static pk_t3d_axis translate_axis(pk_tile_axis axis, uint32_t low_quarters, uint32_t high_quarters)
 {
-    return (pk_t3d_axis){.high = (float)side - 1,
+    const int most_halvings = 10, shift_range = 16;
+    return (pk_t3d_axis){.low = (float)low_quarters / 4,
+                         .high = (float)high_quarters / 4,
                          .mask = (int8_t)axis.mask,
+                         .shift = (int8_t)(axis.shift - (axis.shift > most_halvings ? shift_range : 0)),
                          .mirrors = axis.mode & PK_G_TX_MIRROR,
                          .clamps = axis.mode & PK_G_TX_CLAMP};
 }
 
-/* Tiny3D sets up a tile only when the hash changes, so the hash covers the wrapping. It covers the
- * texels and not the path, so models with equal textures share one in memory. */
-static pk_t3d_texture translate_texture(translator *state, const pk_n64_draw *draw)
+/* Tiny3D sets up the tiles only when a hash changes, so the hash covers their settings. It covers
+ * the texels and not the path, so models with equal textures share one in memory, as two tiles of
+ * one texture do in TMEM. */
+static pk_t3d_texture translate_texture(translator *state, const pk_n64_draw *draw, int index)
 {
-    const pk_n64_texture *fitted = &state->fitted->textures.items[draw->state.texture];
-    sprite_file *sprite = &state->sprites[draw->state.texture];
+    const pk_n64_tiling *tiling = &draw->state.tiling;
+    uint32_t number = index ? tiling->second_texture : draw->state.texture;
+    const pk_n64_texture *fitted = &state->fitted->textures.items[number];
+    sprite_file *sprite = &state->sprites[number];
     if (!sprite->path) {
-        uint32_t image = state->fitted->surfaces.items[draw->surface].material.map.image;
-        *sprite =
-            write_sprite(state, fitted, state->outlet->request->scene->images.items[image].name);
+        const pk_image *images = state->outlet->request->scene->images.items;
+        const pk_image *image = tiling->images[index];
+        if (!image)
+            image = &images[state->fitted->surfaces.items[draw->surface].material.map.image];
+        *sprite = write_sprite(state, fitted, image->name);
     }
-    pk_tile tile = draw->state.tile;
-    uint32_t hash = hash_bytes(sprite->hash, (const uint8_t[]){tile.s.mode, tile.t.mode}, 2);
-    return (pk_t3d_texture){
-        .path = sprite->path,
-        .hash = hash ? hash : 1,
-        .width = fitted->width,
-        .height = fitted->height,
-        .axes = {translate_axis(tile.s, fitted->width), translate_axis(tile.t, fitted->height)}};
+    uint32_t hash = sprite->hash;
+    for (int i = 0; i < tiling->count; i++) {
+        hash = hash_command(hash, pk_dp_set_tile(0, tiling->tiles[i]));
+hash = hash_command(hash, pk_dp_set_tile_size(0, tiling->areas[i]));
+    }
+    pk_tile tile = tiling->tiles[index];
+    pk_texel_area area = tiling->areas[index];
+    return (pk_t3d_texture){.path = sprite->path,
+                            .hash = hash ? hash : 1,
+                            .width = fitted->width,
+                            .height = fitted->height,
+                            .axes = {translate_axis(tile.s, area.left, area.right),
+                                     translate_axis(tile.t, area.top, area.bottom)}};
+}
+
+static bool is_decal(const pk_n64_draw_state *state)
+{
+    return (state->mode_low & PK_ZMODE_MASK) == PK_ZMODE_DEC;
 }
 
 /* Shade is always drawn: libdragon's fog reads its alpha, whatever the material. */
@@ -129,23 +155,26 @@ static pk_t3d_material translate(translator *state, const pk_n64_draw *draw)
     if (state->outlet->request->options->ignores_materials)
         return (pk_t3d_material){.name = lowered->name};
     const pk_n64_draw_state *from = &draw->state;
+bool is_cut_out = lowered->alpha_mode == PK_ALPHA_CUTOUT || from->uses_blend;
+uint32_t mode_low = (is_cut_out ? PK_G_AC_THRESHOLD : 0) | (is_decal(from) ? PK_ZMODE_DEC : 0);
     pk_t3d_material material = {
         .name = lowered->name,
         .combiner =
             from->combiner << 8 >> 8 | (from->mode_high & PK_G_CYC_2CYCLE ? PK_T3D_TWO_CYCLES : 0),
-        .other_modes = ((uint64_t)from->mode_high << 32 | from->mode_low) & state->mode_mask,
+        .other_modes = ((uint64_t)from->mode_high << 32 | mode_low) & state->mode_mask,
         .other_mode_mask = state->mode_mask,
         .blender = from->is_translucent ? BLEND_BY_ALPHA : 0,
         .flags = flags_of(from, lowered),
+.vertex_effect = from->geometry_mode & PK_G_TEXTURE_GEN ? PK_T3D_SPHERE_MAP : PK_T3D_NO_EFFECT,
         .fog = lowered->has_fog ? PK_T3D_FOG_ON : PK_T3D_FOG_OFF,
         .colors_set = from->uses_primitive << PK_T3D_PRIMITIVE |
                       from->uses_environment << PK_T3D_ENVIRONMENT |
-                      from->uses_blend << PK_T3D_BLEND,
+                      is_cut_out << PK_T3D_BLEND,
         .colors = {settable(from->primitive), settable(from->environment), settable(from->blend)},
     };
-    if (from->texture != PK_NONE)
-        material.textures[0] = translate_texture(state, draw);
-    else /* the filter stays behind for what the game draws next */
+    for (int i = 0; i < from->tiling.count; i++)
+material.textures[i] = translate_texture(state, draw, i);
+if (from->texture == PK_NONE) /* the filter stays behind for what the game draws next */
         material.other_modes |= (uint64_t)PK_G_TF_BILERP << 32;
     return material;
 }
@@ -157,7 +186,10 @@ bool pk_t3d_make_materials(const pk_t3d_outlet *outlet, const pk_n64_surfaces *f
     /* Tiny3D compares the modes but not their masks, so all materials have one mask. */
     translator state = {outlet, fitted, PK_NEW(arena, sprite_file, fitted->textures.count),
                         .mode_mask = (uint64_t)PK_G_TF_MASK << 32 | PK_G_AC_THRESHOLD};
-    for (uint32_t i = 0, draw = PK_NONE; i < model->objects.count; i++) {
+    for (uint32_t i = 0; i < model->objects.count; i++)
+if (is_decal(&draws[model->objects.items[i].material].state))
+state.mode_mask |= PK_ZMODE_MASK;
+for (uint32_t i = 0, draw = PK_NONE; i < model->objects.count; i++) {
         pk_t3d_object *object = &model->objects.items[i];
         if (object->material != draw) {
             draw = object->material;
