@@ -30,10 +30,10 @@ static bool fits_alone(const pk_texel_format *format, pk_pixels pixels)
                         pixels.height);
 }
 
-void pk_n64_take_named_format(pk_job *job, const pk_scene *scene, const pk_material *material,
+void pk_n64_take_named_format(pk_job *job, const pk_image *image, const pk_material *material,
                               int tile, pk_texture_recipe *recipe)
 {
-    const pk_image *image = &scene->images.items[pk_tile_map(material, tile).image];
+    
     const char *stated = material->fast64 ? material->fast64->tiles[tile].format : NULL;
     const char *unknown = NULL;
     if (material->texture_format) {
@@ -76,7 +76,7 @@ static picture describe(pk_job *job, const pk_scene *scene, const pk_material *m
                               .wrap_v = map.wrap_v,
                               .nearest = map.nearest,
                               .effort = PK_EFFORT_NORMAL}};
-    pk_n64_take_named_format(job, scene, material, tile, &own.recipe);
+    pk_n64_take_named_format(job, own.image, material, tile, &own.recipe);
     own.recipe.ignores_alpha =
         pk_n64_alpha_of_tile(material, tile, own.recipe.format) == PK_ALPHA_OPAQUE;
     for (int axis = 0; axis < 2; axis++) {

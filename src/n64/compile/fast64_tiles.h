@@ -7,7 +7,7 @@
 
 /* The format of a tile's image: from the settings, else from its file's name, else from Fast64.
  * The recipe's stays NULL if none of them gives one. */
-void pk_n64_take_named_format(pk_job *job, const pk_scene *scene, const pk_material *material,
+void pk_n64_take_named_format(pk_job *job, const pk_image *image, const pk_material *material,
                               int tile, pk_texture_recipe *recipe);
 
 /* What the combiner needs of a tile's alpha: none, a cut, or all of it. */

@@ -50,11 +50,11 @@ static void take_cutoff(pk_n64_material *material, pk_n64_look *look)
     }
 }
 
-static void take_format(pk_job *job, const pk_scene *scene, const pk_material *material, pk_n64_look *look)
+static void take_format(pk_job *job, const pk_image *image, const pk_material *material, pk_n64_look *look)
 {
     const pk_texture_rules *rules = &pk_n64_texture_rules;
     pk_texture_recipe named = {0};
-    pk_n64_take_named_format(job, scene, material, 0, &named);
+    pk_n64_take_named_format(job, image, material, 0, &named);
     if (material->fast64)
         look->alpha_mode = pk_n64_alpha_of_tile(material, 0, named.format);
     look->format = named.format ? 1 + (named.format - rules->formats) : 0;
@@ -71,7 +71,7 @@ static pk_n64_look take_look(pk_job *job, const pk_scene *scene, const pk_option
     look.loads_wanted = material->texture_loads ? material->texture_loads : options->texture_loads;
     if (lowered->alpha_mode == PK_ALPHA_CUTOUT && !lowered->fast64)
         take_cutoff(lowered, &look);
-    take_format(job, scene, material, &look);
+    take_format(job, &scene->images.items[map.image], material, &look);
     if (lowered->fast64 && look.alpha_mode == PK_ALPHA_CUTOUT)
 look.cutoff = lowered->cutoff;
 if (lowered->needs_rgba_palette)
