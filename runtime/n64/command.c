@@ -202,7 +202,7 @@ static pk_gfx parse_rdp(pk_n64_command *command)
     case PK_G_SETCOMBINE:
         return word;
     case PK_G_SETPRIMCOLOR:
- return pk_dp_set_prim_color_and_fraction((uint32_t)word, pk_gfx_field(word, 32, 8));
+        return pk_dp_set_prim_color_and_fraction((uint32_t)word, pk_gfx_field(word, 32, 8));
     case PK_G_SETENVCOLOR:
     case PK_G_SETBLENDCOLOR:
     case PK_G_SETFOGCOLOR:

@@ -257,7 +257,7 @@ static inline pk_gfx pk_dp_set_prim_color(uint32_t rgba)
 /* The same, with the combiner's PRIM_LOD_FRAC. */
 static inline pk_gfx pk_dp_set_prim_color_and_fraction(uint32_t rgba, uint32_t fraction)
 {
- return pk_dp_set_prim_color(rgba) | pk_gfx_bits(fraction, 32, 8);
+    return pk_dp_set_prim_color(rgba) | pk_gfx_bits(fraction, 32, 8);
 }
 
 static inline pk_gfx pk_dp_set_env_color(uint32_t rgba)

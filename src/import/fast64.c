@@ -10,13 +10,26 @@ pk_bytes pk_fast64_menu(int formula, int term)
     static const uint8_t color_a[] = {PK_IN_COMBINED, SHARED, PK_IN_ONE, PK_IN_NOISE, PK_IN_ZERO};
     static const uint8_t color_b[] = {PK_IN_COMBINED, SHARED, PK_IN_KEY_CENTRE, PK_IN_K4,
                                       PK_IN_ZERO};
-    static const uint8_t color_c[] = {PK_IN_COMBINED, SHARED, PK_IN_KEY_SCALE, PK_IN_COMBINED_ALPHA,
-        PK_IN_TEXEL0_ALPHA, PK_IN_TEXEL1_ALPHA, PK_IN_PRIMITIVE_ALPHA, PK_IN_SHADE_ALPHA,
-        PK_IN_ENVIRONMENT_ALPHA, PK_IN_LOD_FRACTION, PK_IN_PRIM_LOD_FRACTION, PK_IN_K5, PK_IN_ZERO};
+    static const uint8_t color_c[] = {PK_IN_COMBINED,
+                                      SHARED,
+                                      PK_IN_KEY_SCALE,
+                                      PK_IN_COMBINED_ALPHA,
+                                      PK_IN_TEXEL0_ALPHA,
+                                      PK_IN_TEXEL1_ALPHA,
+                                      PK_IN_PRIMITIVE_ALPHA,
+                                      PK_IN_SHADE_ALPHA,
+                                      PK_IN_ENVIRONMENT_ALPHA,
+                                      PK_IN_LOD_FRACTION,
+                                      PK_IN_PRIM_LOD_FRACTION,
+                                      PK_IN_K5,
+                                      PK_IN_ZERO};
     static const uint8_t alpha_c[] = {PK_IN_LOD_FRACTION, SHARED, PK_IN_PRIM_LOD_FRACTION,
                                       PK_IN_ZERO};
     static const uint8_t usual[] = {PK_IN_COMBINED, SHARED, PK_IN_ONE, PK_IN_ZERO};
-#define MENU(inputs) {inputs, sizeof(inputs)}
+#define MENU(inputs)           \
+    {                          \
+        inputs, sizeof(inputs) \
+    }
     static const pk_bytes menus[PK_FORMULA_COUNT][PK_TERM_COUNT] = {
         {MENU(color_a), MENU(color_b), MENU(color_c), MENU(usual)},
         {MENU(usual), MENU(usual), MENU(alpha_c), MENU(usual)}};
@@ -90,10 +103,14 @@ uint32_t pk_fast64_one_cycle_mode(uint32_t first, uint32_t second)
 
 uint32_t pk_fast64_layer_mode(uint32_t layer, bool fog)
 {
-    static const uint32_t modes[PK_FAST64_LAYERS] = {
-        PK_G_RM_ZB_OPA_SURF, PK_G_RM_AA_ZB_OPA_SURF, AA_DECAL, AA_INTERSECTING,
-        PK_G_RM_AA_ZB_TEX_EDGE, PK_G_RM_AA_ZB_XLU_SURF, AA_TRANSLUCENT | PK_ZMODE_DEC,
-        AA_TRANSLUCENT | PK_ZMODE_INTER};
+    static const uint32_t modes[PK_FAST64_LAYERS] = {PK_G_RM_ZB_OPA_SURF,
+                                                     PK_G_RM_AA_ZB_OPA_SURF,
+                                                     AA_DECAL,
+                                                     AA_INTERSECTING,
+                                                     PK_G_RM_AA_ZB_TEX_EDGE,
+                                                     PK_G_RM_AA_ZB_XLU_SURF,
+                                                     AA_TRANSLUCENT | PK_ZMODE_DEC,
+                                                     AA_TRANSLUCENT | PK_ZMODE_INTER};
     return fog ? (modes[layer] & ~FIRST_CYCLE) | (FOG(PK_G_BL_A_SHADE) & FIRST_CYCLE)
                : modes[layer];
 }

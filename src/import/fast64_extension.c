@@ -89,9 +89,14 @@ static uint32_t read_own_mode(pk_gltf *gltf, const json_t *source, int cycle)
     static const struct {
         const char *key;
         uint32_t bit;
-    } bits[] = {{"aa", PK_AA_EN}, {"zTest", PK_Z_CMP}, {"zWrite", PK_Z_UPD}, {"readFB", PK_IM_RD},
-                {"colorOnCvg", PK_CLR_ON_CVG}, {"mulCvgXAlpha", PK_CVG_X_ALPHA},
-                {"alphaOnCvg", PK_ALPHA_CVG_SEL}, {"forceBlend", PK_FORCE_BL}};
+    } bits[] = {{"aa", PK_AA_EN},
+                {"zTest", PK_Z_CMP},
+                {"zWrite", PK_Z_UPD},
+                {"readFB", PK_IM_RD},
+                {"colorOnCvg", PK_CLR_ON_CVG},
+                {"mulCvgXAlpha", PK_CVG_X_ALPHA},
+                {"alphaOnCvg", PK_ALPHA_CVG_SEL},
+                {"forceBlend", PK_FORCE_BL}};
     const json_t *flags = pk_gltf_object(gltf, source, "flags");
     uint32_t mode =
         pk_gltf_choice(gltf, flags, "cvgDst", NAMES("CLAMP", "WRAP", "FULL", "SAVE")) *
@@ -148,7 +153,8 @@ static pk_fast64_modes read_modes(pk_gltf *gltf, const json_t *source, const jso
         .cull_back = geometry ? pk_gltf_flag(gltf, geometry, "cullBack") : !material->two_sided,
         .texgen = pk_gltf_flag(gltf, geometry, "texGen"),
         .texgen_linear = pk_gltf_flag(gltf, geometry, "texGenLinear"),
-        .nearest = !pk_gltf_choice(gltf, other, "textureFilter", NAMES("POINT", "AVERAGE", "BILERP")),
+        .nearest =
+            !pk_gltf_choice(gltf, other, "textureFilter", NAMES("POINT", "AVERAGE", "BILERP")),
         .compares_alpha = compare == 1,
         .dithers_alpha = compare == 2,
         .has_mipmaps = pk_gltf_choice(gltf, other, "textureLoD", NAMES("TILE", "LOD")),

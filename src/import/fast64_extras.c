@@ -27,7 +27,8 @@ static void read_cycle(pk_gltf *gltf, const json_t *source, pk_formula cycle[PK_
             const char *key = keys[formula][term];
             pk_bytes menu = pk_fast64_menu(formula, term);
             if (json_object_get(source, key))
-                cycle[formula].terms[term] = menu.data[read_choice(gltf, source, key, menu.size, 0)];
+                cycle[formula].terms[term] =
+                    menu.data[read_choice(gltf, source, key, menu.size, 0)];
         }
     }
 }
@@ -89,17 +90,19 @@ static void read_tile(pk_gltf *gltf, const json_t *source, pk_fast64_tile *tile,
 
 static uint32_t read_preset(pk_gltf *gltf, const json_t *settings, int cycle)
 {
-#define FIRST_EIGHT                                                                            \
+#define FIRST_EIGHT                                                                          \
     "ZB_OPA_SURF", "AA_ZB_OPA_SURF", "AA_ZB_OPA_DECAL", "AA_ZB_OPA_INTER", "AA_ZB_TEX_EDGE", \
         "AA_ZB_XLU_SURF", "AA_ZB_XLU_DECAL", "AA_ZB_XLU_INTER"
 #define MIDDLE_SIX "ADD", "NOOP", "ZB_OPA_SURF", "ZB_OPA_DECAL", "ZB_XLU_SURF", "ZB_XLU_DECAL"
-    static const char *const first[] = {FIRST_EIGHT, "FOG_SHADE_A", "FOG_PRIM_A", "PASS",
-                                        MIDDLE_SIX,  "OPA_SURF", "ZB_CLD_SURF", "AA_ZB_TEX_TERR"};
+    static const char *const first[] = {FIRST_EIGHT,   "FOG_SHADE_A",   "FOG_PRIM_A",
+                                        "PASS",        MIDDLE_SIX,      "OPA_SURF",
+                                        "ZB_CLD_SURF", "AA_ZB_TEX_TERR"};
     static const char *const second[] = {FIRST_EIGHT,   MIDDLE_SIX,       "ZB_CLD_SURF",
                                          "ZB_OVL_SURF", "AA_ZB_TEX_TERR", "OPA_SURF"};
     const char *name =
-        cycle ? second[read_choice(gltf, settings, "rendermode_preset_cycle_2", PK_COUNT(second), 1)]
-              : first[read_choice(gltf, settings, "rendermode_preset_cycle_1", PK_COUNT(first), 1)];
+        cycle
+            ? second[read_choice(gltf, settings, "rendermode_preset_cycle_2", PK_COUNT(second), 1)]
+            : first[read_choice(gltf, settings, "rendermode_preset_cycle_1", PK_COUNT(first), 1)];
     uint32_t mode = 0;
     pk_fast64_find_render_mode(name, cycle, &mode);
     return mode;
@@ -110,9 +113,14 @@ static uint32_t read_own_mode(pk_gltf *gltf, const json_t *settings, int cycle)
     static const struct {
         const char *key;
         uint32_t bit;
-    } flags[] = {{"aa_en", PK_AA_EN}, {"z_cmp", PK_Z_CMP}, {"z_upd", PK_Z_UPD}, {"im_rd", PK_IM_RD},
-                 {"clr_on_cvg", PK_CLR_ON_CVG}, {"cvg_x_alpha", PK_CVG_X_ALPHA},
-                 {"alpha_cvg_sel", PK_ALPHA_CVG_SEL}, {"force_bl", PK_FORCE_BL}};
+    } flags[] = {{"aa_en", PK_AA_EN},
+                 {"z_cmp", PK_Z_CMP},
+                 {"z_upd", PK_Z_UPD},
+                 {"im_rd", PK_IM_RD},
+                 {"clr_on_cvg", PK_CLR_ON_CVG},
+                 {"cvg_x_alpha", PK_CVG_X_ALPHA},
+                 {"alpha_cvg_sel", PK_ALPHA_CVG_SEL},
+                 {"force_bl", PK_FORCE_BL}};
     uint32_t mode = read_choice(gltf, settings, "cvg_dst", 4, 0) * PK_CVG_DST_WRAP |
                     read_choice(gltf, settings, "zmode", 4, 0) * PK_ZMODE_INTER;
     for (size_t i = 0; i < PK_COUNT(flags); i++)

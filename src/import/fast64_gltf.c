@@ -58,8 +58,7 @@ static void note_losses(pk_gltf *gltf, const pk_fast64 *stated, pk_fast64_modes 
         pk_gltf_note(gltf, "its F3DEX3 effects, such as cel shading, are left out");
 }
 
-void pk_fast64_finish(pk_gltf *gltf, pk_fast64 stated, pk_fast64_modes modes,
-                      pk_material *material)
+void pk_fast64_finish(pk_gltf *gltf, pk_fast64 stated, pk_fast64_modes modes, pk_material *material)
 {
     if (!pk_gltf_ok(gltf))
         return;

@@ -27,12 +27,14 @@ static const pk_field fields[] = {
 };
 
 #define TILE(member) .offset = offsetof(pk_fast64_tile, member)
-#define AXIS_FIELDS(suffix, axis)                                                          \
-    {"shift-" suffix, PK_FIELD_INTEGER, TILE(axes[axis].shift), .low = -5, .high = 10},    \
-        {"mask-" suffix, PK_FIELD_INTEGER, TILE(axes[axis].mask), .high = 15},             \
-        {"low-" suffix, PK_FIELD_REAL, TILE(axes[axis].low), .high = 1023.75},             \
-        {"high-" suffix, PK_FIELD_REAL, TILE(axes[axis].high), .high = 1023.75},           \
-        {"mirror-" suffix, PK_FIELD_FLAG, TILE(axes[axis].reflects)}
+#define AXIS_FIELDS(suffix, axis)                                                       \
+    {"shift-" suffix, PK_FIELD_INTEGER, TILE(axes[axis].shift), .low = -5, .high = 10}, \
+        {"mask-" suffix, PK_FIELD_INTEGER, TILE(axes[axis].mask), .high = 15},          \
+        {"low-" suffix, PK_FIELD_REAL, TILE(axes[axis].low), .high = 1023.75},          \
+        {"high-" suffix, PK_FIELD_REAL, TILE(axes[axis].high), .high = 1023.75},        \
+    {                                                                                   \
+        "mirror-" suffix, PK_FIELD_FLAG, TILE(axes[axis].reflects)                      \
+    }
 
 static const pk_field tile_fields[] = {
     {"format", PK_FIELD_TEXT, TILE(format)}, AXIS_FIELDS("u", 0), AXIS_FIELDS("v", 1), {0}};

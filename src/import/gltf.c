@@ -89,10 +89,17 @@ static const char *way_around(const char *extension)
 static bool check_extensions(pk_gltf *gltf)
 {
     static const char *const known[] = {
-        "EXT_meshopt_compression",         "KHR_lights_punctual",
-        "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
-        "KHR_materials_specular",          "KHR_materials_unlit",
-        "KHR_mesh_quantization",           "KHR_texture_transform", "FAST64_materials_n64", "FAST64_materials_f3d", "FAST64_sampler_n64",
+        "EXT_meshopt_compression",
+        "KHR_lights_punctual",
+        "KHR_materials_emissive_strength",
+        "KHR_materials_pbrSpecularGlossiness",
+        "KHR_materials_specular",
+        "KHR_materials_unlit",
+        "KHR_mesh_quantization",
+        "KHR_texture_transform",
+        "FAST64_materials_n64",
+        "FAST64_materials_f3d",
+        "FAST64_sampler_n64",
     };
     const json_t *required = pk_gltf_array(gltf, gltf->root, "extensionsRequired");
     for (size_t i = 0; i < json_array_size(required); i++) {
@@ -128,7 +135,7 @@ pk_gltf_result pk_import_gltf(pk_job *job, pk_file file, bool ignores_fast64, pk
         .scene = scene,
         .scratch = pk_scratch(&job->arena),
         .path = file.path,
-.ignores_fast64 = ignores_fast64,
+        .ignores_fast64 = ignores_fast64,
         .subject_index = PK_NONE,
         .input_bytes = file.bytes.size,
     };

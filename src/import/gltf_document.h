@@ -35,7 +35,7 @@ typedef struct pk_gltf {
     pk_scene *scene;
     pk_arena scratch;
     const char *path;
-bool ignores_fast64;
+    bool ignores_fast64;
     const json_t *root;
     pk_bytes binary_chunk;
     pk_gltf_table tables[PK_GLTF_KIND_COUNT];

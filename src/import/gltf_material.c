@@ -194,12 +194,14 @@ static void read_fast64(pk_gltf *gltf, uint32_t index, pk_material *material)
     const json_t *properties = json_object_get(extras, "f3d_mat");
     if (extension)
         pk_gltf_read_fast64_extension(gltf, extension, material);
-    else if (json_object_size(properties) > 0 && pk_fast64_flag(gltf, extras, "is_f3d", json_object_get(properties, "combiner1")))
+    else if (json_object_size(properties) > 0 &&
+             pk_fast64_flag(gltf, extras, "is_f3d", json_object_get(properties, "combiner1")))
         pk_gltf_read_f3d_mat(gltf, properties, material);
     if (!material->fast64)
         return;
     gltf->mappings[index] = PK_GLTF_UNSAMPLED;
-    gltf->mappings[index].is_sampled = pk_texture_count(material->fast64) > 0 && !material->fast64->texgen;
+    gltf->mappings[index].is_sampled =
+        pk_texture_count(material->fast64) > 0 && !material->fast64->texgen;
 }
 
 bool pk_gltf_read_materials(pk_gltf *gltf)
@@ -210,8 +212,8 @@ bool pk_gltf_read_materials(pk_gltf *gltf)
                        PK_MAX_MATERIALS);
     for (uint32_t i = 0; i < count && pk_gltf_ok(gltf); i++) {
         pk_material material = read_material(gltf, i);
-if (!gltf->ignores_fast64 && pk_gltf_ok(gltf))
-read_fast64(gltf, i, &material);
+        if (!gltf->ignores_fast64 && pk_gltf_ok(gltf))
+            read_fast64(gltf, i, &material);
         PK_PUSH(&gltf->job->arena, &gltf->scene->materials, material);
     }
     return pk_gltf_ok(gltf);

@@ -53,7 +53,8 @@ static void read_normals(pk_gltf *gltf, const pk_gltf_primitive *primitive, pk_m
 /* Fast64 paints alpha in grey on a layer of its own, which Blender exports after the colours. */
 static void read_alpha_layer(pk_gltf *gltf, const pk_gltf_primitive *primitive, pk_color *colors)
 {
-    if (primitive->material == PK_NONE || !gltf->scene->materials.items[primitive->material].fast64 ||
+    if (primitive->material == PK_NONE ||
+        !gltf->scene->materials.items[primitive->material].fast64 ||
         !json_object_get(primitive->attributes, "COLOR_1") ||
         json_object_get(primitive->attributes, "COLOR_2"))
         return;
@@ -81,7 +82,7 @@ static void read_colors(pk_gltf *gltf, const pk_gltf_primitive *primitive, pk_me
     }
     read_attribute(gltf, primitive, primitive->attributes, "COLOR_0", 4,
                    mesh->colors + primitive->first_vertex);
-read_alpha_layer(gltf, primitive, mesh->colors + primitive->first_vertex);
+    read_alpha_layer(gltf, primitive, mesh->colors + primitive->first_vertex);
 }
 
 /* False if the material samples a set that the primitive lacks. */

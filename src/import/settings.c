@@ -29,7 +29,7 @@ static const pk_field material_fields[] = {
 typedef struct map_settings {
     const char *files[PK_MAP_ROLE_COUNT];
     const pk_tree *fast64;
-int wrap, wrap_u, wrap_v, nearest; /* -1 if not given */
+    int wrap, wrap_u, wrap_v, nearest; /* -1 if not given */
 } map_settings;
 
 #define MAPS(member) .offset = offsetof(map_settings, member)
@@ -38,11 +38,11 @@ int wrap, wrap_u, wrap_v, nearest; /* -1 if not given */
 static const pk_field map_fields[] = {
     {"texture", PK_FIELD_TEXT, MAPS(files[PK_MAP_COLOR])},
     {"second-texture", PK_FIELD_TEXT, MAPS(files[PK_MAP_SECOND])},
-{"specular-map", PK_FIELD_TEXT, MAPS(files[PK_MAP_SPECULAR])},
+    {"specular-map", PK_FIELD_TEXT, MAPS(files[PK_MAP_SPECULAR])},
     {"emission-map", PK_FIELD_TEXT, MAPS(files[PK_MAP_EMISSION])},
     {"environment-map", PK_FIELD_TEXT, MAPS(files[PK_MAP_ENVIRONMENT])},
     {"fast64", PK_FIELD_TREE, MAPS(fast64)},
-{"wrap", PK_FIELD_CHOICE, MAPS(wrap), WRAP_NAMES},
+    {"wrap", PK_FIELD_CHOICE, MAPS(wrap), WRAP_NAMES},
     {"wrap-u", PK_FIELD_CHOICE, MAPS(wrap_u), WRAP_NAMES},
     {"wrap-v", PK_FIELD_CHOICE, MAPS(wrap_v), WRAP_NAMES},
     {"filter", PK_FIELD_CHOICE, MAPS(nearest), "linear|nearest"},
@@ -121,7 +121,7 @@ static void override_material(pk_job *job, const pk_tree *rule, const uint32_t *
         map->wrap_v = wrap_v >= 0 ? (pk_wrap)wrap_v : map->wrap_v;
         map->nearest = maps->nearest >= 0 ? maps->nearest : map->nearest;
     }
-pk_apply_fast64_settings(job, rule, material);
+    pk_apply_fast64_settings(job, rule, material);
 }
 
 static bool read_map_settings(pk_job *job, const pk_tree *rule, map_settings *maps)

@@ -2,10 +2,27 @@
 
 enum { ALPHA_OF = PK_IN_COMBINED_ALPHA - PK_IN_COMBINED, TEXELS_ACROSS_SPHERE = 1024 };
 
-const char *const pk_input_names[PK_INPUT_COUNT] = {
-    "COMBINED", "TEXEL0", "TEXEL1", "PRIMITIVE", "SHADE", "ENVIRONMENT", "1", "COMBINED_ALPHA",
-    "TEXEL0_ALPHA", "TEXEL1_ALPHA", "PRIMITIVE_ALPHA", "SHADE_ALPHA", "ENV_ALPHA", "LOD_FRACTION",
-    "PRIM_LOD_FRAC", "NOISE", "CENTER", "SCALE", "K4", "K5", "0"};
+const char *const pk_input_names[PK_INPUT_COUNT] = {"COMBINED",
+                                                    "TEXEL0",
+                                                    "TEXEL1",
+                                                    "PRIMITIVE",
+                                                    "SHADE",
+                                                    "ENVIRONMENT",
+                                                    "1",
+                                                    "COMBINED_ALPHA",
+                                                    "TEXEL0_ALPHA",
+                                                    "TEXEL1_ALPHA",
+                                                    "PRIMITIVE_ALPHA",
+                                                    "SHADE_ALPHA",
+                                                    "ENV_ALPHA",
+                                                    "LOD_FRACTION",
+                                                    "PRIM_LOD_FRAC",
+                                                    "NOISE",
+                                                    "CENTER",
+                                                    "SCALE",
+                                                    "K4",
+                                                    "K5",
+                                                    "0"};
 
 pk_fast64 pk_default_fast64(void)
 {
@@ -15,7 +32,7 @@ pk_fast64 pk_default_fast64(void)
                                    {{PK_IN_ZERO, PK_IN_ZERO, PK_IN_ZERO, PK_IN_ONE}}}},
                        .primitive = PK_WHITE,
                        .environment = PK_WHITE,
-.render_mode_alpha = PK_ALPHA_UNSTATED,
+                       .render_mode_alpha = PK_ALPHA_UNSTATED,
                        .tiles = {{{plain, plain}}, {{plain, plain}}}};
 }
 
@@ -152,8 +169,8 @@ bool pk_samples_plainly(const pk_scene *scene, const pk_material *material)
     for (int axis = 0; axis < 2; axis++) {
         int side = side_of(scene, material, 0, axis);
         pk_tile_reach reach = pk_reach_of(scene, material, 0, axis);
-        pk_tile_reach plain = find_reach(pk_default_fast64().tiles[0].axes[0],
-                                         pk_tile_map(material, 0), axis, side);
+        pk_tile_reach plain =
+            find_reach(pk_default_fast64().tiles[0].axes[0], pk_tile_map(material, 0), axis, side);
         if (reach.shift || reach.low != 0 || reach.high != plain.high ||
             reach.period != plain.period || reach.clamps != plain.clamps ||
             pk_texels_per_uv(scene, material, axis) != (float)side)

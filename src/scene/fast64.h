@@ -45,11 +45,11 @@ typedef struct pk_formula {
 
 /* How a tile reads its image along one axis. Lengths are in texels. */
 typedef struct pk_tile_setting {
-    int shift;      /* coordinates are halved so many times; -5 to 10 */
-    float low;      /* and then lose this */
-    float high;     /* the last that a clamping tile reaches, or -1 for the image's own */
-    int mask;       /* log2 of the period, 0 to clamp, or -1 for the image's own */
-    bool reflects;  /* it mirrors before it clamps */
+    int shift;     /* coordinates are halved so many times; -5 to 10 */
+    float low;     /* and then lose this */
+    float high;    /* the last that a clamping tile reaches, or -1 for the image's own */
+    int mask;      /* log2 of the period, 0 to clamp, or -1 for the image's own */
+    bool reflects; /* it mirrors before it clamps */
 } pk_tile_setting;
 
 typedef struct pk_fast64_tile {
@@ -91,7 +91,7 @@ static inline bool pk_reads(pk_formula formula, pk_input input)
 
 static inline bool pk_is_just(pk_formula formula, pk_input input)
 {
-return formula.terms[PK_TERM_C] == PK_IN_ZERO && formula.terms[PK_TERM_D] == input;
+    return formula.terms[PK_TERM_C] == PK_IN_ZERO && formula.terms[PK_TERM_D] == input;
 }
 
 /* Whether the combiner reads the colour, the alpha, or either of an input. The last also serves

@@ -32,8 +32,8 @@ typedef enum pk_map_role {
     PK_MAP_SPECULAR,    /* multiplies `specular` */
     PK_MAP_EMISSION,    /* multiplies `emission` */
     PK_MAP_ENVIRONMENT, /* a sphere map, looked up by the normal and added */
-    PK_MAP_SECOND, /* TEXEL1, which only a Fast64 combiner reads */
-PK_MAP_ROLE_COUNT,
+    PK_MAP_SECOND,      /* TEXEL1, which only a Fast64 combiner reads */
+    PK_MAP_ROLE_COUNT,
 } pk_map_role;
 
 typedef enum pk_alpha_mode {
@@ -62,11 +62,11 @@ typedef struct pk_material {
     uint32_t live_number;
     pk_rgba live_color;
 
-    const char *texture_format; /* a console's name for it, or NULL to have it chosen */
-    int texture_loads;          /* replaces --texture-loads if not 0 */
-    const pk_tree *tev_stages;  /* for GX, in place of those that the rest implies; or NULL */
+    const char *texture_format;     /* a console's name for it, or NULL to have it chosen */
+    int texture_loads;              /* replaces --texture-loads if not 0 */
+    const pk_tree *tev_stages;      /* for GX, in place of those that the rest implies; or NULL */
     const struct pk_fast64 *fast64; /* for the N64 and GX, in place of the colours; or NULL */
-const pk_tree *properties;  /* the file's custom properties, or NULL */
+    const pk_tree *properties;      /* the file's custom properties, or NULL */
 } pk_material;
 
 typedef struct pk_influence {

@@ -182,7 +182,8 @@ static pk_gltf_result import_damaged(pk_file file, size_t size, uint32_t changes
         changes--;
     }
     pk_scene scene = {0};
-    pk_gltf_result result = pk_import_gltf(&job, (pk_file){file.path, {bytes, size}}, false, &scene);
+    pk_gltf_result result =
+        pk_import_gltf(&job, (pk_file){file.path, {bytes, size}}, false, &scene);
     assert_int_equal(result == PK_GLTF_FAILED, job.error != NULL);
     if (result == PK_GLTF_READ)
         assert_scene_is_sound(&scene);

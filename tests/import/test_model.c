@@ -204,7 +204,8 @@ static void binary_gltf_1_is_read(void **state)
         pk_put32_le(&out, body[i]);
 
     pk_scene scene = {0};
-    pk_import_model(job, read_file(job, write_scratch(job, "a.glb", pk_written(&out))), false, &scene);
+    pk_import_model(job, read_file(job, write_scratch(job, "a.glb", pk_written(&out))), false,
+                    &scene);
     assert_job_succeeded(job);
     assert_vector(lower(job, scene)->positions[2], 0, 1, 0);
 }

@@ -394,8 +394,8 @@ static void a_cut_file_of_any_format_is_refused(void **state)
         for (size_t cut = 1; cut < CUTS; cut++) {
             pk_bytes part = {whole.data, whole.size * cut / CUTS};
             pk_scene scene = {0};
-            assert_false(
-                pk_import_model(job, read_file(job, write_scratch(job, names[i], part)), false, &scene));
+            assert_false(pk_import_model(job, read_file(job, write_scratch(job, names[i], part)),
+                                         false, &scene));
             assert_failed_with(job, "cut");
         }
     }

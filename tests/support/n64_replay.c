@@ -53,8 +53,12 @@ static void record_triangle(void *context, const pk_n64_state *state,
                             const pk_n64_triangle *triangle)
 {
     recorder *to = context;
-    if (!to->snapshot)
-        to->snapshot = PK_COPY(to->arena, state, 1);
+    if (!to->snapshot) {
+        pk_n64_state *copy = PK_COPY(to->arena, state, 1);
+        if (!to->replay->opcode_counts[PK_G_SETPRIMCOLOR])
+            copy->prim_color = UINT32_MAX; /* the game's, as previews have it */
+        to->snapshot = copy;
+    }
     n64_face face = {.material = to->replay->block.table.material_names.items[state->material],
                      .state = to->snapshot};
     for (int i = 0; i < 3; i++)

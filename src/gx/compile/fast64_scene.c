@@ -38,7 +38,8 @@ static pk_pixels unroll(pk_arena *arena, const pk_scene *scene, const pk_materia
     pk_pixels unrolled = {sides[0], sides[1], PK_NEW(arena, pk_rgba, sides[0] * sides[1])};
     for (int y = 0; y < sides[1]; y++)
         for (int x = 0; x < sides[0]; x++)
-            unrolled.rgba[y * sides[0] + x] = image.rgba[sources[1][y] * image.width + sources[0][x]];
+            unrolled.rgba[y * sides[0] + x] =
+                image.rgba[sources[1][y] * image.width + sources[0][x]];
     return unrolled;
 }
 
@@ -109,7 +110,8 @@ static void note_losses(pk_job *job, const pk_material *material)
 }
 
 /* No vertex belongs to two materials of a file, so each is scaled from its source's own UV. */
-static void settle_mesh(pk_arena *arena, const pk_scene *scene, const pk_vec2 *scales, pk_mesh *mesh)
+static void settle_mesh(pk_arena *arena, const pk_scene *scene, const pk_vec2 *scales,
+                        pk_mesh *mesh)
 {
     const pk_vec2 *uvs = mesh->uvs;
     mesh->uvs = uvs ? PK_COPY(arena, uvs, mesh->vertex_count) : NULL;

@@ -18,8 +18,9 @@ typedef struct translator {
 
 int pk_gx_map_of_tile(const pk_material *source, int tile)
 {
-    return tile ? PK_GX_SPECULAR_MAP
-                : source->fast64->texgen ? PK_GX_ENVIRONMENT_MAP : PK_GX_COLOR_MAP;
+    return tile                     ? PK_GX_SPECULAR_MAP
+           : source->fast64->texgen ? PK_GX_ENVIRONMENT_MAP
+                                    : PK_GX_COLOR_MAP;
 }
 
 static int take_register(translator *state, pk_input input)
@@ -51,10 +52,10 @@ static void copy_to_register(translator *state, pk_input input, int map, int con
     int place = state->places[input] = take_register(state, input);
     bool is_texel = map != GX_TEXMAP_NULL;
     pk_gx_stage_record *stage = add_stage(state, map, constant);
-    stage->color = formula_of(GX_CC_ZERO, GX_CC_ZERO, GX_CC_ZERO,
-                              is_texel ? GX_CC_TEXC : GX_CC_KONST, place);
-    stage->alpha = formula_of(GX_CA_ZERO, GX_CA_ZERO, GX_CA_ZERO,
-                              is_texel ? GX_CA_TEXA : GX_CA_KONST, place);
+    stage->color =
+        formula_of(GX_CC_ZERO, GX_CC_ZERO, GX_CC_ZERO, is_texel ? GX_CC_TEXC : GX_CC_KONST, place);
+    stage->alpha =
+        formula_of(GX_CA_ZERO, GX_CA_ZERO, GX_CA_ZERO, is_texel ? GX_CA_TEXA : GX_CA_KONST, place);
 }
 
 /* A colour formula can read a register's alpha, but not a constant's. */
@@ -165,7 +166,8 @@ static void translate_cycle(translator *state, int cycle)
     }
 }
 
-/* An opaque material shows no alpha but what its colours read, and a second cycle may do nothing. */
+/* An opaque material shows no alpha but what its colours read, and a second cycle may do nothing.
+ */
 static void drop_idle_formulas(const pk_material *source, pk_fast64 *own)
 {
     const pk_formula one = {{PK_IN_ZERO, PK_IN_ZERO, PK_IN_ZERO, PK_IN_ONE}};
@@ -181,7 +183,11 @@ static void drop_idle_formulas(const pk_material *source, pk_fast64 *own)
 
 bool pk_gx_translate_combiner(pk_job *job, const pk_material *source, pk_gx_material *lowered)
 {
-    translator state = {job, source, *source->fast64, lowered, .next_register = GX_TEVREG0,
+    translator state = {job,
+                        source,
+                        *source->fast64,
+                        lowered,
+                        .next_register = GX_TEVREG0,
                         .usual_constant = PK_GX_MAX_CONSTANTS};
     for (int input = 0; input < PK_INPUT_COUNT; input++)
         state.places[input] = input == PK_IN_COMBINED ? GX_TEVPREV : NOWHERE;

@@ -166,9 +166,9 @@ static bool lower_material(pk_job *job, const pk_scene *scene, const survey *fou
     if (!found->is_used[index])
         return true;
     if (source->fast64 && !source->tev_stages) {
-if (!pk_gx_translate_combiner(job, source, lowered))
-return false;
-} else if (!source->tev_stages) {
+        if (!pk_gx_translate_combiner(job, source, lowered))
+            return false;
+    } else if (!source->tev_stages) {
         bool map_has_alpha = source->alpha_mode != PK_ALPHA_OPAQUE &&
                              image_has_alpha(found, scene, source->maps[PK_MAP_COLOR].image);
         derive_stages(source,

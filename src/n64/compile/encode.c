@@ -49,8 +49,10 @@ static void put_textures(encoder *state)
     const pk_n64_texture *textures = model->fitted->textures.items;
     uint32_t previous = PK_NONE;
     for (uint32_t i = 0; i < 2 * model->plan.batches.count; i++) {
-const pk_n64_draw_state *drawn = &model->draws[model->plan.batches.items[i / 2].group].state;
-uint32_t index = i % 2 && drawn->tiling.count == 2 ? drawn->tiling.second_texture : drawn->texture;
+        const pk_n64_draw_state *drawn =
+            &model->draws[model->plan.batches.items[i / 2].group].state;
+        uint32_t index =
+            i % 2 && drawn->tiling.count == 2 ? drawn->tiling.second_texture : drawn->texture;
         if (index == PK_NONE || state->places[index].texels)
             continue;
         const pk_n64_texture *texture = &textures[index];

@@ -33,8 +33,9 @@ static bool take_tint(pk_fast64 *own, pk_color tint)
         bool is_shade_alone = color.terms[PK_TERM_C] == PK_IN_ZERO;
         if (!is_shade_alone)
             add_second_cycle(own);
-        own->cycles[!is_shade_alone][PK_COLOR_FORMULA] = (pk_formula){
-            {is_shade_alone ? PK_IN_SHADE : PK_IN_COMBINED, PK_IN_ZERO, PK_IN_PRIMITIVE, PK_IN_ZERO}};
+        own->cycles[!is_shade_alone][PK_COLOR_FORMULA] =
+            (pk_formula){{is_shade_alone ? PK_IN_SHADE : PK_IN_COMBINED, PK_IN_ZERO,
+                          PK_IN_PRIMITIVE, PK_IN_ZERO}};
     } else if (!own->sets_primitive || !is_multiple_of(color, PK_IN_PRIMITIVE)) {
         return false;
     }
@@ -166,7 +167,8 @@ void pk_n64_state_fast64(const pk_n64_material *material, pk_n64_draw_state *sta
     state->uses_environment = own->sets_environment && pk_combiner_reads(own, PK_IN_ENVIRONMENT);
     state->uses_blend = state->mode_low & PK_G_AC_THRESHOLD;
     state->lod_fraction = reads_fraction ? pk_unit_to_byte(own->lod_fraction) : 0;
-    state->environment = state->uses_environment ? pk_pack_rgba(pk_color_to_rgba(own->environment)) : 0;
+    state->environment =
+        state->uses_environment ? pk_pack_rgba(pk_color_to_rgba(own->environment)) : 0;
     state->uses_fog_color = own->sets_fog && own->cycle_count == 2;
     state->fog_color = state->uses_fog_color ? pk_pack_rgba(pk_color_to_rgba(own->fog_color)) : 0;
 }

@@ -5,9 +5,9 @@
 
 /* What the lowering of one material knows of the mesh, the model and the microcode. */
 typedef struct pk_n64_surroundings {
-    pk_color least, most;                    /* of its vertex colours */
-    bool sets_primitive, sets_environment;   /* some material of the model does */
-    bool fog, lights_colors;                 /* as pk_n64_lower_materials takes them */
+    pk_color least, most;                  /* of its vertex colours */
+    bool sets_primitive, sets_environment; /* some material of the model does */
+    bool fog, lights_colors;               /* as pk_n64_lower_materials takes them */
 } pk_n64_surroundings;
 
 pk_n64_material pk_n64_lower_fast64(pk_arena *arena, const pk_material *source,

@@ -33,7 +33,7 @@ static bool fits_alone(const pk_texel_format *format, pk_pixels pixels)
 void pk_n64_take_named_format(pk_job *job, const pk_image *image, const pk_material *material,
                               int tile, pk_texture_recipe *recipe)
 {
-    
+
     const char *stated = material->fast64 ? material->fast64->tiles[tile].format : NULL;
     const char *unknown = NULL;
     if (material->texture_format) {
@@ -60,10 +60,11 @@ pk_alpha_mode pk_n64_alpha_of_tile(const pk_material *material, int tile,
     pk_input texel = PK_IN_TEXEL0 + tile;
     if (is_intensity || !pk_combiner_reads_alpha(own, texel))
         return PK_ALPHA_OPAQUE;
-    bool only_cuts = material->alpha_mode == PK_ALPHA_CUTOUT &&
-                     !pk_combiner_reads_color(own, PK_IN_TEXEL0_ALPHA + tile) &&
-                     pk_is_just(own->cycles[0][PK_ALPHA_FORMULA], texel) &&
-                     (own->cycle_count == 1 || pk_is_just(own->cycles[1][PK_ALPHA_FORMULA], PK_IN_COMBINED));
+    bool only_cuts =
+        material->alpha_mode == PK_ALPHA_CUTOUT &&
+        !pk_combiner_reads_color(own, PK_IN_TEXEL0_ALPHA + tile) &&
+        pk_is_just(own->cycles[0][PK_ALPHA_FORMULA], texel) &&
+        (own->cycle_count == 1 || pk_is_just(own->cycles[1][PK_ALPHA_FORMULA], PK_IN_COMBINED));
     return only_cuts ? PK_ALPHA_CUTOUT : PK_ALPHA_BLEND;
 }
 
@@ -163,9 +164,9 @@ static void store_together(pk_job *job, pair *both, pk_n64_surfaces *fitted)
                        first->sides[1] + second->sides[1]};
     pk_rgba *next = stack.rgba = PK_NEW(&job->arena, pk_rgba, (size_t)stack.width * stack.height);
     for (const picture *own = first; own <= second; own++) {
-        pk_pixels sized = pk_resize(job, &job->arena, own->image->pixels, own->sides[0],
-                                    own->sides[1],
-                                    &(pk_resize_rules){own->recipe.wrap_u, own->recipe.wrap_v});
+        pk_pixels sized =
+            pk_resize(job, &job->arena, own->image->pixels, own->sides[0], own->sides[1],
+                      &(pk_resize_rules){own->recipe.wrap_u, own->recipe.wrap_v});
         for (int y = 0; y < sized.height; y++) {
             for (int x = 0; x < stack.width; x++, next++) {
                 *next = sized.rgba[y * sized.width + x % sized.width];

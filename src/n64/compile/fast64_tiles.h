@@ -1,7 +1,6 @@
 /* The textures of materials that state their own combiner. */
 #pragma once
 
-
 #include "n64/compile/surfaces.h"
 #include "texture/texture.h"
 

@@ -142,7 +142,7 @@ void pk_n64_report_fits(pk_job *job, const pk_scene *scene, const pk_mesh *mesh,
                         const pk_n64_fit *fits, uint32_t count, pk_tree *list)
 {
     static const char *const layouts[] = {"exact", "swatches", "fitted"};
-    
+
     for (const pk_n64_fit *fit = fits; fit < fits + count; fit++) {
         const pk_n64_patch *patch = &fit->patch;
         const pk_texture_recipe *recipe = &fit->recipe;

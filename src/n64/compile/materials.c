@@ -10,8 +10,8 @@ typedef enum loss {
     LOST_ENVIRONMENT_MAP,
     LOST_ADDITION,
     LOST_FOG,
-LOST_FOG_RANGE,
-LOSS_COUNT,
+    LOST_FOG_RANGE,
+    LOSS_COUNT,
 } loss;
 
 static const char *const loss_texts[LOSS_COUNT] = {
@@ -21,7 +21,7 @@ static const char *const loss_texts[LOSS_COUNT] = {
     [LOST_ENVIRONMENT_MAP] = "the environment map is left out",
     [LOST_ADDITION] = "blended by brightness, as the N64's additive blending overflows",
     [LOST_FOG] = "drawn without fog, which would replace its vertex alpha",
-[LOST_FOG_RANGE] = "its fog has its own colour, but the game's range",
+    [LOST_FOG_RANGE] = "its fog has its own colour, but the game's range",
 };
 
 /* The materials that lose one thing, which share one note. */
@@ -164,15 +164,19 @@ static pk_n64_material lower_material(pk_material material, color_range colors, 
 }
 
 /* Which of the two colours the model's own materials overwrite. */
-static void find_colors_set(const pk_scene *scene, const color_range *colors, pk_n64_surroundings *around)
+static void find_colors_set(const pk_scene *scene, const color_range *colors,
+                            pk_n64_surroundings *around)
 {
     for (uint32_t i = 0; i < scene->materials.count; i++) {
         const pk_material *material = &scene->materials.items[i];
         const pk_fast64 *own = material->fast64;
         if (!colors[i].is_used)
             continue;
-        around->sets_primitive |= !own || (own->sets_primitive && pk_combiner_reads(own, PK_IN_PRIMITIVE));
-        around->sets_environment |= own ? own->sets_environment && pk_combiner_reads(own, PK_IN_ENVIRONMENT) : brightness(material->emission) > 0;
+        around->sets_primitive |=
+            !own || (own->sets_primitive && pk_combiner_reads(own, PK_IN_PRIMITIVE));
+        around->sets_environment |=
+            own ? own->sets_environment && pk_combiner_reads(own, PK_IN_ENVIRONMENT)
+                : brightness(material->emission) > 0;
     }
 }
 
@@ -183,7 +187,8 @@ static pk_n64_material lower_fast64(pk_job *job, const pk_material *material, co
     around.most = colors.max;
     pk_check_combiner(job, material);
     pk_n64_material lowered = pk_n64_lower_fast64(&job->arena, material, &around);
-    lost[LOST_LIGHTING] = material->lit && lowered.shade == PK_N64_SHADE_COLORS && !lowered.lights_colors;
+    lost[LOST_LIGHTING] =
+        material->lit && lowered.shade == PK_N64_SHADE_COLORS && !lowered.lights_colors;
     lost[LOST_FOG_RANGE] = lowered.has_fog && material->fast64->sets_fog;
     return lowered;
 }
@@ -205,17 +210,17 @@ pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene, bool
     const color_range *colors = measure_vertex_colors(&job->arena, scene);
     pk_n64_material *lowered = PK_NEW(&job->arena, pk_n64_material, scene->materials.count);
     losers all[LOSS_COUNT] = {0};
-pk_n64_surroundings around = {.fog = fog, .lights_colors = lights_colors};
-find_colors_set(scene, colors, &around);
+    pk_n64_surroundings around = {.fog = fog, .lights_colors = lights_colors};
+    find_colors_set(scene, colors, &around);
     for (uint32_t i = 0; i < scene->materials.count; i++) {
         const pk_material *material = &scene->materials.items[i];
         bool lost[LOSS_COUNT] = {0};
-if (material->fast64 && colors[i].is_used) {
-lowered[i] = lower_fast64(job, material, colors[i], around, lost);
-} else {
-lowered[i] = lower_material(*material, colors[i], lights_colors, lost);
-lowered[i].has_fog = fog && !lowered[i].has_vertex_alpha;
-}
+        if (material->fast64 && colors[i].is_used) {
+            lowered[i] = lower_fast64(job, material, colors[i], around, lost);
+        } else {
+            lowered[i] = lower_material(*material, colors[i], lights_colors, lost);
+            lowered[i].has_fog = fog && !lowered[i].has_vertex_alpha;
+        }
         lowered[i].source = i;
         lost[LOST_FOG] = fog && !lowered[i].has_fog;
         for (int kind = 0; colors[i].is_used && kind < LOSS_COUNT; kind++)

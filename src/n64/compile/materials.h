@@ -17,11 +17,11 @@ typedef enum pk_n64_shade {
 
 typedef struct pk_n64_material {
     const char *name;
-    uint32_t source;         /* in the scene */
-    pk_map map;              /* its image is PK_NONE for none */
-    bool needs_rgba_palette; /* if its texture has one at all */
+    uint32_t source;                /* in the scene */
+    pk_map map;                     /* its image is PK_NONE for none */
+    bool needs_rgba_palette;        /* if its texture has one at all */
     const struct pk_fast64 *fast64; /* its own combiner in place of the above formula, or NULL */
-pk_alpha_mode alpha_mode;
+    pk_alpha_mode alpha_mode;
     bool two_sided;
     bool has_fog; /* which takes the place of the shade's alpha */
 

@@ -11,8 +11,8 @@ static void merge_equal_textures(pk_arena *arena, pk_n64_surfaces *fitted)
         pk_n64_surface *surface = &fitted->surfaces.items[i];
         if (surface->texture != PK_NONE)
             surface->texture = numbers[surface->texture];
-if (surface->tiling.count > 0)
-surface->tiling.second_texture = numbers[surface->tiling.second_texture];
+        if (surface->tiling.count > 0)
+            surface->tiling.second_texture = numbers[surface->tiling.second_texture];
     }
 }
 
@@ -38,8 +38,8 @@ pk_n64_draw *pk_n64_order_surfaces(pk_arena *arena, pk_n64_surfaces *fitted)
     return draws;
 }
 
-/* The RSP lights a vertex and scales its UV as it loads it. Only generated coordinates have a scale of
- * their own, so they, lighting and fog make a loaded vertex useless to the next. */
+/* The RSP lights a vertex and scales its UV as it loads it. Only generated coordinates have a scale
+ * of their own, so they, lighting and fog make a loaded vertex useless to the next. */
 void pk_n64_link_groups(const pk_n64_draw *draws, pk_triangle_group *groups, uint32_t count)
 {
     groups[0].starts_empty = true;
@@ -47,7 +47,9 @@ void pk_n64_link_groups(const pk_n64_draw *draws, pk_triangle_group *groups, uin
         const pk_n64_draw_state *previous = &draws[i - 1].state, *state = &draws[i].state;
         groups[i].starts_empty =
             state->is_translucent != previous->is_translucent ||
-            (state->geometry_mode ^ previous->geometry_mode) & PK_N64_VERTEX_MODES || memcmp(state->tiling.sphere_scale, previous->tiling.sphere_scale, sizeof state->tiling.sphere_scale) != 0;
+            (state->geometry_mode ^ previous->geometry_mode) & PK_N64_VERTEX_MODES ||
+            memcmp(state->tiling.sphere_scale, previous->tiling.sphere_scale,
+                   sizeof state->tiling.sphere_scale) != 0;
         /* Alternating translucent materials would show as patches where they overlap. */
         groups[i].mixes_with_previous =
             !state->is_translucent && pk_n64_compare_states(previous, state) == 0;

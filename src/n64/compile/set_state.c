@@ -48,11 +48,12 @@ static void set_modes(pk_n64_list_writer *list, const pk_n64_draw_state *state)
 {
     pk_n64_known_state *known = &list->known;
     bool is_textured = state->texture != PK_NONE;
-const uint16_t *scale = state->tiling.sphere_scale;
+    const uint16_t *scale = state->tiling.sphere_scale;
     set_geometry_mode(list, state->geometry_mode);
     set(list, &known->texture_switch,
-        pk_sp_texture(list->dialect, scale[0] ? scale[0] : PK_TEXTURE_SCALE_ONE, scale[1] ? scale[1] : PK_TEXTURE_SCALE_ONE, 0,
-                      PK_G_TX_RENDERTILE, is_textured));
+        pk_sp_texture(list->dialect, scale[0] ? scale[0] : PK_TEXTURE_SCALE_ONE,
+                      scale[1] ? scale[1] : PK_TEXTURE_SCALE_ONE, 0, PK_G_TX_RENDERTILE,
+                      is_textured));
 
     /* With no texture, whichever filter is set may stay. */
     uint32_t high = state->mode_high | (is_textured ? 0 : known->mode_high & PK_G_TF_MASK);
@@ -75,9 +76,10 @@ static void set_colors(pk_n64_list_writer *list, const pk_n64_draw_state *state)
     if (state->uses_blend)
         sync_and_set(list, &list->known.blend, pk_dp_set_blend_color(state->blend));
     if (state->uses_fog_color)
-sync_and_set(list, &list->known.fog_color, pk_dp_set_fog_color(state->fog_color));
-if (state->uses_primitive)
-        set(list, &list->known.primitive, pk_dp_set_prim_color_and_fraction(state->primitive, state->lod_fraction));
+        sync_and_set(list, &list->known.fog_color, pk_dp_set_fog_color(state->fog_color));
+    if (state->uses_primitive)
+        set(list, &list->known.primitive,
+            pk_dp_set_prim_color_and_fraction(state->primitive, state->lod_fraction));
 }
 
 static void set_tile(pk_n64_list_writer *list, uint32_t index, pk_tile tile)
@@ -85,19 +87,21 @@ static void set_tile(pk_n64_list_writer *list, uint32_t index, pk_tile tile)
     sync_and_set(list, &list->known.tiles[index], pk_dp_set_tile(index, tile));
 }
 
-static void load_palette(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address, uint32_t bank)
+static void load_palette(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address,
+                         uint32_t bank)
 {
-wait_for_rdp(list);
+    wait_for_rdp(list);
     pk_put_gfx(list->out, pk_dp_set_texture_image(PK_G_IM_FMT_RGBA, PK_G_IM_SIZ_16B, 1, address));
     set_tile(list, PALETTE_TILE, (pk_tile){.tmem_words = PK_TMEM_HALF_WORDS + bank * BANK_COLORS});
     pk_put_gfx(list->out, pk_dp_load_tlut(PALETTE_TILE, texture->color_count));
     list->known.palettes[1] = 0;
-list->known.palettes[bank] = address;
+    list->known.palettes[bank] = address;
 }
 
 /* A load only moves bytes, so it takes small texels in wider units: 16 bits suit LoadBlock, and 8
  * are the fewest that LoadTile can move. */
-static void load_texels(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address, uint32_t first_word)
+static void load_texels(pk_n64_list_writer *list, const pk_n64_texture *texture, uint32_t address,
+                        uint32_t first_word)
 {
     uint32_t row_bytes = pk_n64_row_bytes(texture), row_words = row_bytes / PK_TMEM_WORD_BYTES;
     bool as_block = pk_load_block_is_exact(row_words, texture->height);
@@ -106,7 +110,7 @@ static void load_texels(pk_n64_list_writer *list, const pk_n64_texture *texture,
     pk_tile tile = {.format = texture->format,
                     .size = size,
                     .line_words = as_block ? 0 : pk_tile_line_words(size, width),
-.tmem_words = first_word};
+                    .tmem_words = first_word};
 
     wait_for_rdp(list);
     pk_put_gfx(list->out,
@@ -117,7 +121,7 @@ static void load_texels(pk_n64_list_writer *list, const pk_n64_texture *texture,
                                            pk_load_block_dxt(row_words))
                         : pk_dp_load_tile(PK_G_TX_LOADTILE, pk_whole_area(width, texture->height)));
     list->known.texels[1] = 0; /* these may lie over them */
-list->known.texels[first_word > 0] = address;
+    list->known.texels[first_word > 0] = address;
     if (texture->color_count == 0)
         list->known.palettes[0] = list->known.palettes[1] = 0; /* these texels may lie over it */
 }
@@ -149,7 +153,7 @@ void pk_n64_set_state(pk_n64_list_writer *list, const pk_n64_draw_state *state)
     set_modes(list, state);
     set_colors(list, state);
     for (int tile = 0; tile < state->tiling.count; tile++)
-set_texture(list, state, tile);
+        set_texture(list, state, tile);
     list->known.is_idle = false;
 }
 

@@ -17,7 +17,7 @@ typedef struct pk_n64_known_state {
     pk_gfx primitive, environment, blend, fog_color;
     pk_gfx tiles[PK_TILE_COUNT], tile_sizes[2];
     uint32_t texels[2], palettes[2]; /* the addresses of what TMEM holds for each tile */
-    bool is_idle;             /* nothing was drawn or loaded since a pipe sync */
+    bool is_idle;                    /* nothing was drawn or loaded since a pipe sync */
 } pk_n64_known_state;
 
 /* A list starts with `known` all zeros. */

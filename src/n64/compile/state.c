@@ -35,7 +35,7 @@ static pk_combiner_terms terms_of(product from, uint8_t addend)
 
 uint32_t pk_n64_with_first_blender_cycle(uint32_t render_mode, bool has_fog)
 {
-    
+
     uint32_t pass = PK_BLENDER_CYCLE2(PK_G_BL_CLR_IN, PK_G_BL_0, PK_G_BL_CLR_IN, PK_G_BL_1) << 2;
     uint32_t fog =
         PK_BLENDER_CYCLE2((uint32_t)PK_G_BL_CLR_FOG, PK_G_BL_A_SHADE, PK_G_BL_CLR_IN, PK_G_BL_1MA)
@@ -92,14 +92,15 @@ static void set_sampling(pk_n64_draw_state *state, const pk_n64_texture *texture
 {
     state->mode_high |= texture->palette_type | (map.nearest ? PK_G_TF_POINT : PK_G_TF_BILERP);
     if (state->tiling.count > 0)
-return;
-state->tiling.count = 1;
-state->tiling.areas[0] = pk_whole_area(texture->width, texture->height);
-state->tiling.tiles[0] = (pk_tile){.format = texture->format,
-                            .size = texture->size,
-                            .line_words = pk_tile_line_words(texture->size, texture->width),
-                            .s = tile_axis(map.wrap_u, texture->width),
-                            .t = tile_axis(map.wrap_v, texture->height)};
+        return;
+    state->tiling.count = 1;
+    state->tiling.areas[0] = pk_whole_area(texture->width, texture->height);
+    state->tiling.tiles[0] =
+        (pk_tile){.format = texture->format,
+                  .size = texture->size,
+                  .line_words = pk_tile_line_words(texture->size, texture->width),
+                  .s = tile_axis(map.wrap_u, texture->width),
+                  .t = tile_axis(map.wrap_v, texture->height)};
 }
 
 static uint32_t geometry_mode_of(const pk_n64_material *material)
@@ -133,14 +134,14 @@ pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surfac
         .environment = pk_pack_rgba(material->emission),
         .blend = material->cutoff,
         .texture = fitted->surfaces.items[surface].texture,
-.tiling = fitted->surfaces.items[surface].tiling,
+        .tiling = fitted->surfaces.items[surface].tiling,
     };
     if (state.texture != PK_NONE)
         set_sampling(&state, &fitted->textures.items[state.texture], material->map);
     if (material->fast64)
-pk_n64_state_fast64(material, &state);
-else
-set_combiner(&state, material);
+        pk_n64_state_fast64(material, &state);
+    else
+        set_combiner(&state, material);
     return state;
 }
 
@@ -174,8 +175,8 @@ int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b
     const uint64_t keys[][2] = {
         {a->is_translucent, b->is_translucent},
         {layer_of(a), layer_of(b)},
-{a->texture, b->texture},
-{a->tiling.second_texture, b->tiling.second_texture},
+        {a->texture, b->texture},
+        {a->tiling.second_texture, b->tiling.second_texture},
         {a->geometry_mode & PK_N64_VERTEX_MODES, b->geometry_mode & PK_N64_VERTEX_MODES},
         {a->mode_low, b->mode_low},
         {a->mode_high, b->mode_high},
@@ -183,13 +184,14 @@ int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b
         {pk_dp_set_tile(0, a->tiling.tiles[0]), pk_dp_set_tile(0, b->tiling.tiles[0])},
         {a->environment, b->environment},
         {a->blend, b->blend},
-{a->fog_color, b->fog_color},
-{a->lod_fraction, b->lod_fraction},
-{a->uses_primitive << 1 | a->uses_environment, b->uses_primitive << 1 | b->uses_environment},
+        {a->fog_color, b->fog_color},
+        {a->lod_fraction, b->lod_fraction},
+        {a->uses_primitive << 1 | a->uses_environment,
+         b->uses_primitive << 1 | b->uses_environment},
         {a->geometry_mode, b->geometry_mode},
     };
     for (size_t i = 0; i < PK_COUNT(keys); i++)
         if (keys[i][0] != keys[i][1])
             return keys[i][0] < keys[i][1] ? -1 : 1;
-return compare_tilings(&a->tiling, &b->tiling);
+    return compare_tilings(&a->tiling, &b->tiling);
 }

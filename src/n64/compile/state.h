@@ -10,7 +10,8 @@ enum {
                                   PK_G_LIGHTING | PK_G_TEXTURE_GEN | PK_G_TEXTURE_GEN_LINEAR |
                                   PK_G_SHADING_SMOOTH | PK_G_FOG | PK_G_PACKED_NORMALS,
     /* Those that the RSP applies to a vertex as it loads it. */
-    PK_N64_VERTEX_MODES = PK_G_LIGHTING | PK_G_FOG | PK_G_TEXTURE_GEN | PK_G_TEXTURE_GEN_LINEAR | PK_G_PACKED_NORMALS,
+    PK_N64_VERTEX_MODES =
+        PK_G_LIGHTING | PK_G_FOG | PK_G_TEXTURE_GEN | PK_G_TEXTURE_GEN_LINEAR | PK_G_PACKED_NORMALS,
     PK_N64_OWNED_HIGH_MODES = PK_G_CK_MASK | PK_G_TC_MASK | PK_G_TF_MASK | PK_G_TT_MASK |
                               PK_G_TL_MASK | PK_G_TD_MASK | PK_G_TP_MASK | PK_G_CYC_MASK,
 };
@@ -22,8 +23,8 @@ typedef struct pk_n64_draw_state {
     pk_gfx combiner;
     bool uses_primitive, uses_environment, uses_blend, uses_fog_color;
     uint32_t primitive, environment, blend, fog_color;
-uint8_t lod_fraction; /* goes with the primitive colour */
-    uint32_t texture; /* or PK_NONE */
+    uint8_t lod_fraction; /* goes with the primitive colour */
+    uint32_t texture;     /* or PK_NONE */
     pk_n64_tiling tiling;
 } pk_n64_draw_state;
 

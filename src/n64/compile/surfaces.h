@@ -42,7 +42,7 @@ typedef struct pk_n64_surface {
     pk_n64_material material;   /* its map says how the texture wraps and is filtered */
     uint32_t texture;           /* or PK_NONE */
     pk_vec2 uv_origin, uv_size; /* the rectangle of the mesh's UVs that the texture covers */
-pk_n64_tiling tiling; /* with no tiles, one plainly shows the texture */
+    pk_n64_tiling tiling;       /* with no tiles, one plainly shows the texture */
 } pk_n64_surface;
 
 typedef struct pk_n64_surfaces {

@@ -14,8 +14,8 @@ static void map_axis(const pk_n64_surface *surface, const pk_n64_texture *textur
     double length = axis == 0 ? surface->uv_size.x : surface->uv_size.y;
     double texels = axis == 0 ? texture->width : texture->height;
     if (surface->tiling.count > 0)
-texels = surface->tiling.span_texels[axis];
-double reach = REACH_TEXELS * length / texels;
+        texels = surface->tiling.span_texels[axis];
+    double reach = REACH_TEXELS * length / texels;
     range->axes[axis] = (pk_uv_axis){axis == 0 ? sampling->wrap_u : sampling->wrap_v, start, length,
                                      start - reach, start + reach};
 

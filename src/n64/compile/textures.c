@@ -50,7 +50,8 @@ static void take_cutoff(pk_n64_material *material, pk_n64_look *look)
     }
 }
 
-static void take_format(pk_job *job, const pk_image *image, const pk_material *material, pk_n64_look *look)
+static void take_format(pk_job *job, const pk_image *image, const pk_material *material,
+                        pk_n64_look *look)
 {
     const pk_texture_rules *rules = &pk_n64_texture_rules;
     pk_texture_recipe named = {0};
@@ -73,8 +74,8 @@ static pk_n64_look take_look(pk_job *job, const pk_scene *scene, const pk_option
         take_cutoff(lowered, &look);
     take_format(job, &scene->images.items[map.image], material, &look);
     if (lowered->fast64 && look.alpha_mode == PK_ALPHA_CUTOUT)
-look.cutoff = lowered->cutoff;
-if (lowered->needs_rgba_palette)
+        look.cutoff = lowered->cutoff;
+    if (lowered->needs_rgba_palette)
         look.palette = RGBA_PALETTE;
     return look;
 }
@@ -279,14 +280,14 @@ bool pk_n64_fit_textures(pk_job *job, const pk_scene *scene, const pk_n64_materi
         asks_for_loads |= scene->materials.items[i].texture_loads > 1;
     }
     if (!has_images || job->error)
-return !job->error;
+        return !job->error;
     fitter state = {scene, &fitted->mesh};
     state.by_material = group_by_material(&job->arena, &state);
     pk_tree *report = pk_add_list(choices, "textures");
-for (uint32_t i = 0; i < scene->materials.count; i++)
-if (materials[i].fast64 && !pk_samples_plainly(scene, &scene->materials.items[i]))
-pk_n64_store_tiles(job, scene, fitted, i, report);
-find_families(job, options, &state, fitted->surfaces.items);
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        if (materials[i].fast64 && !pk_samples_plainly(scene, &scene->materials.items[i]))
+            pk_n64_store_tiles(job, scene, fitted, i, report);
+    find_families(job, options, &state, fitted->surfaces.items);
     if (job->error || state.family_count == 0)
         return !job->error;
 

@@ -133,7 +133,7 @@ static void print_rdp_command(pk_writer *out, pk_gfx word, const pk_address_prin
         break;
     case PK_G_SETPRIMCOLOR:
         pk_print(out, "gsDPSetPrimColor(0, %u, ", pk_gfx_field(word, 32, 8));
- print_color(out, "", word);
+        print_color(out, "", word);
         break;
     case PK_G_SETENVCOLOR:
         print_color(out, "gsDPSetEnvColor(", word);

@@ -23,7 +23,7 @@ static void keep_every_attribute(pk_arena *arena, pk_n64_surfaces *fitted)
     for (uint32_t i = 0; i < fitted->surfaces.count; i++) {
         pk_n64_surface *surface = &fitted->surfaces.items[i];
         surface->texture = 0;
-surface->tiling = (pk_n64_tiling){0};
+        surface->tiling = (pk_n64_tiling){0};
         surface->material.map.nearest = true;
         surface->material.shade = PK_N64_SHADE_COLORS;
         surface->material.lights_colors = surface->material.has_vertex_alpha = true;
@@ -51,7 +51,8 @@ static const pk_scene *as_tiny3d_reads(pk_job *job, const pk_scene *scene)
 static void check_inputs(pk_job *job, const pk_n64_material *material)
 {
     if (material->fast64 && pk_combiner_reads(material->fast64, PK_IN_PRIM_LOD_FRACTION))
-        pk_fail(job, "material '%s': the combiner reads PRIM_LOD_FRAC, which a .t3dm cannot set", material->name);
+        pk_fail(job, "material '%s': the combiner reads PRIM_LOD_FRAC, which a .t3dm cannot set",
+                material->name);
 }
 
 static bool fit_surfaces(const pk_t3d_outlet *outlet, pk_n64_surfaces *fitted)
@@ -60,9 +61,9 @@ static bool fit_surfaces(const pk_t3d_outlet *outlet, pk_n64_surfaces *fitted)
     const pk_options *options = outlet->request->options;
     pk_n64_material *materials = pk_n64_lower_materials(outlet->job, scene, options->fog, true);
     for (uint32_t i = 0; i < scene->materials.count; i++) {
-materials[i].needs_rgba_palette = true;
-check_inputs(outlet->job, &materials[i]);
-}
+        materials[i].needs_rgba_palette = true;
+        check_inputs(outlet->job, &materials[i]);
+    }
     if (!pk_n64_fit_textures(outlet->job, scene, materials, options, fitted,
                              outlet->artifact->choices))
         return false;

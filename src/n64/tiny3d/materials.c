@@ -33,10 +33,10 @@ static uint32_t hash_bytes(uint32_t hash, const uint8_t *bytes, size_t size)
 
 static uint32_t hash_command(uint32_t hash, pk_gfx command)
 {
-uint8_t bytes[PK_GFX_BYTES];
-pk_store32(bytes, (uint32_t)(command >> 32));
-pk_store32(bytes + 4, (uint32_t)command);
-return hash_bytes(hash, bytes, sizeof bytes);
+    uint8_t bytes[PK_GFX_BYTES];
+    pk_store32(bytes, (uint32_t)(command >> 32));
+    pk_store32(bytes + 4, (uint32_t)command);
+    return hash_bytes(hash, bytes, sizeof bytes);
 }
 
 /* With no dot in it, a sprite's name splits into its model's and its own in only one way. */
@@ -91,7 +91,8 @@ static pk_t3d_axis translate_axis(pk_tile_axis axis, uint32_t low_quarters, uint
     return (pk_t3d_axis){.low = (float)low_quarters / 4,
                          .high = (float)high_quarters / 4,
                          .mask = (int8_t)axis.mask,
-                         .shift = (int8_t)(axis.shift - (axis.shift > most_halvings ? shift_range : 0)),
+                         .shift =
+                             (int8_t)(axis.shift - (axis.shift > most_halvings ? shift_range : 0)),
                          .mirrors = axis.mode & PK_G_TX_MIRROR,
                          .clamps = axis.mode & PK_G_TX_CLAMP};
 }
@@ -115,7 +116,7 @@ static pk_t3d_texture translate_texture(translator *state, const pk_n64_draw *dr
     uint32_t hash = sprite->hash;
     for (int i = 0; i < tiling->count; i++) {
         hash = hash_command(hash, pk_dp_set_tile(0, tiling->tiles[i]));
-hash = hash_command(hash, pk_dp_set_tile_size(0, tiling->areas[i]));
+        hash = hash_command(hash, pk_dp_set_tile_size(0, tiling->areas[i]));
     }
     pk_tile tile = tiling->tiles[index];
     pk_texel_area area = tiling->areas[index];
@@ -155,8 +156,8 @@ static pk_t3d_material translate(translator *state, const pk_n64_draw *draw)
     if (state->outlet->request->options->ignores_materials)
         return (pk_t3d_material){.name = lowered->name};
     const pk_n64_draw_state *from = &draw->state;
-bool is_cut_out = lowered->alpha_mode == PK_ALPHA_CUTOUT || from->uses_blend;
-uint32_t mode_low = (is_cut_out ? PK_G_AC_THRESHOLD : 0) | (is_decal(from) ? PK_ZMODE_DEC : 0);
+    bool is_cut_out = lowered->alpha_mode == PK_ALPHA_CUTOUT || from->uses_blend;
+    uint32_t mode_low = (is_cut_out ? PK_G_AC_THRESHOLD : 0) | (is_decal(from) ? PK_ZMODE_DEC : 0);
     pk_t3d_material material = {
         .name = lowered->name,
         .combiner =
@@ -165,16 +166,16 @@ uint32_t mode_low = (is_cut_out ? PK_G_AC_THRESHOLD : 0) | (is_decal(from) ? PK_
         .other_mode_mask = state->mode_mask,
         .blender = from->is_translucent ? BLEND_BY_ALPHA : 0,
         .flags = flags_of(from, lowered),
-.vertex_effect = from->geometry_mode & PK_G_TEXTURE_GEN ? PK_T3D_SPHERE_MAP : PK_T3D_NO_EFFECT,
+        .vertex_effect =
+            from->geometry_mode & PK_G_TEXTURE_GEN ? PK_T3D_SPHERE_MAP : PK_T3D_NO_EFFECT,
         .fog = lowered->has_fog ? PK_T3D_FOG_ON : PK_T3D_FOG_OFF,
         .colors_set = from->uses_primitive << PK_T3D_PRIMITIVE |
-                      from->uses_environment << PK_T3D_ENVIRONMENT |
-                      is_cut_out << PK_T3D_BLEND,
+                      from->uses_environment << PK_T3D_ENVIRONMENT | is_cut_out << PK_T3D_BLEND,
         .colors = {settable(from->primitive), settable(from->environment), settable(from->blend)},
     };
     for (int i = 0; i < from->tiling.count; i++)
-material.textures[i] = translate_texture(state, draw, i);
-if (from->texture == PK_NONE) /* the filter stays behind for what the game draws next */
+        material.textures[i] = translate_texture(state, draw, i);
+    if (from->texture == PK_NONE) /* the filter stays behind for what the game draws next */
         material.other_modes |= (uint64_t)PK_G_TF_BILERP << 32;
     return material;
 }
@@ -187,9 +188,9 @@ bool pk_t3d_make_materials(const pk_t3d_outlet *outlet, const pk_n64_surfaces *f
     translator state = {outlet, fitted, PK_NEW(arena, sprite_file, fitted->textures.count),
                         .mode_mask = (uint64_t)PK_G_TF_MASK << 32 | PK_G_AC_THRESHOLD};
     for (uint32_t i = 0; i < model->objects.count; i++)
-if (is_decal(&draws[model->objects.items[i].material].state))
-state.mode_mask |= PK_ZMODE_MASK;
-for (uint32_t i = 0, draw = PK_NONE; i < model->objects.count; i++) {
+        if (is_decal(&draws[model->objects.items[i].material].state))
+            state.mode_mask |= PK_ZMODE_MASK;
+    for (uint32_t i = 0, draw = PK_NONE; i < model->objects.count; i++) {
         pk_t3d_object *object = &model->objects.items[i];
         if (object->material != draw) {
             draw = object->material;
