@@ -1,6 +1,7 @@
 #include "polykiln_animation.h"
 
 #include "polykiln_animation_format.h"
+#include "polykiln_block.h"
 
 #include <float.h>
 #include <stddef.h>
@@ -9,33 +10,9 @@
 
 /* Finding things in a block. */
 
-enum { SECTION_COUNT_OFFSET = 0x0F, DIRECTORY_OFFSET = 0x30 };
-
-typedef struct directory_entry {
-    pk_aligned32 tag, offset, size_bytes;
-} directory_entry;
-
-static const uint8_t *find_section(const void *block, const char *tag)
-{
-    const uint8_t *bytes = (const uint8_t *)block;
-    const directory_entry *directory = (const directory_entry *)(bytes + DIRECTORY_OFFSET);
-    for (int i = 0; i < bytes[SECTION_COUNT_OFFSET]; i++)
-        if (pk_value32(&directory[i].tag) == pk_read32((const uint8_t *)tag))
-            return pk_value32(&directory[i].size_bytes) ? bytes + pk_value32(&directory[i].offset)
-                                                        : NULL;
-    return NULL;
-}
-
-static bool same_name(const char *a, const char *b)
-{
-    for (; *a && *a == *b; a++)
-        b++;
-    return *a == *b;
-}
-
 const pk_skeleton *pk_find_skeleton(const void *block)
 {
-    return (const pk_skeleton *)find_section(block, PK_SKELETON_TAG);
+    return (const pk_skeleton *)pk_section_at(block, PK_SKELETON_TAG);
 }
 
 int pk_bone_count(const pk_skeleton *skeleton)
@@ -56,20 +33,20 @@ const char *pk_bone_name(const pk_skeleton *skeleton, int bone)
 int pk_find_bone(const pk_skeleton *skeleton, const char *name)
 {
     for (int bone = 0; bone < pk_bone_count(skeleton); bone++)
-        if (same_name(pk_bone_name(skeleton, bone), name))
+        if (pk_same_name(pk_bone_name(skeleton, bone), name))
             return bone;
     return -1;
 }
 
 int pk_clip_count(const void *block)
 {
-    const pk_aligned32 *table = (const pk_aligned32 *)find_section(block, PK_CLIPS_TAG);
+    const pk_aligned32 *table = (const pk_aligned32 *)pk_section_at(block, PK_CLIPS_TAG);
     return table ? (int)pk_value32(table) : 0;
 }
 
 const pk_packed_clip *pk_clip_at(const void *block, int index)
 {
-    const uint8_t *section = find_section(block, PK_CLIPS_TAG);
+    const uint8_t *section = pk_section_at(block, PK_CLIPS_TAG);
     const pk_aligned32 *table = (const pk_aligned32 *)section;
     if (!table || (uint32_t)index >= pk_value32(table))
         return NULL;
@@ -80,7 +57,7 @@ const pk_packed_clip *pk_find_clip(const void *block, const char *name)
 {
     for (int index = 0;; index++) {
         const pk_packed_clip *clip = pk_clip_at(block, index);
-        if (!clip || same_name(pk_clip_name(clip), name))
+        if (!clip || pk_same_name(pk_clip_name(clip), name))
             return clip;
     }
 }

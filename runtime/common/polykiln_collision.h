@@ -42,8 +42,8 @@ int pk_find_surface(const pk_collision *collision, const char *name); /* -1 if t
 bool pk_find_floor(const pk_collision *collision, const float from[3], pk_hit *hit);
 
 /* The first triangle on the way from one point to another. Both sides of a triangle stop it. */
-bool pk_cast_ray(const pk_collision *collision, const float from[3], const float to[3],
-                 pk_hit *hit);
+bool pk_follow_ray(const pk_collision *collision, const float from[3], const float to[3],
+                   pk_hit *hit);
 
 /* The same for a sphere, whose centre moves. A triangle that it touches from the start stops it
  * only if it moves further in. */

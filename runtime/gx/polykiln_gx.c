@@ -1,6 +1,8 @@
 /* Opening a block, and drawing its shapes. */
 #include "polykiln_gx_private.h"
 
+#include "../common/polykiln_block.h"
+
 static pk_gx_status check_header(const pk_gx_header_record *header, uint32_t size_bytes)
 {
     if ((uintptr_t)header % PK_GX_BLOCK_ALIGNMENT)
@@ -9,7 +11,7 @@ static pk_gx_status check_header(const pk_gx_header_record *header, uint32_t siz
         pk_read32(header->magic) != pk_read32((const uint8_t *)"PKLN") ||
         header->kind != PK_GX_BLOCK_KIND)
         return PK_GX_FOREIGN;
-    if (pk_read16(header->version) != PK_GX_BLOCK_VERSION ||
+    if ((pk_read16(header->version) & ~PK_BLOCK_HAS_LEVEL) != PK_GX_BLOCK_VERSION ||
         (header->section_count != PK_GX_STATIC_SECTION_COUNT &&
          header->section_count != PK_GX_SECTION_COUNT))
         return PK_GX_OTHER_VERSION;

@@ -46,28 +46,20 @@ void pk_add_clip_files(pk_arena *arena, const pk_rig *rig, const char *path, pk_
     }
 }
 
-static void declare_constant(pk_c_files *files, const char *kind, const char *name, uint32_t value)
-{
-    pk_arena *arena = files->header.arena;
-    const char *identifier =
-        pk_c_identifier(&files->names, pk_format(arena, "%s_%s_%s", files->prefix, kind, name));
-    pk_print(&files->header, "    %s = %u,\n", pk_c_macro_name(arena, identifier), value);
-}
-
 void pk_declare_c_animation(pk_c_files *files, const pk_animation *animation)
 {
     if (!animation->skeleton)
         return;
     int bone_count = pk_bone_count(animation->skeleton);
     pk_put_text(&files->header, "\n/* For polykiln_animation.h. */\nenum {\n");
-    declare_constant(files, "bone", "count", bone_count);
-    declare_constant(files, "matrix", "count", animation->matrix_count);
-    declare_constant(files, "clip", "count", animation->clips.count);
+    pk_put_c_constant(files, "bone", "count", bone_count);
+    pk_put_c_constant(files, "matrix", "count", animation->matrix_count);
+    pk_put_c_constant(files, "clip", "count", animation->clips.count);
     for (int i = 0; i < bone_count; i++)
         if (*pk_bone_name(animation->skeleton, i))
-            declare_constant(files, "bone", pk_bone_name(animation->skeleton, i), i);
+            pk_put_c_constant(files, "bone", pk_bone_name(animation->skeleton, i), i);
     for (uint32_t i = 0; i < animation->clips.count; i++)
-        declare_constant(files, "clip", animation->clips.names[i], i);
+        pk_put_c_constant(files, "clip", animation->clips.names[i], i);
     pk_put_text(&files->header, "};\n");
 }
 

@@ -147,6 +147,7 @@ exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *c
 
     pk_options options = call->options;
     options.clip_files = false;
+    options.has_collision |= options.view.show == PK_SHOW_COLLISION;
     pk_request request = {.options = &options, .output_path = "model.bin"};
     pk_artifact artifact;
     status = choose_target(job, call, request.output_path, &request.target);

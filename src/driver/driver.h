@@ -11,8 +11,8 @@ bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
 /* The same for any target that takes only meshes, and no bones. */
 bool pk_load_scene(pk_job *job, pk_file source, const pk_options *options, pk_scene *scene);
 
-/* Rigs or poses, and merges, a scene's meshes, turns it upright, moves its origin and makes its
- * normals. `options->up` must be settled. */
+/* Rigs or poses, and merges, a scene's meshes, turns it upright, moves its origin, makes its
+ * normals and finds its level. `options->up` must be settled. */
 bool pk_lower_meshes(pk_job *job, const pk_options *options, pk_scene *scene);
 
 /* Builds the form that the ending of the request's path names, which the target must have. */

@@ -6,6 +6,7 @@
 #include "import/model.h"
 #include "import/settings.h"
 #include "import/text.h"
+#include "level/level.h"
 #include "passes/bake_light.h"
 #include "passes/choose_nodes.h"
 #include "passes/extrude.h"
@@ -29,7 +30,7 @@ static void make_normals(pk_job *job, const pk_options *options, pk_scene *scene
     }
 }
 
-static void move_origin(pk_scene *scene, pk_origin origin)
+static void move_origin(pk_arena *arena, pk_scene *scene, pk_origin origin)
 {
     pk_mesh *mesh = &scene->meshes.items[0];
     pk_bounds bounds = scene->rig.bones.count ? scene->rig.bounds
@@ -45,6 +46,7 @@ static void move_origin(pk_scene *scene, pk_origin origin)
     pk_mat4 matrix = pk_compose(&move);
     pk_transform_roots(scene, &matrix);
     pk_move_rig(&scene->rig, move.translation);
+    pk_move_level(arena, scene, move.translation);
 }
 
 bool pk_lower_meshes(pk_job *job, const pk_options *options, pk_scene *scene)
@@ -52,6 +54,8 @@ bool pk_lower_meshes(pk_job *job, const pk_options *options, pk_scene *scene)
     static const pk_mat4 z_up_to_y_up = {{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1}};
     pk_mat4 upright = options->up == PK_UP_Z ? z_up_to_y_up : PK_IDENTITY;
     make_normals(job, options, scene);
+    if (!pk_take_level(job, options, &upright, scene))
+        return false;
     if (!options->is_static && !pk_rig_scene(job, options, &upright, scene))
         return false;
     if (options->up == PK_UP_Z)
@@ -59,7 +63,7 @@ bool pk_lower_meshes(pk_job *job, const pk_options *options, pk_scene *scene)
     if (!scene->rig.bones.count && !pk_bake_rest_pose(job, scene))
         return false;
     if (options->origin != PK_ORIGIN_KEEP)
-        move_origin(scene, options->origin);
+        move_origin(&job->arena, scene, options->origin);
     return !scene->rig.bones.count || pk_pack_clips(job, options, scene);
 }
 

@@ -5,6 +5,7 @@
 #include "gx/target.h"
 #include "gx/texture/output.h"
 #include "gx/texture/tpl.h"
+#include "level/sections.h"
 #include "n64/format/model_format.h"
 #include "n64/target.h"
 #include "n64/texture/output.h"
@@ -28,6 +29,7 @@ static const pk_file_format *const formats[] = {&pk_letter_format,
                                                 &pk_sfx_model_format,
                                                 &pk_gx_model_format,
                                                 &pk_clip_file_format,
+                                                &pk_level_file_format,
                                                 NULL};
 
 const pk_target *pk_find_target(const char *name)

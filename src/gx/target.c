@@ -5,12 +5,14 @@
 #include "gx/rom.h"
 #include "gx/texture/formats.h"
 #include "gx/texture/output.h"
+#include "level/sections.h"
 #include "runtime/gx/polykiln_gx_block.h"
 
 static bool build_block(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
     pk_bytes block;
-    if (!pk_gx_compile(job, request, &block, artifact->choices))
+    if (!pk_gx_compile(job, request, &block, artifact->choices) ||
+        !pk_append_level(job, request->scene, &block))
         return false;
     PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path, block});
     return true;
@@ -20,6 +22,7 @@ static bool build_source(pk_job *job, const pk_request *request, pk_artifact *ar
 {
     pk_bytes block;
     return pk_gx_compile(job, request, &block, artifact->choices) &&
+           pk_append_level(job, request->scene, &block) &&
            pk_gx_write_source(job, block, request->output_path, artifact);
 }
 

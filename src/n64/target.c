@@ -1,5 +1,6 @@
 #include "n64/target.h"
 
+#include "level/sections.h"
 #include "n64/compile/compile.h"
 #include "n64/format/model_format.h"
 #include "n64/rom.h"
@@ -7,10 +8,17 @@
 #include "n64/texture/output.h"
 #include "n64/tiny3d/compile.h"
 
+static bool compile_with_level(pk_job *job, const pk_request *request, pk_artifact *artifact,
+                               pk_bytes *block)
+{
+    return pk_n64_compile(job, request->scene, request->options, block, artifact->choices) &&
+           pk_append_level(job, request->scene, block) && pk_n64_check_size(job, block->size);
+}
+
 static bool build_block(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
     pk_bytes block;
-    if (!pk_n64_compile(job, request->scene, request->options, &block, artifact->choices))
+    if (!compile_with_level(job, request, artifact, &block))
         return false;
     PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path, block});
     return true;
@@ -19,7 +27,7 @@ static bool build_block(pk_job *job, const pk_request *request, pk_artifact *art
 static bool build_source(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
     pk_bytes block;
-    return pk_n64_compile(job, request->scene, request->options, &block, artifact->choices) &&
+    return compile_with_level(job, request, artifact, &block) &&
            pk_n64_write_source(job, block, request->output_path, artifact);
 }
 

@@ -22,13 +22,6 @@ static double round_down(double value)
     return floor(value / step) * step;
 }
 
-static bool has_area(pk_point16 a, pk_point16 b, pk_point16 c)
-{
-    int64_t ux = b.x - a.x, uy = b.y - a.y, uz = b.z - a.z;
-    int64_t vx = c.x - a.x, vy = c.y - a.y, vz = c.z - a.z;
-    return uy * vz != uz * vy || uz * vx != ux * vz || ux * vy != uy * vx;
-}
-
 /* Whether a source triangle is large enough to be kept by rounding at `finest_scale`. */
 static bool could_be_kept(const pk_mesh *mesh, const uint32_t *corners, float finest_scale)
 {
@@ -43,15 +36,12 @@ static bool could_be_kept(const pk_mesh *mesh, const uint32_t *corners, float fi
 static uint32_t round_mesh(const pk_mesh *mesh, float finest_scale, pk_quantised_mesh *quantised)
 {
     pk_point16 *points = quantised->positions;
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        pk_vec3 p = pk_scale(mesh->positions[i], quantised->units_per_metre);
-        points[i] =
-            (pk_point16){(int16_t)pk_round(p.x), (int16_t)pk_round(p.y), (int16_t)pk_round(p.z)};
-    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        points[i] = pk_round_position(mesh->positions[i], quantised->units_per_metre);
     uint32_t kept = 0, lost = 0;
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         const uint32_t *corners = mesh->indices + 3 * triangle;
-        if (has_area(points[corners[0]], points[corners[1]], points[corners[2]]))
+        if (pk_has_area(points[corners[0]], points[corners[1]], points[corners[2]]))
             quantised->triangles[kept++] = triangle;
         else
             lost += could_be_kept(mesh, corners, finest_scale);
@@ -101,6 +91,8 @@ bool pk_quantise_positions(pk_job *job, const pk_scene *scene, const pk_options 
         longest = scene->rig.size_metres;
         farthest = fmax(farthest, farthest_coordinate(bounds));
     }
+    if (scene->collision_bounds)
+        farthest = fmax(farthest, farthest_coordinate(*scene->collision_bounds));
     double largest_scale = INT16_MAX / farthest;
     if (!(longest > 1e-30 && longest < 1e30))
         return pk_fail(job, "the model is %g m long, which cannot be drawn; check its scale",

@@ -8,6 +8,24 @@ typedef struct pk_point16 {
     int16_t x, y, z;
 } pk_point16;
 
+static inline pk_point16 pk_round_position(pk_vec3 position, float units_per_metre)
+{
+    pk_vec3 p = pk_scale(position, units_per_metre);
+    return (pk_point16){(int16_t)pk_round(p.x), (int16_t)pk_round(p.y), (int16_t)pk_round(p.z)};
+}
+
+static inline bool pk_has_area(pk_point16 a, pk_point16 b, pk_point16 c)
+{
+    int64_t ux = b.x - a.x, uy = b.y - a.y, uz = b.z - a.z;
+    int64_t vx = c.x - a.x, vy = c.y - a.y, vz = c.z - a.z;
+    return uy * vz != uz * vy || uz * vx != ux * vz || ux * vy != uy * vx;
+}
+
+static inline bool pk_faces_up(pk_point16 a, pk_point16 b, pk_point16 c)
+{
+    return (int64_t)(b.z - a.z) * (c.x - a.x) > (int64_t)(b.x - a.x) * (c.z - a.z);
+}
+
 typedef struct pk_quantised_mesh {
     float units_per_metre;
     pk_bounds bounds;      /* in units, and covering the clips */

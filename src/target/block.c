@@ -1,5 +1,7 @@
 #include "target/block.h"
 
+#include "runtime/common/polykiln_block.h"
+
 #include <assert.h>
 
 enum { KIND_OFFSET = PK_BLOCK_ENTRY_BYTES + 6 };
@@ -101,7 +103,7 @@ bool pk_read_block_header(pk_job *job, pk_bytes bytes, pk_block_header *header)
     pk_reader in = {.bytes = bytes, .offset = PK_BLOCK_ENTRY_BYTES};
     if (memcmp(pk_take(&in, 4), PK_BLOCK_MAGIC, 4) != 0)
         return pk_fail(job, "this is not a block that polykiln built");
-    unsigned version = pk_get16(&in);
+    unsigned version = pk_get16(&in) & ~PK_BLOCK_HAS_LEVEL;
     if (version != PK_BLOCK_VERSION)
         return pk_fail(job,
                        "at offset 0xC: the block has format version %u, and this polykiln reads "

@@ -23,6 +23,7 @@ typedef enum pk_block_kind {
     PK_BLOCK_N64_TEXTURES = 4,
     PK_BLOCK_GX_TEXTURES = 5,
     PK_BLOCK_ANIMATION = 6,
+    PK_BLOCK_LEVEL = 7,
 } pk_block_kind;
 
 typedef struct pk_section {

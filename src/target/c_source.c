@@ -235,6 +235,14 @@ static bool can_be_included(const char *name)
     return true;
 }
 
+void pk_put_c_constant(pk_c_files *files, const char *kind, const char *name, uint32_t value)
+{
+    pk_arena *arena = files->header.arena;
+    const char *identifier =
+        pk_c_identifier(&files->names, pk_format(arena, "%s_%s_%s", files->prefix, kind, name));
+    pk_print(&files->header, "    %s = %u,\n", pk_c_macro_name(arena, identifier), value);
+}
+
 void pk_end_c_header(pk_c_files *files)
 {
     pk_put_text(&files->header, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");

@@ -51,6 +51,9 @@ pk_c_files pk_begin_c_files(pk_arena *arena, const char *path, const char *pream
 /* Defines the scale and the bounds as macros in the header. */
 void pk_put_c_extent(pk_c_files *files, float units_per_metre, pk_bounds bounds);
 
+/* A line of an enum in the header: PREFIX_KIND_NAME, made unique. */
+void pk_put_c_constant(pk_c_files *files, const char *kind, const char *name, uint32_t value);
+
 /* Ends the header and makes the source include it. Call it between the last declaration and the
  * first definition. */
 void pk_end_c_header(pk_c_files *files);

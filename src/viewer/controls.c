@@ -3,7 +3,8 @@
 static const float degrees_per_pixel = 0.5f, degrees_per_key = 5, degrees_per_second = 60,
                    zoom_per_step = 1.125f, least_zoom = 0.05f, most_zoom = 20;
 
-static const char *const shows[] = {"picture", "wireframe", "overdraw", "batches"};
+static const char *const shows[] = {"picture", "wireframe", "overdraw",
+                                    "batches", "collision", "markers"};
 
 const char *name_of_show(pk_show show)
 {

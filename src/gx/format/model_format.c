@@ -2,6 +2,7 @@
 
 #include "gx/format/decode.h"
 #include "gx/render/preview.h"
+#include "level/sections.h"
 #include "runtime/gx/bare/show.h"
 #include "target/c_source.h"
 
@@ -19,19 +20,30 @@ static bool read_textures(pk_job *job, pk_bytes bytes, pk_textures *textures)
     return true;
 }
 
+static bool describe(pk_job *job, pk_bytes bytes, pk_tree *report)
+{
+    return pk_gx_describe(job, bytes, report) && pk_describe_level(job, bytes, report);
+}
+
+static bool open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
+{
+    return pk_gx_open_renderer(job, bytes, renderer) && pk_add_level_views(job, bytes, renderer);
+}
+
 const pk_file_format pk_gx_model_format = {
     .probe = probe,
-    .describe = pk_gx_describe,
+    .describe = describe,
     .disassemble = pk_gx_disassemble,
     .read_textures = read_textures,
-    .open_renderer = pk_gx_open_renderer,
+    .open_renderer = open_renderer,
 };
 
 bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifact *artifact)
 {
     pk_block_header header;
     pk_animation animation;
-    if (!pk_read_block_header(job, block, &header) ||
+    pk_checked_level level;
+    if (!pk_read_block_header(job, block, &header) || !pk_read_level(job, block, &level) ||
         !pk_read_animation(job, block, &header, &animation))
         return false;
     pk_c_files files = pk_begin_c_files(&job->arena, path, "");
@@ -41,6 +53,7 @@ bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifa
              "extern const unsigned char %s_model[%zu];\n",
              files.prefix, files.prefix, files.prefix, block.size);
     pk_declare_c_animation(&files, &animation);
+    pk_declare_c_level(&files, &level);
     pk_end_c_header(&files);
     pk_print(&files.source,
              "const unsigned char %s_model[%zu] __attribute__((aligned(%d))) = ", files.prefix,

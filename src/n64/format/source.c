@@ -1,6 +1,7 @@
 /* A block as C. Its addresses become pointers into arrays, so the source needs no segment. */
 #include "n64/format/model_format.h"
 
+#include "level/sections.h"
 #include "n64/format/listing.h"
 #include "n64/format/macros.h"
 #include "target/c_source.h"
@@ -23,6 +24,7 @@ typedef struct source_writer {
     const char *vertices, *texels, *orders;
     entry_names at_rest, posed;
     PK_LIST(list_array) arrays;
+    pk_checked_level level;
 } source_writer;
 
 /* Without the right macros, gbi.h silently encodes for another microcode. */
@@ -143,6 +145,8 @@ static void write_header(source_writer *writer)
                  "\n/* For each pk_view_cell, a list that draws rightly from there. */\n"
                  "extern const Gfx *const %s[%d];\n",
                  writer->orders, PK_VIEW_CELL_COUNT);
+    pk_declare_c_level(&writer->files, &writer->level);
+    pk_declare_c_level_block(&writer->files, &writer->level);
     pk_end_c_header(&writer->files);
 }
 
@@ -285,7 +289,8 @@ static void write_orders(source_writer *writer)
 bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artifact *artifact)
 {
     source_writer writer = {0};
-    if (!pk_n64_make_listing(job, bytes, &writer.listing))
+    if (!pk_n64_make_listing(job, bytes, &writer.listing) ||
+        !pk_read_level(job, bytes, &writer.level))
         return false;
     writer.dialect = pk_n64_dialect_of(&writer.listing.block.table);
     writer.files = pk_begin_c_files(&job->arena, path, make_preamble(&job->arena, writer.dialect));
@@ -304,6 +309,7 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     write_entry_points(&writer);
     write_orders(&writer);
     pk_define_c_animation_block(&writer.files, &writer.listing.block.animation);
+    pk_define_c_level_block(&writer.files, &writer.level);
     pk_add_c_files(&job->arena, &writer.files, artifact);
     return true;
 }

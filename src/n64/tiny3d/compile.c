@@ -1,5 +1,6 @@
 #include "n64/tiny3d/compile.h"
 
+#include "level/sections.h"
 #include "n64/compile/compile.h"
 #include "n64/compile/textures.h"
 #include "n64/tiny3d/clips.h"
@@ -104,6 +105,9 @@ static bool make_model(const pk_t3d_outlet *outlet, pk_t3d_model *model)
     if (!fit_surfaces(outlet, &fitted) ||
         !pk_n64_place_texels(job, &fitted, PK_N64_MOST_TRIANGLES, &placed) ||
         !quantise(job, request, fitted.mesh, &quantised))
+        return false;
+    if (!pk_add_level_file(job, request, quantised.units_per_metre, quantised.bounds,
+                           outlet->artifact))
         return false;
     pk_t3d_source source = {request->scene, &fitted,    pk_n64_order_surfaces(&job->arena, &fitted),
                             &placed,        &quantised, .effort = request->options->effort};

@@ -1,0 +1,49 @@
+/* Finding things in a trusted block, for the runtimes. docs/bin-format.md lays out its header. */
+#ifndef POLYKILN_BLOCK_H
+#define POLYKILN_BLOCK_H
+
+#include "polykiln_bytes.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    PK_BLOCK_VERSION_OFFSET = 0x0C,
+    PK_BLOCK_SECTION_COUNT_OFFSET = 0x0F,
+    PK_BLOCK_SIZE_OFFSET = 0x10,
+    PK_BLOCK_DIRECTORY_OFFSET = 0x30,
+    PK_BLOCK_HAS_LEVEL = 0x8000, /* a flag beside the version */
+};
+
+typedef struct pk_directory_entry {
+    pk_stored32 tag, offset, size_bytes;
+} pk_directory_entry;
+
+/* NULL if the section is absent or empty. */
+static inline const uint8_t *pk_section_at(const void *block, const char *tag)
+{
+    const uint8_t *bytes = (const uint8_t *)block;
+    const pk_directory_entry *entry =
+        (const pk_directory_entry *)(bytes + PK_BLOCK_DIRECTORY_OFFSET);
+    for (int i = 0; i < bytes[PK_BLOCK_SECTION_COUNT_OFFSET]; i++, entry++)
+        if (pk_read32(entry->tag) == pk_read32((const uint8_t *)tag))
+            return pk_read32(entry->size_bytes) ? bytes + pk_read32(entry->offset) : NULL;
+    return NULL;
+}
+
+/* What follows `prefix` in `name`, or NULL if it starts otherwise. */
+static inline const char *pk_after_prefix(const char *name, const char *prefix)
+{
+    for (; *prefix; prefix++, name++)
+        if (*name != *prefix)
+            return NULL;
+    return name;
+}
+
+static inline bool pk_same_name(const char *a, const char *b)
+{
+    const char *rest = pk_after_prefix(a, b);
+    return rest && !*rest;
+}
+
+#endif
