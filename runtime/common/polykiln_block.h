@@ -9,6 +9,7 @@
 
 enum {
     PK_BLOCK_VERSION_OFFSET = 0x0C,
+    PK_BLOCK_KIND_OFFSET = 0x0E,
     PK_BLOCK_SECTION_COUNT_OFFSET = 0x0F,
     PK_BLOCK_SIZE_OFFSET = 0x10,
     PK_BLOCK_DIRECTORY_OFFSET = 0x30,
@@ -19,15 +20,26 @@ typedef struct pk_directory_entry {
     pk_stored32 tag, offset, size_bytes;
 } pk_directory_entry;
 
+/* An N64 model has its entry points after the sixth entry, and its directory goes on past them. */
+enum { PK_N64_BLOCK_KIND = 1, PK_N64_FIRST_ENTRIES = 6, PK_N64_DIRECTORY_GAP_BYTES = 0x48 };
+
+static inline size_t pk_directory_entry_offset(int kind, size_t index)
+{
+    bool is_past_gap = kind == PK_N64_BLOCK_KIND && index >= PK_N64_FIRST_ENTRIES;
+    return PK_BLOCK_DIRECTORY_OFFSET + index * sizeof(pk_directory_entry) +
+           (is_past_gap ? PK_N64_DIRECTORY_GAP_BYTES : 0);
+}
+
 /* NULL if the section is absent or empty. */
 static inline const uint8_t *pk_section_at(const void *block, const char *tag)
 {
     const uint8_t *bytes = (const uint8_t *)block;
-    const pk_directory_entry *entry =
-        (const pk_directory_entry *)(bytes + PK_BLOCK_DIRECTORY_OFFSET);
-    for (int i = 0; i < bytes[PK_BLOCK_SECTION_COUNT_OFFSET]; i++, entry++)
+    for (size_t i = 0; i < bytes[PK_BLOCK_SECTION_COUNT_OFFSET]; i++) {
+        size_t offset = pk_directory_entry_offset(bytes[PK_BLOCK_KIND_OFFSET], i);
+        const pk_directory_entry *entry = (const pk_directory_entry *)(bytes + offset);
         if (pk_read32(entry->tag) == pk_read32((const uint8_t *)tag))
             return pk_read32(entry->size_bytes) ? bytes + pk_read32(entry->offset) : NULL;
+    }
     return NULL;
 }
 

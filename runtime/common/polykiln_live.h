@@ -35,6 +35,8 @@ void pk_reset_live_materials(const void *block, pk_live_material *materials);
 
 #define PK_LIVE_TAG "LIVE"
 
+enum { PK_MAX_LIVE_MATERIALS = 255 };
+
 typedef struct pk_live_record {
     pk_stored32 name; /* from the start of the section */
     uint8_t color[4];

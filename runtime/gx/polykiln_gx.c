@@ -12,8 +12,8 @@ static pk_gx_status check_header(const pk_gx_header_record *header, uint32_t siz
         header->kind != PK_GX_BLOCK_KIND)
         return PK_GX_FOREIGN;
     if ((pk_read16(header->version) & ~PK_BLOCK_HAS_LEVEL) != PK_GX_BLOCK_VERSION ||
-        (header->section_count != PK_GX_STATIC_SECTION_COUNT &&
-         header->section_count != PK_GX_SECTION_COUNT))
+        header->section_count < PK_GX_STATIC_SECTION_COUNT ||
+        header->section_count > PK_GX_SECTION_COUNT + PK_GX_MOST_OPTIONAL_SECTIONS)
         return PK_GX_OTHER_VERSION;
     if (size_bytes < sizeof *header || size_bytes < pk_read32(header->size_bytes))
         return PK_GX_CUT_OFF;
@@ -54,6 +54,11 @@ void pk_gx_flush_model(const pk_gx_model *model)
 void pk_gx_set_pose(pk_gx_model *model, const pk_matrix *matrices)
 {
     model->pose = matrices;
+}
+
+void pk_gx_set_live_materials(pk_gx_model *model, const pk_live_material *materials)
+{
+    model->live_materials = materials;
 }
 
 static const u8 attributes[PK_GX_ATTRIBUTE_COUNT] = {GX_VA_POS, GX_VA_NRM, GX_VA_CLR0, GX_VA_TEX0};

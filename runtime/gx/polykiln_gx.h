@@ -22,6 +22,7 @@
 #define POLYKILN_GX_H
 
 #include "../common/polykiln_animation.h"
+#include "../common/polykiln_live.h"
 #include "polykiln_gx_block.h"
 
 #include <gccore.h>
@@ -50,6 +51,7 @@ typedef struct pk_gx_model {
     float bounds_min[3], bounds_max[3]; /* in metres, and covering the clips */
     float units_per_metre;              /* the lengths in a pose are units */
     const pk_matrix *pose;
+    const pk_live_material *live_materials;
     unsigned features; /* all at first; a game may clear any between draws */
 } pk_gx_model;
 
@@ -65,6 +67,9 @@ void pk_gx_flush_model(const pk_gx_model *model);
  * them anew, and is done with them when it returns. With NULL, as at first, a model is drawn in its
  * rest pose. A static model ignores them. */
 void pk_gx_set_pose(pk_gx_model *model, const pk_matrix *matrices);
+
+/* Likewise for an array with an item for each live material. With NULL they are as built. */
+void pk_gx_set_live_materials(pk_gx_model *model, const pk_live_material *materials);
 
 typedef struct pk_gx_light {
     pk_gx_light_kind kind;

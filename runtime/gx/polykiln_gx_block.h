@@ -14,6 +14,7 @@ enum {
     PK_GX_MAX_LIGHTS = 8,
     PK_GX_MAX_STAGES = 16,
     PK_GX_MAX_CONSTANTS = 4,
+    PK_GX_LIVE_CONSTANT = 3, /* holds the colour of a material that the game recolours */
     PK_GX_NO_TEXTURE = 0xFFFF,
     PK_GX_MATRIX_SLOTS = 10,
     PK_GX_MAX_MATRICES = 2048, /* bones and blends together */
@@ -39,7 +40,8 @@ enum pk_gx_section {
     PK_GX_SKELETON,
     PK_GX_CLIPS,
     PK_GX_SECTION_COUNT,
-    PK_GX_STATIC_SECTION_COUNT = PK_GX_SLOTS
+    PK_GX_STATIC_SECTION_COUNT = PK_GX_SLOTS,
+    PK_GX_MOST_OPTIONAL_SECTIONS = 3 /* which follow either kind's, and are found by their tags */
 };
 
 typedef struct pk_gx_header_record {
@@ -52,7 +54,8 @@ typedef struct pk_gx_header_record {
     struct {
         uint8_t tag[4];
         pk_stored32 offset, size_bytes;
-    } sections[PK_GX_SECTION_COUNT]; /* of which `section_count` exist */
+    } sections[PK_GX_SECTION_COUNT +
+               PK_GX_MOST_OPTIONAL_SECTIONS]; /* of which `section_count` exist */
 } pk_gx_header_record;
 
 typedef struct pk_gx_model_record {
@@ -98,6 +101,8 @@ typedef struct pk_gx_material_record {
     pk_stored_float shininess;
     uint8_t constants[PK_GX_MAX_CONSTANTS][4];
     pk_stored16 textures[PK_GX_MAP_COUNT];
+    uint8_t live_number; /* one more than its index among the live materials, or 0 */
+    uint8_t unused[3];
 } pk_gx_material_record;
 
 /* The arguments of GX_SetTevColorIn and GX_SetTevColorOp, or of their twins for alpha. */

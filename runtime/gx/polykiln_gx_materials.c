@@ -58,15 +58,37 @@ static void generate_coordinate(pk_gx_drawing *draw, const pk_gx_shape_record *s
         Mtx to_sphere_map = {{0.5f, 0, 0, 0.5f}, {0, -0.5f, 0, 0.5f}, {0, 0, 0, 1}};
         GX_LoadTexMtxImm(to_sphere_map, GX_DTTMTX19, GX_MTX3x4);
         draw->lookup_coordinate = coordinate;
-    } else if (shape->arrays[PK_GX_UV].stride_bytes) {
-        GX_SetTexCoordGen(coordinate, GX_TG_MTX2x4, GX_TG_TEX0, GX_IDENTITY);
-    } else {
-        Mtx constant = {{0, 0, 0, pk_read_float(shape->constant_uv[0])},
-                        {0, 0, 0, pk_read_float(shape->constant_uv[1])},
-                        {0, 0, 0, 1}};
-        GX_LoadTexMtxImm(constant, GX_DTTMTX18, GX_MTX3x4);
-        GX_SetTexCoordGen2(coordinate, GX_TG_MTX2x4, GX_TG_POS, GX_IDENTITY, GX_FALSE, GX_DTTMTX18);
+        return;
     }
+    bool has_uvs = shape->arrays[PK_GX_UV].stride_bytes;
+    if (has_uvs && draw->scroll[0] == 0 && draw->scroll[1] == 0) {
+        GX_SetTexCoordGen(coordinate, GX_TG_MTX2x4, GX_TG_TEX0, GX_IDENTITY);
+        return;
+    }
+    Mtx moved = {{0}, {0}, {0, 0, 0, 1}};
+    for (int axis = 0; axis < 2; axis++) {
+        moved[axis][axis] = has_uvs ? 1 : 0;
+        moved[axis][3] =
+            draw->scroll[axis] + (has_uvs ? 0 : pk_read_float(shape->constant_uv[axis]));
+    }
+    GX_LoadTexMtxImm(moved, GX_DTTMTX18, GX_MTX3x4);
+    GX_SetTexCoordGen2(coordinate, GX_TG_MTX2x4, has_uvs ? GX_TG_TEX0 : GX_TG_POS, GX_IDENTITY,
+                       GX_FALSE, GX_DTTMTX18);
+}
+
+static void take_live_changes(pk_gx_drawing *draw, const pk_gx_material_record *material)
+{
+    draw->scroll[0] = draw->scroll[1] = 0;
+    draw->live_color = NULL;
+    if (!material->live_number || !draw->model->live_materials)
+        return;
+    int index = material->live_number - 1;
+    const pk_live_record *record = &pk_live_records(pk_find_live_table(draw->model->block))[index];
+    const pk_live_material *live = &draw->model->live_materials[index];
+    for (int axis = 0; axis < 2; axis++)
+        draw->scroll[axis] = pk_wrap_scroll(live->scroll[axis], record->periods[axis]);
+    if (record->recolors)
+        draw->live_color = live->color;
 }
 
 static void set_stage(const pk_gx_drawing *draw, const pk_gx_stage_record *stage, int number,
@@ -109,8 +131,10 @@ static void set_stages(pk_gx_drawing *draw, const pk_gx_material_record *materia
     for (int i = 0; i < material->stage_count; i++, stage++) {
         set_stage(draw, stage, i, coordinates);
         if (stage->constant < PK_GX_MAX_CONSTANTS) {
+            bool is_live = draw->live_color && stage->constant == PK_GX_LIVE_CONSTANT;
             GX_SetTevKColor(stage->constant,
-                            pk_gx_read_color(material->constants[stage->constant]));
+                            pk_gx_read_color(is_live ? draw->live_color
+                                                     : material->constants[stage->constant]));
             GX_SetTevKColorSel(i, GX_TEV_KCSEL_K0 + stage->constant);
             GX_SetTevKAlphaSel(i, GX_TEV_KASEL_K0_A + stage->constant);
         }
@@ -138,6 +162,7 @@ void pk_gx_set_material(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
     set_diffuse_channel(draw, material, shape->arrays[PK_GX_COLOR].stride_bytes);
     if (material->flags & PK_GX_HIGHLIGHTS)
         set_specular_channel(draw, material);
+    take_live_changes(draw, material);
     set_stages(draw, material, shape);
     set_pixel_mode(material->alpha, material->least_alpha);
     bool is_turned = draw->mirrors != ((material->flags & PK_GX_ANTICLOCKWISE) != 0);

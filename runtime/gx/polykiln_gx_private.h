@@ -25,7 +25,7 @@ static inline uint32_t pk_gx_table_bytes(const pk_gx_model *model, enum pk_gx_se
 
 static inline bool pk_gx_is_animated(const pk_gx_model *model)
 {
-    return model->block->section_count == PK_GX_SECTION_COUNT;
+    return model->block->section_count >= PK_GX_SECTION_COUNT;
 }
 
 static inline GXColor pk_gx_read_color(const uint8_t bytes[4])
@@ -55,6 +55,9 @@ typedef struct pk_gx_drawing {
     bool mirrors;
     /* The texture coordinate of the current shape's environment map, or GX_TEXCOORDNULL. */
     u8 lookup_coordinate;
+    /* What the game has changed of the current material. */
+    float scroll[2];
+    const uint8_t *live_color; /* or NULL */
 } pk_gx_drawing;
 
 /* polykiln_gx_lights.c */

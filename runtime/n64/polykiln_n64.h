@@ -10,12 +10,13 @@
 #define POLYKILN_N64_H
 
 #include "../common/polykiln_animation.h"
+#include "../common/polykiln_live.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* The entry points in a `.bin` that has bones. */
+/* The entry points in a `.bin` that has bones or live materials. They read the segments of both. */
 enum {
     PK_N64_POSED_OFFSET = 0xA0,
     PK_N64_POSED_OPAQUE_OFFSET = 0xB0,
@@ -35,6 +36,16 @@ void pk_n64_store_bones(void *mtx_array, const pk_matrix *skinning, int count,
 
 /* Stores rows that multiply a column on their right, as those of a pk_matrix do. */
 void pk_n64_store_matrix(void *mtx, float rows[4][4]);
+
+enum { PK_N64_LIVE_BYTES = 24 };
+
+/* Fills PK_N64_LIVE_BYTES of `lists`, at a multiple of 8, for each of the block's live materials.
+ * NULL `materials` gives them as they were built. Write the cache back and point the live segment
+ * there, and keep one for each frame in flight. A texture scrolls in quarters of a texel. */
+void pk_n64_store_live_materials(void *lists, const void *block, const pk_live_material *materials);
+
+/* The primitive colour, as 0xRRGGBBAA, that it makes of a record's factor and a game's colour. */
+uint32_t pk_n64_live_color(const uint8_t factor[4], const uint8_t color[4]);
 
 #ifdef __cplusplus
 }

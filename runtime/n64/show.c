@@ -94,7 +94,7 @@ static size_t store_commands(pk_n64_frame *frame, size_t index, const pk_gfx *co
     return index;
 }
 
-enum { MODEL_COMMANDS = 4 };
+enum { MODEL_COMMANDS = 5 };
 
 /* Ends the list, and returns the index of its end. */
 static size_t store_list(pk_n64_frame *frame, const pk_n64_dialect *dialect,
@@ -166,12 +166,13 @@ void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
                         const pk_camera *camera, const pk_n64_bones *bones)
 {
     static const uint8_t background[4] = PK_BACKGROUND;
+    uint32_t entry = bones || addresses->live_segment ? PK_N64_POSED_OFFSET : addresses->order;
     const pk_gfx model[MODEL_COMMANDS] = {
         pk_sp_segment(dialect, segment, addresses->block),
         bones ? pk_sp_segment(dialect, bones->segment, bones->address)
               : pk_sp_segment(dialect, 0, 0),
-        pk_sp_display_list(dialect,
-                           pk_segmented(segment, bones ? PK_N64_POSED_OFFSET : addresses->order)),
+        pk_sp_segment(dialect, addresses->live_segment, addresses->live_lists),
+        pk_sp_display_list(dialect, pk_segmented(segment, entry)),
         pk_sp_end_display_list(dialect),
     };
     store_data(frame, dialect, camera, bones);

@@ -23,6 +23,7 @@ typedef struct pk_n64_frame {
 /* Physical addresses. */
 typedef struct pk_n64_addresses {
     uint32_t frame, color_image, depth_image, block;
+    uint32_t live_lists, live_segment; /* 0 unless the model has live materials */
     uint32_t order; /* no address, but the offset in the block of a still model's list */
 } pk_n64_addresses;
 

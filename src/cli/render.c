@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "cli/changes.h"
 #include "driver/movie.h"
 #include "driver/textures.h"
 
@@ -9,6 +10,7 @@ enum { TURNTABLE_FRAMES = 72, FRAME_CENTISECONDS = 4 };
 
 typedef struct render_options {
     int frame_count; /* 0 if not given */
+    game_changes changes;
 } render_options;
 
 static void show_progress(int frames_done, int frame_count)
@@ -57,7 +59,8 @@ static exit_status run_render(pk_job *job, const invocation *call)
                       .frame_centiseconds = FRAME_CENTISECONDS,
                       .progress =
                           !call->quiet && pk_errors_go_to_terminal() ? show_progress : NULL};
-    if (!pk_choose_clip(job, &renderer.clips, call->options.clip, &movie.view))
+    if (!pk_choose_clip(job, &renderer.clips, call->options.clip, &movie.view) ||
+        !apply_changes(job, &own->changes, compiled.bytes, &movie.view))
         return BAD_INPUT;
     if (animated)
         pk_plan_movie(&movie, &renderer.clips, TURNTABLE_FRAMES);
@@ -71,6 +74,10 @@ static exit_status run_render(pk_job *job, const invocation *call)
 static const pk_field render_fields[] = {
     {"frames", PK_FIELD_INTEGER, offsetof(render_options, frame_count), "N",
      "how many frames a GIF has", 1, PK_MAX_MOVIE_FRAMES},
+    {"scroll", PK_FIELD_TEXTS, offsetof(render_options, changes.scrolls), "NAME=U,V",
+     "scroll a live material, as a game would"},
+    {"color", PK_FIELD_TEXTS, offsetof(render_options, changes.colors), "NAME=#RRGGBB",
+     "recolour one"},
     {0},
 };
 

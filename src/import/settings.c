@@ -18,6 +18,8 @@ static const pk_field material_fields[] = {
     {"specular", PK_FIELD_COLOR, MATERIAL(specular)},
     {"shininess", PK_FIELD_REAL, MATERIAL(shininess), .low = 1, .high = 1024},
     {"emission", PK_FIELD_COLOR, MATERIAL(emission)},
+    {"scroll", PK_FIELD_FLAG, MATERIAL(scrolls)},
+    {"recolor", PK_FIELD_FLAG, MATERIAL(recolors)},
     {"tev", PK_FIELD_TREE, MATERIAL(tev_stages)},
     {"texture-format", PK_FIELD_TEXT, MATERIAL(texture_format)},
     {"texture-loads", PK_FIELD_INTEGER, MATERIAL(texture_loads), .low = 1,
@@ -172,11 +174,26 @@ static void apply_rule(pk_job *job, const char *settings_path, const pk_tree *ru
         refuse_unknown_material(job, rule->key, scene);
 }
 
+/* Modelling programs store a tick as true or as 1. */
+static bool is_ticked(const pk_tree *properties, const char *key)
+{
+    const pk_tree *value = pk_find_child(properties, key);
+    return value && value->number != 0;
+}
+
+static void take_properties(pk_material *material)
+{
+    material->scrolls |= is_ticked(material->properties, "scroll");
+    material->recolors |= is_ticked(material->properties, "recolor");
+}
+
 bool pk_apply_settings(pk_job *job, const pk_options *options, pk_scene *scene)
 {
     const pk_tree *rules = pk_find_child(options->settings, "materials");
     const char *subject = job->subject;
     job->subject = options->settings_path;
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        take_properties(&scene->materials.items[i]);
     if (rules && rules->kind != PK_TREE_MAP)
         pk_fail(job, "\"materials\" takes an object, with a key for each material");
     for (const pk_tree *rule = rules ? rules->first : NULL; rule && !job->error; rule = rule->next)

@@ -50,6 +50,7 @@ pk_bytes pk_finish_block(pk_writer *out, pk_block_header *header, size_t alignme
     put_point(&start, header->bounds.min);
     put_point(&start, header->bounds.max);
     for (uint32_t i = 0; i < header->section_count; i++) {
+        start.size = pk_directory_entry_offset(header->kind, i);
         pk_put_bytes(&start, header->sections[i].tag, 4);
         pk_put32(&start, header->sections[i].offset);
         pk_put32(&start, header->sections[i].size_bytes);
@@ -81,7 +82,8 @@ static bool read_directory(pk_job *job, pk_reader *in, pk_block_header *header)
     pk_bytes block = {in->bytes.data, header->size_bytes};
     for (uint32_t i = 0; i < header->section_count; i++) {
         pk_section *section = &header->sections[i];
-        size_t at = in->offset;
+        size_t at = pk_directory_entry_offset(header->kind, i);
+        pk_take(in, at - in->offset);
         for (int k = 0; k < 4; k++) {
             uint8_t letter = pk_get8(in);
             section->tag[k] = (char)(letter >= ' ' && letter <= '~' ? letter : '?');

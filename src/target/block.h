@@ -12,7 +12,7 @@ enum {
     PK_BLOCK_ENTRY_BYTES = 8, /* before the magic: the console's own, such as the N64's branch */
     PK_BLOCK_FIXED_BYTES = 48,
     PK_BLOCK_SECTION_BYTES = 12,
-    PK_BLOCK_MAX_SECTIONS = 16,
+    PK_BLOCK_MAX_SECTIONS = 20,
 };
 
 /* What a block holds. The numbers are part of the format. */

@@ -63,6 +63,8 @@ const pk_field pk_option_fields[] = {
      "GameCube and Wii: the most blends of bones; 0 for none", 0, PK_MAX_BLENDS},
     {"bone-segment", PK_FIELD_INTEGER, OPTION(bone_segment), "N",
      "N64: the segment of the bones' matrices", 1, 15},
+    {"live-segment", PK_FIELD_INTEGER, OPTION(live_segment), "N",
+     "N64: the segment of the live materials' lists", 1, 15},
     {"pointers", PK_FIELD_TEXT, OPTION(pointers), "N,N,...",
      "SNES .asm: which of the game's letters to replace"},
     {"ignore-materials", PK_FIELD_FLAG, OPTION(ignores_materials), NULL,

@@ -46,7 +46,10 @@ static void note_lost_highlights(pk_job *job, const pk_scene *scene, const pk_gx
 
 bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_tree *choices)
 {
-    const pk_scene *scene = pk_gx_settle_fast64(job, request->scene);
+    pk_scene numbered;
+    if (!pk_number_live_materials(job, request->scene, &numbered))
+        return false;
+    const pk_scene *scene = pk_gx_settle_fast64(job, &numbered);
     pk_gx_parts parts = {0};
     if (!scene || !pk_gx_lower_lights(job, scene, &parts.lights) ||
         !pk_gx_lower_materials(job, scene, &parts.materials) ||

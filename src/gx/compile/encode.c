@@ -200,9 +200,11 @@ static void rebase_offsets(uint8_t *block, const pk_section *sections)
         rebase(chunks[i].list, &sections[PK_GX_LISTS]);
 }
 
-static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_rig *rig,
+static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_scene *scene,
                               const pk_gx_geometry *geometry)
 {
+    const pk_rig *rig = &scene->rig;
+    pk_live_list live = pk_list_live_materials(arena, scene);
     pk_block_header header = {.kind = PK_BLOCK_GX_MODEL,
                               .units_per_metre = geometry->units_per_metre,
                               .bounds = geometry->bounds};
@@ -212,7 +214,8 @@ static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_ri
     for (int i = 0; i < part_count; i++)
         most_bytes += parts->sections[i].size + PK_GX_BLOCK_ALIGNMENT;
     pk_reserve(&out, most_bytes);
-    pk_reserve_block_header(&out, parts->is_animated ? PK_GX_SECTION_COUNT : part_count);
+    pk_reserve_block_header(&out, (parts->is_animated ? PK_GX_SECTION_COUNT : part_count) +
+                                      (live.count > 0));
     for (int i = 0; i < part_count; i++) {
         bool is_fetched = i == PK_GX_ARRAYS || i == PK_GX_LISTS || i == PK_GX_TEXELS;
         pk_begin_section(&out, &header, pk_gx_section_tags[i],
@@ -222,6 +225,7 @@ static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_ri
     }
     if (parts->is_animated)
         pk_put_animation(&out, &header, rig, &geometry->skinning);
+    pk_put_live_materials(&out, &header, &live);
     rebase_offsets(out.data, header.sections);
     return pk_finish_block(&out, &header, PK_GX_BLOCK_ALIGNMENT);
 }
@@ -239,7 +243,7 @@ pk_bytes pk_gx_encode(pk_arena *arena, const pk_scene *scene, const pk_gx_parts 
     put_shapes(&out, scene, parts);
     if (out.is_animated)
         put_rest_pose(&out.sections[PK_GX_REST_POSE], &scene->rig, &parts->geometry);
-    pk_bytes block = join_sections(arena, &out, &scene->rig, &parts->geometry);
+    pk_bytes block = join_sections(arena, &out, scene, &parts->geometry);
     pk_release(&scratch);
     return block;
 }

@@ -103,6 +103,27 @@ static void derive_stages(const pk_material *source, pk_gx_formula_record alpha,
         add_stage(lowered, PK_GX_ENVIRONMENT_MAP, GX_CC_ONE);
 }
 
+/* A stage in front multiplies the channel by the game's colour, for the first to read in its place.
+ */
+static void add_live_stage(const pk_material *source, pk_gx_material *lowered)
+{
+    pk_gx_stage_record *stages = lowered->stages;
+    memmove(stages + 1, stages, lowered->record.stage_count++ * sizeof *stages);
+    stages[0] =
+        (pk_gx_stage_record){.map = GX_TEXMAP_NULL,
+                             .channel = GX_COLOR0A0,
+                             .constant = PK_GX_LIVE_CONSTANT,
+                             .color = add_product(GX_CC_ZERO, GX_CC_RASC, GX_CC_KONST, GX_CC_ZERO),
+                             .alpha = add_product(GX_CA_ZERO, GX_CA_RASA, GX_CA_KONST, GX_CA_ZERO)};
+    pk_store32(lowered->record.constants[PK_GX_LIVE_CONSTANT], pk_pack_rgba(source->live_color));
+    for (int i = 0; i < 4; i++) {
+        if (stages[1].color.inputs[i] == GX_CC_RASC)
+            stages[1].color.inputs[i] = GX_CC_CPREV;
+        if (stages[1].alpha.inputs[i] == GX_CA_RASA && lowered->record.alpha >= PK_GX_BLEND)
+            stages[1].alpha.inputs[i] = GX_CA_APREV;
+    }
+}
+
 static bool has_input(const pk_gx_formula_record *formula, int input)
 {
     return memchr(formula->inputs, input, sizeof formula->inputs);
@@ -143,7 +164,8 @@ static pk_gx_material begin_material(const pk_material *source)
     pk_gx_material lowered = {
         .record = {.flags = source->two_sided ? PK_GX_TWO_SIDED : 0,
                    .alpha = alphas[source->alpha_mode],
-                   .least_alpha = pk_unit_to_byte(source->alpha_cutoff)},
+                   .least_alpha = pk_unit_to_byte(source->alpha_cutoff),
+                   .live_number = (uint8_t)source->live_number},
         .maps = {source->maps[PK_MAP_COLOR], source->maps[PK_MAP_SPECULAR],
                  source->maps[PK_MAP_EMISSION], source->maps[PK_MAP_ENVIRONMENT]},
         .color_factor = source->color,
@@ -177,6 +199,8 @@ static bool lower_material(pk_job *job, const pk_scene *scene, const survey *fou
     } else if (!pk_gx_read_stages(job, source, &lowered->record, lowered->stages)) {
         return false;
     }
+    if (source->recolors)
+        add_live_stage(source, lowered);
     supply_stages(source, lowered);
     const char *fault = pk_gx_find_stage_fault(&job->arena, &lowered->record, lowered->stages);
     return !fault || pk_fail(job, "material '%s': in \"tev\", %s", source->name, fault);

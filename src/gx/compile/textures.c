@@ -78,7 +78,7 @@ static bool list_orders(pk_job *job, const pk_scene *scene, const pk_gx_material
     return true;
 }
 
-/* The triangles that look the texture up by their UVs. */
+/* The triangles that look the texture up by their UVs. One that scrolls has no swatches. */
 static pk_swatches find_swatches(pk_arena *arena, const batch *work, uint32_t index,
                                  const pk_texture_recipe *recipe)
 {
@@ -87,6 +87,8 @@ static pk_swatches find_swatches(pk_arena *arena, const batch *work, uint32_t in
         uint32_t use = work->uses[work->uses_of.members[i]], material = use / PK_GX_MAP_COUNT;
         if (use % PK_GX_MAP_COUNT == PK_GX_ENVIRONMENT_MAP)
             continue;
+        if (work->scene->materials.items[material].scrolls)
+            return (pk_swatches){0};
         const pk_groups *groups = &work->triangles_of;
         for (uint32_t k = groups->first[material]; k < groups->first[material + 1]; k++)
             PK_PUSH(arena, &triangles, groups->members[k]);

@@ -94,5 +94,6 @@ bool pk_gx_describe(pk_job *job, pk_bytes bytes, pk_tree *report)
     describe_materials(job, &block, report);
     pk_describe_textures(block.textures, report);
     pk_describe_animation(&block.animation, report);
+    pk_describe_live_materials(&block.live, report);
     return true;
 }

@@ -43,11 +43,11 @@ static const void *find_table(pk_job *job, const pk_gx_block *block, enum pk_gx_
 
 static bool find_tables(pk_job *job, pk_gx_block *block)
 {
-    uint32_t count = block->header.section_count > PK_GX_STATIC_SECTION_COUNT
+    uint32_t count = block->header.section_count >= PK_GX_SECTION_COUNT
                          ? PK_GX_SECTION_COUNT
                          : PK_GX_STATIC_SECTION_COUNT;
     for (uint32_t i = 0; i < count; i++)
-        if (block->header.section_count != count ||
+        if (block->header.section_count - count > PK_GX_MOST_OPTIONAL_SECTIONS ||
             strcmp(block->header.sections[i].tag, pk_gx_section_tags[i]) != 0)
             return pk_fail(job, "at offset 0x%X: section %u of %u should be %s",
                            PK_BLOCK_FIXED_BYTES + i * PK_BLOCK_SECTION_BYTES, i, count,
@@ -94,7 +94,7 @@ static bool are_finite(const uint8_t *floats, size_t count)
 
 static bool read_animation(pk_job *job, pk_gx_block *block)
 {
-    if (block->header.section_count == PK_GX_STATIC_SECTION_COUNT)
+    if (block->header.section_count < PK_GX_SECTION_COUNT)
         return true;
     uint32_t slots_count, rest_count;
     block->slots = find_table(job, block, PK_GX_SLOTS, sizeof *block->slots, &slots_count);
@@ -215,6 +215,7 @@ bool pk_gx_validate(pk_job *job, pk_bytes bytes, pk_gx_block *block)
     if (block->header.kind != PK_BLOCK_GX_MODEL || block->header.units_per_metre <= 0)
         return pk_fail(job, "at offset 0xE: this is no GameCube or Wii model with a scale");
     if (!find_tables(job, block) || !read_names(job, block) || !check_lights(job, block) ||
+        !pk_read_live_materials(job, block->bytes, &block->header, &block->live) ||
         !pk_gx_read_textures(job, block) || !pk_gx_check_materials(job, block) ||
         !check_chunks(job, block) || !read_animation(job, block))
         return false;

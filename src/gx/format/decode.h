@@ -5,6 +5,7 @@
 #include "animation/sections.h"
 #include "runtime/gx/polykiln_gx.h"
 #include "target/block.h"
+#include "target/live.h"
 #include "texture/texture.h"
 
 extern const char *const pk_gx_section_tags[PK_GX_SECTION_COUNT];
@@ -32,6 +33,7 @@ typedef struct pk_gx_block {
     pk_animation animation;
     const pk_gx_slots_record *slots; /* for each chunk; NULL in a static model */
 
+    pk_live_list live;
     pk_textures textures;
     const char **material_names;
     pk_gx_counts *counts; /* for each shape */

@@ -116,6 +116,8 @@ bool pk_gx_check_materials(pk_job *job, const pk_gx_block *block)
     for (uint32_t i = 0; i < block->material_count; i++) {
         const pk_gx_material_record *material = &block->materials[i];
         const char *fault = find_material_fault(block, material);
+        if (material->live_number > block->live.count)
+            fault = "is none of the live materials";
         if (fault)
             return pk_gx_refuse(job, block, material, "material '%s' %s", block->material_names[i],
                                 fault);

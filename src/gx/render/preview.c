@@ -150,6 +150,7 @@ static void show_in_view(const pk_gx_model *model, const void *context)
     const posed_view *shown = context;
     pk_gx_model posed = *model;
     pk_gx_set_pose(&posed, shown->pose);
+    pk_gx_set_live_materials(&posed, shown->view->live_materials);
     pk_gx_show_model(&posed, shown->view);
 }
 

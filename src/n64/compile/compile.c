@@ -1,6 +1,7 @@
 #include "n64/compile/compile.h"
 
 #include "n64/compile/encode.h"
+#include "n64/compile/live.h"
 #include "n64/compile/painting.h"
 #include "n64/compile/share_flat.h"
 #include "n64/compile/textures.h"
@@ -142,15 +143,37 @@ static bool choose_segments(pk_job *job, const pk_options *options, pk_n64_model
     return true;
 }
 
+static bool choose_live_segment(pk_job *job, const pk_options *options, pk_n64_model *model)
+{
+    if (!model->live.count)
+        return true;
+    if (options->no_zbuffer)
+        return pk_fail(job,
+                       "material '%s' cannot scroll or be recoloured under --no-zbuffer; leave out "
+                       "one or the other",
+                       model->live.names[0]);
+    uint32_t segment = options->live_segment ? (uint32_t)options->live_segment : model->segment;
+    while (segment == model->segment || segment == model->bone_segment) {
+        if (options->live_segment)
+            return pk_fail(job, "segment %u holds the block or its bones; change --live-segment",
+                           segment);
+        segment = segment % (PK_SEGMENT_COUNT - 1) + 1;
+    }
+    model->live.segment = (uint8_t)segment;
+    return true;
+}
+
 bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted,
                              const pk_options *options, pk_bytes *block, pk_tree *choices)
 {
-    pk_n64_model model = {.microcode = options->microcode,
-                          .material_count = scene->materials.count,
-                          .fitted = fitted,
-                          .rig = &scene->rig};
+    pk_n64_model model = {
+        .microcode = options->microcode,
+        .material_count = scene->materials.count,
+        .fitted = fitted,
+        .rig = &scene->rig,
+        .live = pk_n64_list_live_materials(&job->arena, scene, fitted, options->microcode)};
     pk_n64_texel_coordinates placed;
-    if (!choose_segments(job, options, &model) ||
+    if (!choose_segments(job, options, &model) || !choose_live_segment(job, options, &model) ||
         (options->no_zbuffer && !pk_n64_prepare_painting(job, scene, fitted)) ||
         !pk_n64_place_texels(job, fitted, PK_N64_MOST_TRIANGLES, &placed))
         return false;
@@ -181,6 +204,10 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
 bool pk_n64_compile(pk_job *job, const pk_scene *scene, const pk_options *options, pk_bytes *block,
                     pk_tree *choices)
 {
+    pk_scene numbered;
+    if (!pk_number_live_materials(job, scene, &numbered))
+        return false;
+    scene = &numbered;
     bool lights_colors = pk_n64_dialects[options->microcode].geometry_modes & PK_G_PACKED_NORMALS;
     const pk_n64_material *materials =
         pk_n64_lower_materials(job, scene, options->fog, lights_colors);

@@ -12,7 +12,7 @@ typedef struct encoder {
     uint32_t vertices_address;
     pk_n64_texture_place *places;
     uint32_t *table_entries; /* for each of the scene's materials, its index plus one */
-    bool is_posed;           /* the list being written loads the bones' matrices */
+    bool is_posed;           /* the list being written reads the game's segments */
     uint32_t bone;           /* whose matrix it loaded last, or PK_NONE */
 } encoder;
 
@@ -97,7 +97,7 @@ static void put_batch(encoder *state, const pk_batch *batch)
     const pk_batch_plan *plan = &state->model->plan;
     for (uint32_t i = 0; i < batch->load_count; i++) {
         pk_vertex_load load = plan->loads.items[batch->first_load + i];
-        if (state->is_posed && load.bone != state->bone)
+        if (state->is_posed && state->table.bone_count && load.bone != state->bone)
             load_bone(state, load.bone);
         uint32_t address = state->vertices_address + load.first_vertex * PK_VERTEX_BYTES;
         pk_put_gfx(&state->out, pk_sp_vertex(state->dialect, address, load.count, load.first_slot));
@@ -112,7 +112,8 @@ static pk_n64_list_writer begin_list(encoder *state)
     return (pk_n64_list_writer){.out = &state->out,
                                 .dialect = state->dialect,
                                 .textures = state->model->fitted->textures.items,
-                                .places = state->places};
+                                .places = state->places,
+                                .live_segment = state->is_posed ? state->table.live.segment : 0};
 }
 
 /* Writes the opaque or the translucent list, and returns its offset, or 0 if it has nothing. */
@@ -136,7 +137,7 @@ static uint32_t put_list(encoder *state, bool translucent)
     }
     if (group == PK_NONE)
         return 0;
-    if (state->is_posed)
+    if (state->bone != PK_NONE)
         pk_put_gfx(&state->out, pk_sp_pop_matrices(state->dialect, 1));
     pk_n64_end_list(&list);
     return offset;
@@ -199,17 +200,30 @@ static void put_orders(encoder *state)
     state->table.view_lists = offsets;
 }
 
+static bool differs_when_posed(const encoder *state, bool translucent)
+{
+    const pk_n64_model *model = state->model;
+    bool differs = state->table.bone_count > 0;
+    for (uint32_t i = 0; i < model->plan.batches.count; i++) {
+        const pk_n64_draw_state *drawn = &model->draws[model->plan.batches.items[i].group].state;
+        differs |= drawn->live_number && drawn->is_translucent == translucent;
+    }
+    return differs;
+}
+
 /* Vertices are stored in the rest pose, so the lists without their matrix commands draw that. */
 static void put_lists(encoder *state)
 {
     pk_n64_table *table = &state->table;
     table->opaque_list = put_list(state, false);
     table->translucent_list = put_list(state, true);
-    if (!table->bone_count)
+    if (!pk_n64_has_posed_lists(table))
         return;
     state->is_posed = true;
-    table->posed_opaque_list = put_list(state, false);
-    table->posed_translucent_list = put_list(state, true);
+    table->posed_opaque_list =
+        differs_when_posed(state, false) ? put_list(state, false) : table->opaque_list;
+    table->posed_translucent_list =
+        differs_when_posed(state, true) ? put_list(state, true) : table->translucent_list;
 }
 
 /* Enough for most blocks, so that the writer seldom has to move one. */
@@ -230,7 +244,8 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
         .table = {.microcode = model->microcode,
                   .segment = model->segment,
                   .bone_count = model->skinning.matrix_count,
-                  .bone_segment = model->bone_segment},
+                  .bone_segment = model->bone_segment,
+                  .live = model->live},
         .places = PK_NEW(arena, pk_n64_texture_place, model->fitted->textures.count),
         .table_entries = PK_NEW(arena, uint32_t, model->material_count),
     };

@@ -4,6 +4,7 @@
 #include "animation/weights.h"
 #include "n64/compile/order.h"
 #include "passes/paint.h"
+#include "target/live.h"
 
 typedef struct pk_n64_model {
     pk_microcode microcode;
@@ -15,6 +16,7 @@ typedef struct pk_n64_model {
     const pk_draw_order *orders; /* of the draws' clusters; NULL if the model uses the z-buffer */
     const pk_rig *rig;
     pk_skinning skinning;
+    pk_live_list live;
     uint32_t segment, bone_segment;
     float units_per_metre;
     pk_bounds bounds;

@@ -39,6 +39,8 @@ static pk_n64_window find_window(const pk_n64_patch *patch, pk_n64_box bounds, i
 {
     int side = image_side(patch, axis);
     pk_wrap wrap = patch->look.wraps[axis];
+    if (patch->look.scrolls)
+        return (pk_n64_window){0, side, wrap, .must_wrap = wrap != PK_WRAP_CLAMP};
     float low = bounds.low.axes[axis], high = bounds.high.axes[axis];
     int start = first_pixel(low, patch->look.nearest);
     int end = -first_pixel(-high, patch->look.nearest);

@@ -15,6 +15,7 @@ typedef struct pk_n64_look {
     uint8_t format;       /* 0 to choose, else one more than its place in pk_n64_texture_rules */
     uint8_t palette;      /* the same */
     uint8_t loads_wanted; /* 0 for the default */
+    uint32_t scrolls;     /* so all of the image may come into view */
 } pk_n64_look;
 
 typedef struct pk_n64_window {

@@ -193,6 +193,14 @@ static pk_n64_material lower_fast64(pk_job *job, const pk_material *material, co
     return lowered;
 }
 
+static void make_live(const pk_material *material, pk_n64_material *lowered)
+{
+    lowered->live_number = material->live_number;
+    lowered->scrolls = material->scrolls;
+    lowered->recolors = material->recolors;
+    lowered->live_color = material->live_color;
+}
+
 static void note_losses(pk_job *job, const losers *all)
 {
     for (int i = 0; i < LOSS_COUNT; i++) {
@@ -222,6 +230,8 @@ pk_n64_material *pk_n64_lower_materials(pk_job *job, const pk_scene *scene, bool
             lowered[i].has_fog = fog && !lowered[i].has_vertex_alpha;
         }
         lowered[i].source = i;
+        if (material->live_number)
+            make_live(material, &lowered[i]);
         lost[LOST_FOG] = fog && !lowered[i].has_fog;
         for (int kind = 0; colors[i].is_used && kind < LOSS_COUNT; kind++)
             if (lost[kind] && all[kind].count++ == 0)

@@ -32,6 +32,11 @@ typedef struct pk_n64_material {
     pk_rgba primitive;
     pk_rgba emission;
     uint8_t cutoff; /* the least alpha that a cut-out draws */
+
+    /* As in the scene. The live colour multiplies `primitive`. */
+    uint32_t live_number;
+    bool scrolls, recolors;
+    pk_rgba live_color;
 } pk_n64_material;
 
 /* One for each material of a lowered scene. Notes what cannot be kept. `lights_colors` is for a

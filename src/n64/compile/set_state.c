@@ -147,6 +147,15 @@ static void set_texture(pk_n64_list_writer *list, const pk_n64_draw_state *state
                  pk_dp_set_tile_size(PK_G_TX_RENDERTILE + index, state->tiling.areas[index]));
 }
 
+/* The game's list may move the tile and change the primitive colour. */
+static void call_live_list(pk_n64_list_writer *list, uint32_t live_number)
+{
+    uint32_t address = pk_segmented(list->live_segment, (live_number - 1) * PK_N64_LIVE_BYTES);
+    wait_for_rdp(list);
+    pk_put_gfx(list->out, pk_sp_display_list(list->dialect, address));
+    list->known.tile_sizes[0] = list->known.primitive = 0;
+}
+
 /* Loads come last and use no tile that is set after them, so one sync serves for everything. */
 void pk_n64_set_state(pk_n64_list_writer *list, const pk_n64_draw_state *state)
 {
@@ -154,6 +163,8 @@ void pk_n64_set_state(pk_n64_list_writer *list, const pk_n64_draw_state *state)
     set_colors(list, state);
     for (int tile = 0; tile < state->tiling.count; tile++)
         set_texture(list, state, tile);
+    if (state->live_number && list->live_segment)
+        call_live_list(list, state->live_number);
     list->known.is_idle = false;
 }
 

@@ -26,6 +26,7 @@ typedef struct pk_n64_list_writer {
     const pk_n64_dialect *dialect;
     const pk_n64_texture *textures;
     const pk_n64_texture_place *places;
+    uint32_t live_segment; /* 0 in a list that leaves live materials as they were built */
     pk_n64_known_state known;
 } pk_n64_list_writer;
 

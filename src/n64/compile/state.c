@@ -1,6 +1,7 @@
 #include "n64/compile/state.h"
 
 #include "n64/compile/fast64_material.h"
+#include "n64/compile/live.h"
 
 enum {
     PLAIN_GEOMETRY = PK_G_ZBUFFER | PK_G_SHADING_SMOOTH,
@@ -43,16 +44,17 @@ uint32_t pk_n64_with_first_blender_cycle(uint32_t render_mode, bool has_fog)
     return (render_mode & ~PK_BLENDER_FIRST_CYCLE) | (has_fog ? fog : pass);
 }
 
-/* A cycle multiplies once, so three factors take two, as fog does. Alpha is finished in the first,
- * which is the one that the RDP compares with a cutoff. */
+/* A cycle multiplies once, so three factors take two, as fog does. A cut-out's alpha is finished in
+ * the first, which is the one that the RDP compares with a cutoff. */
 static void set_combiner(pk_n64_draw_state *state, const pk_n64_material *material)
 {
     bool is_textured = state->texture != PK_NONE;
     bool has_alpha = material->alpha_mode != PK_ALPHA_OPAQUE;
     /* Plain white goes through the primitive colour too, so that it mixes with other colours. */
     bool is_plain = !is_textured && material->shade != PK_N64_SHADE_COLORS;
-    bool is_tinted = is_plain || state->primitive >> 8 != 0xFFFFFF;
-    bool is_faded = has_alpha && material->primitive.a != 255;
+    bool is_tinted = is_plain || material->recolors || state->primitive >> 8 != 0xFFFFFF;
+    bool is_faded = has_alpha && (material->primitive.a != 255 ||
+                                  (material->recolors && pk_n64_is_translucent(material)));
     state->uses_primitive = is_tinted || is_faded;
 
     product color = {0}, alpha = {0};
@@ -65,14 +67,16 @@ static void set_combiner(pk_n64_draw_state *state, const pk_n64_material *materi
 
     uint8_t addend = state->uses_environment ? PK_CC_ENVIRONMENT : PK_CC_0;
     pk_combiner_cycle first = {terms_of(color, addend), terms_of(alpha, PK_CC_0)}, second = first;
+    bool has_two_cycles = color.count == 3 || alpha.count == 3 || material->has_fog;
     if (color.count == 3) {
         first.color = terms_of(color, PK_CC_0);
         second.color = terms_of((product){2, {PK_CC_COMBINED, color.factors[2]}}, addend);
-    } else if (material->has_fog) {
+    } else if (has_two_cycles) {
         second.color = terms_of((product){1, {PK_CC_COMBINED}}, PK_CC_0);
     }
-    if (color.count == 3 || material->has_fog) {
-        second.alpha = terms_of((product){1, {PK_CC_COMBINED}}, PK_CC_0);
+    if (has_two_cycles) {
+        product rest = {alpha.count == 3 ? 2 : 1, {PK_CC_COMBINED, alpha.factors[2]}};
+        second.alpha = terms_of(rest, PK_CC_0);
         state->mode_high |= PK_G_CYC_2CYCLE;
         state->mode_low = pk_n64_with_first_blender_cycle(state->mode_low, material->has_fog);
     }
@@ -130,7 +134,8 @@ pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surfac
         .mode_low = mode_low_of(material),
         .uses_environment = pk_pack_rgba(material->emission) != 0,
         .uses_blend = material->alpha_mode == PK_ALPHA_CUTOUT,
-        .primitive = pk_pack_rgba(material->primitive),
+        .primitive = pk_n64_first_primitive(material),
+        .live_number = material->live_number,
         .environment = pk_pack_rgba(material->emission),
         .blend = material->cutoff,
         .texture = fitted->surfaces.items[surface].texture,
@@ -189,6 +194,7 @@ int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b
         {a->uses_primitive << 1 | a->uses_environment,
          b->uses_primitive << 1 | b->uses_environment},
         {a->geometry_mode, b->geometry_mode},
+        {a->live_number, b->live_number},
     };
     for (size_t i = 0; i < PK_COUNT(keys); i++)
         if (keys[i][0] != keys[i][1])

@@ -26,6 +26,7 @@ typedef struct pk_n64_draw_state {
     uint8_t lod_fraction; /* goes with the primitive colour */
     uint32_t texture;     /* or PK_NONE */
     pk_n64_tiling tiling;
+    uint32_t live_number; /* 0 unless the game can change the material */
 } pk_n64_draw_state;
 
 pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surface);

@@ -70,6 +70,7 @@ static pk_n64_look take_look(pk_job *job, const pk_scene *scene, const pk_option
     pk_n64_look look = {
         map.image, {map.wrap_u, map.wrap_v}, map.nearest, lowered->alpha_mode, white};
     look.loads_wanted = material->texture_loads ? material->texture_loads : options->texture_loads;
+    look.scrolls = lowered->scrolls;
     if (lowered->alpha_mode == PK_ALPHA_CUTOUT && !lowered->fast64)
         take_cutoff(lowered, &look);
     take_format(job, &scene->images.items[map.image], material, &look);

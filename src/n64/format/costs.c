@@ -145,9 +145,12 @@ static void report_counts(pk_tree *report, const pk_n64_block *block, const cost
     pk_add_integer(report, "segment", table->segment);
     if (table->bone_count)
         pk_add_integer(report, "bone_segment", table->bone_segment);
+    if (table->live.count)
+        pk_add_integer(report, "live_segment", table->live.segment);
     report_costs(report, &total, materials_drawn);
     pk_describe_block_header(&block->header, report);
     pk_describe_animation(&block->animation, report);
+    pk_describe_live_materials(&table->live, report);
 
     pk_tree *materials = pk_add_list(report, "materials");
     for (uint32_t i = 0; i < table->material_names.count; i++) {

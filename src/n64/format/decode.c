@@ -48,7 +48,7 @@ static bool load_vertices(list_walk *walk, const pk_n64_command *command)
         return pk_n64_refuse(machine,
                              "%d vertices are loaded at slot %d, and slots run from 0 to %d", count,
                              first, walk->dialect->slots - 1);
-    if (walk->is_posed && !walk->has_pushed)
+    if (walk->is_posed && machine->block->table.bone_count && !walk->has_pushed)
         return pk_n64_refuse(machine, "a posed list loads vertices with no bone's matrix");
     uint32_t offset;
     if (!pk_n64_resolve(machine, "vertices", command->load.address, count * PK_VERTEX_BYTES,
@@ -140,9 +140,33 @@ static void visit_triangles(const list_walk *walk, const pk_n64_command *command
     }
 }
 
+static bool is_live_call(const list_walk *walk, const pk_n64_command *command)
+{
+    const pk_live_list *live = &walk->machine.block->table.live;
+    return walk->is_posed && live->count && command->operation == PK_N64_CALL &&
+           command->list_address / PK_SEGMENT_BYTES == live->segment;
+}
+
+/* The game's list sets what the model has just set, so the state stays the model's. */
+static bool check_live_call(const pk_n64_machine *machine, const pk_n64_command *command)
+{
+    const pk_live_list *live = &machine->block->table.live;
+    uint32_t offset = command->list_address % PK_SEGMENT_BYTES;
+    if (offset % PK_N64_LIVE_BYTES != 0 || offset / PK_N64_LIVE_BYTES >= live->count)
+        return pk_n64_refuse(machine, "the list at 0x%08X is that of no live material",
+                             command->list_address);
+    const uint8_t *periods = live->records[offset / PK_N64_LIVE_BYTES].periods;
+    if ((periods[0] || periods[1]) && machine->busy_tiles >> PK_G_TX_RENDERTILE & 1)
+        return pk_n64_refuse(
+            machine, "a texture scrolls while the RDP may be using it; gsDPTileSync is missing");
+    return true;
+}
+
 static bool jump(list_walk *walk, const pk_n64_command *command)
 {
     const pk_n64_machine *machine = &walk->machine;
+    if (is_live_call(walk, command))
+        return check_live_call(machine, command);
     if (command->operation == PK_N64_CALL) {
         if (walk->depth == walk->dialect->nesting)
             return pk_n64_refuse(machine, "lists are nested more than %d deep",

@@ -4,13 +4,14 @@
 
 #include "base/limits.h"
 
-#include <assert.h>
+#include "runtime/common/polykiln_block.h"
 
 enum { RUN_BYTES = 6 };
 
 void pk_n64_begin_block(pk_writer *out, const pk_n64_table *table)
 {
-    pk_put_zeros(out, pk_n64_header_bytes(table));
+    pk_put_zeros(out, table->live.count ? PK_N64_POSED_HEADER_BYTES + PK_N64_LATE_DIRECTORY_BYTES
+                                        : pk_n64_header_bytes(table));
 }
 
 static void put_table(pk_writer *out, const pk_n64_table *table)
@@ -29,7 +30,7 @@ static void put_table(pk_writer *out, const pk_n64_table *table)
         pk_put_text(out, table->material_names.items[i]);
         pk_put8(out, 0);
     }
-    if (table->bone_count) {
+    if (pk_n64_has_posed_lists(table)) {
         pk_put8(out, table->bone_segment);
         pk_put32(out, table->posed_opaque_list);
         pk_put32(out, table->posed_translucent_list);
@@ -69,7 +70,7 @@ static int list_fixed_commands(const pk_n64_table *table, fixed_command *command
     commands[1] = (fixed_command){PK_N64_DRAW_OPAQUE, go_to(table, opaque)};
     commands[2] = (fixed_command){PK_N64_DRAW_TRANSLUCENT, go_to(table, translucent)};
     list_both(table, PK_N64_CALL_BOTH, opaque, translucent, &commands[3]);
-    if (!table->bone_count)
+    if (!pk_n64_has_posed_lists(table))
         return 5;
     opaque = table->posed_opaque_list;
     translucent = table->posed_translucent_list;
@@ -87,10 +88,10 @@ pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n
             pk_put32(out, table->view_lists[cell]);
         pk_end_section(out, header);
     }
+    pk_put_live_materials(out, header, &table->live);
     pk_begin_section(out, header, PK_N64_TABLE, PK_DMA_ALIGNMENT);
     put_table(out, table);
     pk_end_section(out, header);
-    assert(header->section_count <= PK_N64_MAX_SECTIONS);
 
     fixed_command commands[MOST_FIXED_COMMANDS];
     for (int i = 0, count = list_fixed_commands(table, commands); i < count; i++)
@@ -103,10 +104,11 @@ pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n
 /* The sections keep to their own bytes, so that each byte of the block has one meaning. */
 static bool check_sections(pk_job *job, const pk_block_header *header, uint32_t header_bytes)
 {
-    uint32_t end = header_bytes;
+    uint32_t directory_end = pk_directory_entry_offset(header->kind, header->section_count);
+    uint32_t end = header->section_count > PK_N64_FIRST_ENTRIES ? directory_end : header_bytes;
     for (uint32_t i = 0; i < header->section_count; i++) {
         const pk_section *section = &header->sections[i];
-        uint32_t at = PK_BLOCK_FIXED_BYTES + i * PK_BLOCK_SECTION_BYTES;
+        uint32_t at = pk_directory_entry_offset(header->kind, i);
         if (section->offset < end)
             return pk_fail(job, "at offset 0x%X: section %s overlaps what comes before it", at,
                            section->tag);
@@ -158,6 +160,13 @@ static bool read_posed_lists(pk_job *job, pk_reader *in, pk_n64_block *block)
     if (table->bone_segment >= PK_SEGMENT_COUNT || table->bone_segment == table->segment)
         return pk_fail(job,
                        "at offset 0x%zX: the bones' segment is out of range, or is the block's own",
+                       offset);
+    const pk_live_list *live = &table->live;
+    if (live->count &&
+        (live->segment >= PK_SEGMENT_COUNT || live->segment == table->segment ||
+         live->segment == table->bone_segment ||
+         live->end_opcode != pk_gfx_opcode(pk_sp_end_display_list(pk_n64_dialect_of(table)))))
+        return pk_fail(job, "at offset 0x%zX: the live materials' segment or microcode is wrong",
                        offset);
     if (!are_lists(block, table->posed_opaque_list, table->posed_translucent_list))
         return pk_fail(job, "at offset 0x%zX: a posed list does not start at a command", offset);
@@ -215,7 +224,7 @@ static bool read_table(pk_job *job, pk_section section, pk_n64_block *block)
         return pk_fail(job, "at offset 0x%X: a list does not start at a command", section.offset);
     return read_runs(job, &in, material_count, block) &&
            read_names(job, &in, material_count, table) &&
-           (!table->bone_count || read_posed_lists(job, &in, block));
+           (!pk_n64_has_posed_lists(table) || read_posed_lists(job, &in, block));
 }
 
 static bool read_view_lists(pk_job *job, pk_n64_block *block)
@@ -273,6 +282,7 @@ bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
 
     pk_section table = {0};
     return read_rig(job, block) &&
+           pk_read_live_materials(job, block->bytes, header, &block->table.live) &&
            check_sections(job, header, pk_n64_header_bytes(&block->table)) &&
            find_section(job, header, PK_N64_COMMANDS, PK_GFX_BYTES, &block->commands) &&
            find_section(job, header, PK_N64_VERTICES, PK_VERTEX_BYTES, &block->vertices) &&

@@ -13,6 +13,7 @@
 #include "runtime/n64/polykiln_n64.h"
 #include "runtime/n64/polykiln_n64_orders.h"
 #include "target/block.h"
+#include "target/live.h"
 
 #define PK_N64_VERTICES "VRTX"
 #define PK_N64_TEXELS "TEXL" /* palettes too; it may be empty or absent */
@@ -24,8 +25,8 @@ typedef enum pk_n64_entry {
     PK_N64_DRAW_ALL = 0x00,
     PK_N64_DRAW_OPAQUE = 0x80,
     PK_N64_DRAW_TRANSLUCENT = 0x88,
-    /* Only a block with bones has these, which load the matrices in its bone segment. Those above
-     * draw its rest pose, and need none. */
+    /* Only a block with bones or live materials has these, which read the game's segments. Those
+     * above draw it as it was built, and need none. */
     PK_N64_DRAW_POSED = PK_N64_POSED_OFFSET,
     PK_N64_DRAW_POSED_OPAQUE = PK_N64_POSED_OPAQUE_OFFSET,
     PK_N64_DRAW_POSED_TRANSLUCENT = PK_N64_POSED_TRANSLUCENT_OFFSET,
@@ -34,8 +35,8 @@ typedef enum pk_n64_entry {
 enum {
     PK_N64_CALL_BOTH = 0x90,    /* two commands: the list that PK_N64_DRAW_ALL may branch to */
     PK_N64_HEADER_BYTES = 0xA0, /* the first section starts here */
-    PK_N64_POSED_HEADER_BYTES = 0xC0, /* or here, in a block with bones */
-    PK_N64_MAX_SECTIONS = (PK_N64_DRAW_OPAQUE - PK_BLOCK_FIXED_BYTES) / PK_BLOCK_SECTION_BYTES,
+    PK_N64_POSED_HEADER_BYTES = 0xC0, /* or here, in a block with posed lists */
+    PK_N64_LATE_DIRECTORY_BYTES = 40, /* after that, if the block may have many sections */
 };
 
 /* The commands from `offset` up to the next run serve one material. A run starts at the first
@@ -50,9 +51,11 @@ typedef struct pk_n64_table {
     /* Offsets in the block, or 0 for no list. Each list ends with its own end command, and relies
      * on nothing that the other leaves in the slots or in TMEM. */
     uint32_t opaque_list, translucent_list;
-    /* All 0 without bones. The posed lists are the same two, with their matrix commands. */
+    /* The posed lists are the same two, with their matrix commands and their calls to the lists of
+     * live materials. Each is 0 where it does not apply. */
     uint32_t bone_count, bone_segment, posed_opaque_list, posed_translucent_list;
     const uint32_t *view_lists; /* with no z-buffer, a list for each view cell; else NULL */
+    pk_live_list live;
     PK_LIST(const char *) material_names;
     PK_LIST(pk_n64_run) runs; /* by rising offset */
 } pk_n64_table;
@@ -78,18 +81,23 @@ typedef struct pk_n64_block {
     pk_animation animation;
 } pk_n64_block;
 
+static inline bool pk_n64_has_posed_lists(const pk_n64_table *table)
+{
+    return table->bone_count || table->live.count;
+}
+
 static inline uint32_t pk_n64_header_bytes(const pk_n64_table *table)
 {
-    return table->bone_count ? PK_N64_POSED_HEADER_BYTES : PK_N64_HEADER_BYTES;
+    return pk_n64_has_posed_lists(table) ? PK_N64_POSED_HEADER_BYTES : PK_N64_HEADER_BYTES;
 }
 
-/* The entry point by which a game draws all of a model: posed, if it has bones. */
+/* The entry point by which a game draws all of a model: posed, if it can be. */
 static inline pk_n64_entry pk_n64_main_entry(const pk_n64_table *table)
 {
-    return table->bone_count ? PK_N64_DRAW_POSED : PK_N64_DRAW_ALL;
+    return pk_n64_has_posed_lists(table) ? PK_N64_DRAW_POSED : PK_N64_DRAW_ALL;
 }
 
-/* The table needs only its bone count so far. */
+/* The table needs only its bone count and its live materials so far. */
 void pk_n64_begin_block(pk_writer *out, const pk_n64_table *table);
 
 /* Appends the table, and fills in the entry points and the header, of which the caller has set

@@ -20,7 +20,7 @@ bool pk_n64_make_listing(pk_job *job, pk_bytes bytes, pk_n64_listing *listing)
     listing->is_run[PK_N64_DRAW_OPAQUE / PK_GFX_BYTES] = true;
     listing->is_run[PK_N64_DRAW_TRANSLUCENT / PK_GFX_BYTES] = true;
     pk_n64_visitor visitor = {.context = listing->is_run, .command = mark_command};
-    if (block->table.bone_count) {
+    if (pk_n64_has_posed_lists(&block->table)) {
         listing->is_run[PK_N64_DRAW_POSED_OPAQUE / PK_GFX_BYTES] = true;
         listing->is_run[PK_N64_DRAW_POSED_TRANSLUCENT / PK_GFX_BYTES] = true;
         if (!pk_n64_decode(job, block, PK_N64_DRAW_POSED, &visitor))
@@ -85,7 +85,7 @@ static const char *find_heading(const pk_n64_table *table, uint32_t offset)
     for (int cell = 0; table->view_lists && cell < PK_VIEW_CELL_COUNT; cell++)
         if (offset == table->view_lists[cell])
             return "draw order";
-    return table->bone_count ? find_posed_heading(table, offset) : NULL;
+    return pk_n64_has_posed_lists(table) ? find_posed_heading(table, offset) : NULL;
 }
 
 bool pk_n64_disassemble(pk_job *job, pk_bytes bytes, pk_writer *out)

@@ -21,7 +21,7 @@ typedef struct source_writer {
     pk_n64_listing listing;
     const pk_n64_dialect *dialect;
     pk_c_files files;
-    const char *vertices, *texels, *orders;
+    const char *vertices, *texels, *orders, *live_block;
     entry_names at_rest, posed;
     PK_LIST(list_array) arrays;
     pk_checked_level level;
@@ -105,7 +105,9 @@ static void print_pointer(const void *context, pk_writer *out, uint32_t address)
     const source_writer *writer = context;
     const pk_n64_block *block = &writer->listing.block;
     uint32_t offset = address % PK_SEGMENT_BYTES;
-    if (offset - block->vertices.offset < block->vertices.size_bytes) {
+    if (address / PK_SEGMENT_BYTES != block->table.segment) {
+        pk_put_c_hex(out, address, 8);
+    } else if (offset - block->vertices.offset < block->vertices.size_bytes) {
         print_element(out, writer->vertices, (offset - block->vertices.offset) / PK_VERTEX_BYTES);
     } else if (offset - block->texels.offset < block->texels.size_bytes) {
         print_element(out, writer->texels, offset - block->texels.offset);
@@ -120,6 +122,34 @@ static void declare_entry_points(source_writer *writer, const char *comment, ent
     pk_print(&writer->files.header,
              "/* %s */\nextern const Gfx %s[];\nextern const Gfx %s[];\nextern const Gfx %s[];\n",
              comment, names.all, names.opaque, names.translucent);
+}
+
+static void declare_live_materials(source_writer *writer)
+{
+    const pk_n64_table *table = &writer->listing.block.table;
+    pk_c_files *files = &writer->files;
+    pk_print(&files->header, "\n#define %s_LIVE_SEGMENT %u\n\n", files->macro_prefix,
+             table->live.segment);
+    if (!table->bone_count)
+        declare_entry_points(writer,
+                             "The same as the game changes it: point that segment at the lists "
+                             "from pk_n64_store_live_materials.",
+                             writer->posed);
+    pk_print(&files->header, "extern const unsigned char %s[]; /* the block that it takes */\n",
+             writer->live_block);
+    pk_declare_c_live_materials(files, &table->live);
+}
+
+static void define_live_block(source_writer *writer)
+{
+    pk_writer out = {.arena = writer->files.names.arena};
+    pk_block_header header = {.kind = PK_BLOCK_N64_MODEL};
+    pk_reserve_block_header(&out, 1);
+    pk_put_live_materials(&out, &header, &writer->listing.block.table.live);
+    pk_print(&writer->files.source,
+             "\nconst unsigned char %s[] __attribute__((aligned(%d))) = ", writer->live_block,
+             PK_DMA_ALIGNMENT);
+    pk_put_c_initialiser(&writer->files.source, pk_finish_block(&out, &header, PK_DMA_ALIGNMENT));
 }
 
 static void write_header(source_writer *writer)
@@ -147,6 +177,8 @@ static void write_header(source_writer *writer)
                  writer->orders, PK_VIEW_CELL_COUNT);
     pk_declare_c_level(&writer->files, &writer->level);
     pk_declare_c_level_block(&writer->files, &writer->level);
+    if (table->live.count)
+        declare_live_materials(writer);
     pk_end_c_header(&writer->files);
 }
 
@@ -263,7 +295,7 @@ static void write_entry_points(source_writer *writer)
         write_entry_point(writer, writer->at_rest.all, PK_N64_CALL_BOTH, 2);
     else
         write_entry_point(writer, writer->at_rest.all, PK_N64_DRAW_ALL, 1);
-    if (!writer->listing.block.table.bone_count)
+    if (!pk_n64_has_posed_lists(&writer->listing.block.table))
         return;
     write_entry_point(writer, writer->posed.opaque, PK_N64_DRAW_POSED_OPAQUE, 1);
     write_entry_point(writer, writer->posed.translucent, PK_N64_DRAW_POSED_TRANSLUCENT, 1);
@@ -280,7 +312,7 @@ static void write_orders(source_writer *writer)
     pk_print(out, "\nconst Gfx *const %s[%d] = {\n", writer->orders, PK_VIEW_CELL_COUNT);
     for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {
         put_constant(out, "    ");
-        print_pointer(writer, out, lists[cell]);
+        print_pointer(writer, out, pk_segmented(writer->listing.block.table.segment, lists[cell]));
         put_constant(out, ",\n");
     }
     pk_put_text(out, "};\n");
@@ -298,7 +330,9 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     writer.texels = make_name(&writer, "texels");
     writer.orders = make_name(&writer, "orders");
     writer.at_rest = name_entry_points(&writer, "");
-    writer.posed = name_entry_points(&writer, "posed_");
+    writer.posed =
+        name_entry_points(&writer, writer.listing.block.table.bone_count ? "posed_" : "live_");
+    writer.live_block = make_name(&writer, "live");
     find_arrays(&job->arena, &writer);
 
     enum { TEXT_PER_BYTE = 7 }; /* enough for nearly every model, so the text is never moved */
@@ -310,6 +344,8 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     write_orders(&writer);
     pk_define_c_animation_block(&writer.files, &writer.listing.block.animation);
     pk_define_c_level_block(&writer.files, &writer.level);
+    if (writer.listing.block.table.live.count)
+        define_live_block(&writer);
     pk_add_c_files(&job->arena, &writer.files, artifact);
     return true;
 }

@@ -34,16 +34,23 @@ bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *came
         addresses.order = pk_n64_order_for_camera(block->bytes.data, camera);
     uint32_t block_bytes = block->header.size_bytes;
     uint32_t bone_bytes = block->table.bone_count * PK_MATRIX_BYTES;
-    if (block_bytes + bone_bytes > PK_SEGMENT_BYTES - PK_PREVIEW_BLOCK - PK_DMA_ALIGNMENT)
+    uint32_t game_bytes = bone_bytes + block->table.live.count * PK_N64_LIVE_BYTES;
+    if (block_bytes + game_bytes > PK_SEGMENT_BYTES - PK_PREVIEW_BLOCK - PK_DMA_ALIGNMENT)
         return pk_fail(job, "the block has %u bytes, and no N64 has the memory to draw it",
                        block_bytes);
     pk_n64_frame *frame = PK_NEW(recording->arena, pk_n64_frame, 1);
     pk_n64_bones bones = {.skinning = pk_pose_for_view(recording->arena, &block->animation, view),
                           .count = (int)block->table.bone_count,
                           .mtx_array =
-                              PK_NEW(recording->arena, uint64_t, bone_bytes / sizeof(uint64_t)),
+                              PK_NEW(recording->arena, uint64_t, game_bytes / sizeof(uint64_t)),
                           .address = PK_PREVIEW_BLOCK + pk_round_up(block_bytes, PK_DMA_ALIGNMENT),
                           .segment = block->table.bone_segment};
+    if (block->table.live.count) {
+        pk_n64_store_live_materials((uint8_t *)bones.mtx_array + bone_bytes, block->bytes.data,
+                                    view ? view->live_materials : NULL);
+        addresses.live_lists = bones.address + bone_bytes;
+        addresses.live_segment = block->table.live.segment;
+    }
     pk_n64_write_frame(frame, pk_n64_dialect_of(&block->table), &addresses, block->table.segment,
                        camera, bones.count ? &bones : NULL);
 
@@ -51,7 +58,7 @@ bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *came
     player->dialect = pk_n64_dialect_of(&block->table);
     player->windows[0] = (pk_n64_window){block->bytes.data, PK_PREVIEW_BLOCK, block_bytes};
     player->windows[1] = (pk_n64_window){(const uint8_t *)frame, PK_PREVIEW_FRAME, sizeof *frame};
-    player->windows[2] = (pk_n64_window){bones.mtx_array, bones.address, bone_bytes};
+    player->windows[2] = (pk_n64_window){bones.mtx_array, bones.address, game_bytes};
     player->output = (pk_n64_output){.make_room = add_chunk, .context = recording};
     if (!pk_n64_play(player, PK_PREVIEW_FRAME, pk_n64_most_commands(block_bytes)))
         return pk_fail(job, "at offset 0x%X: %08X %08X %s",

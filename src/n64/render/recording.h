@@ -24,7 +24,7 @@ typedef struct pk_n64_recording {
     pk_rdp_counts *counts; /* for the words from `run_start` on; NULL for none */
 } pk_n64_recording;
 
-/* The view gives only the clip and the time. */
+/* The view gives the clip, the time and what a game would change. */
 bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
                    const pk_view *view, pk_n64_recording *recording);
 
