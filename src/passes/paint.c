@@ -49,11 +49,11 @@ static float wrong_share(pk_arena *arena, const painter *state, const pk_survey 
     for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {
         const pk_draw_order *order = &painting->orders[is_fixed ? PK_ANY_VIEW : cell];
         uint32_t *places = PK_NEW(arena, uint32_t, painting->cluster_count);
+        seen += checks[cell].covered_area;
         for (uint32_t i = 0; i < order->count; i++)
             places[order->clusters[i]] = i + 1;
         for (uint32_t i = 0; i < triangle_count; i++) {
             turns[i] = painting->clusters[i] == PK_NONE ? 0 : places[painting->clusters[i]];
-            seen += checks[cell].seen_areas[i];
             wrong += turns[i] ? 0 : checks[cell].seen_areas[i];
         }
         for (uint32_t i = 0; i < checks[cell].overlaps.count; i++) {
@@ -71,7 +71,7 @@ pk_painting pk_plan_painting(pk_job *job, const pk_paint_request *request)
     const pk_mesh *mesh = &request->mesh;
     pk_sides *sides = PK_NEW(&job->arena, pk_sides, request->material_count);
     for (uint32_t i = 0; i < request->material_count; i++)
-        sides[i] = request->materials[i].is_two_sided ? PK_BOTH_SIDES : PK_FRONT_SIDE;
+        sides[i] = PK_FRONT_SIDE;
     const pk_ray_tree *tree = pk_build_ray_tree(&job->arena, mesh, sides);
     pk_survey *surveys = pk_survey_cells(job, request, tree, false);
 

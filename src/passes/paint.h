@@ -12,12 +12,10 @@ enum { PK_MOST_PAINTED_TRIANGLES = 8192 };
 enum { PK_ANY_VIEW = PK_VIEW_CELL_COUNT, PK_ORDER_COUNT };
 
 typedef struct pk_paint_request {
-    pk_mesh mesh;     /* its indices name vertices as the console loads them */
+    pk_mesh mesh;     /* of one-sided faces, with vertices as the console loads them */
     pk_bounds bounds; /* as a game will know them */
     uint32_t material_count;
-    const struct pk_paint_material {
-        bool is_two_sided, is_see_through;
-    } * materials;
+    const bool *is_see_through; /* for each material */
     /* In any one unit: calling a cluster, loading a vertex, and culling a triangle. */
     float cluster_price, vertex_price, triangle_price;
 } pk_paint_request;

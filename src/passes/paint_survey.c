@@ -3,7 +3,10 @@
 
 #include "base/parallel.h"
 
-enum { EYES = 64, FEWEST_RAYS = 24, RAYS_BY_AREA = 16384, CHECK_DIVISOR = 4, MOST_HITS = 64 };
+enum { EYES = 64, CHECK_DIVISOR = 4, MOST_HITS = 64 };
+
+/* A cell's rays. Each face gets an even share of some, within limits, and by its area of others. */
+enum { EVEN_RAYS = 49152, SMALLEST_SHARE = 8, LARGEST_SHARE = 24, RAYS_BY_AREA = 16384 };
 
 typedef struct surveyor {
     const pk_paint_request *request;
@@ -50,8 +53,10 @@ static void follow_ray(pk_job *job, const surveyor *state, pk_survey *survey, co
     uint32_t count = pk_cast_ray(state->tree, ray, hits, MOST_HITS);
     for (uint32_t i = 0; i < count; i++)
         if (hits[i].distance > cover.distance &&
-            !request->materials[request->mesh.materials[hits[i].triangle]].is_see_through)
+            !request->is_see_through[request->mesh.materials[hits[i].triangle]])
             cover = hits[i];
+    if (count == 0)
+        survey->covered_area += area;
     if (cover.triangle == triangle)
         survey->seen_areas[triangle] += area;
     for (uint32_t i = 0; i < count; i++)
@@ -71,22 +76,22 @@ static void survey_cell(pk_job *job, void *context, uint32_t cell)
     for (int i = 0; i < EYES; i++)
         eyes[i] = place_eye(state, &random, cell, i);
 
+    int even_share = pk_clamp(EVEN_RAYS / ((int)mesh->triangle_count + 1), SMALLEST_SHARE, LARGEST_SHARE);
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         pk_face face = pk_face_at(mesh, 3 * triangle);
-        bool is_two_sided = state->request->materials[mesh->materials[triangle]].is_two_sided;
         float area = pk_triangle_area(mesh, triangle);
-        uint32_t count = (FEWEST_RAYS + pk_round(RAYS_BY_AREA * area / state->area)) /
+        uint32_t count = (even_share + pk_round(RAYS_BY_AREA * area / state->area)) /
                          (state->is_check ? CHECK_DIVISOR : 1);
         area /= (float)count * state->radius * state->radius;
         for (uint32_t i = 0; i < count; i++) {
             pk_vec3 point = pk_random_point(&random, &face, 1);
             pk_vec3 way = pk_normalize(pk_subtract(eyes[(triangle * 5 + i * 11) % EYES], point));
             float cosine = pk_dot(way, face.normal), lift = pk_ray_clearance(state->tree);
-            if (cosine <= 0 && !is_two_sided)
+            if (cosine <= 0)
                 continue;
-            pk_ray ray = {pk_add(point, pk_scale(face.normal, copysignf(lift, cosine))), way,
+            pk_ray ray = {pk_add(point, pk_scale(face.normal, lift)), way,
                           INFINITY};
-            follow_ray(job, state, survey, &ray, triangle, area * fabsf(cosine));
+            follow_ray(job, state, survey, &ray, triangle, area * cosine);
         }
     }
 }

@@ -45,6 +45,11 @@ static void clipped_and_flat_triangles_are_the_same_on_the_console(void **state)
                "--microcode f3dex3 --share-flat --fog --segment 6 --zoom 7 --yaw 200 --pitch -35");
 }
 
+static void the_rom_picks_the_draw_order_that_the_preview_does(void **state)
+{
+    check_demo(*state, source_path(*state, "examples/logo.glb"), "--no-zbuffer --yaw 130");
+}
+
 /* The fewest pixels by which a frame differs from a preview of any of the first few fields. */
 static int least_difference(pk_job *job, pk_pixels frame, bool clip_advances)
 {
@@ -86,6 +91,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_rom_shows_the_preview_and_turns),
         TEST(clipped_and_flat_triangles_are_the_same_on_the_console),
+        TEST(the_rom_picks_the_draw_order_that_the_preview_does),
         TEST(the_rom_plays_a_clip),
         TEST(corpus_models_are_the_same_on_the_console),
     };

@@ -104,9 +104,11 @@ static void a_convex_model_is_right_in_any_order_and_touches_no_depth(void **sta
     pk_job *job = *state;
     pk_tree *choices = pk_make_tree(&job->arena);
     pk_bounds nested[] = {{{-2, -2, -2}, {2, 2, 2}}, {{-1, -1, -1}, {1, 1, 1}}};
-    pk_n64_block block = compile(job, boxes(job, nested, 2), true, choices);
+    pk_scene *scene = boxes(job, nested, 2);
+    scene->materials.items[0].two_sided = true;
+    pk_n64_block block = compile(job, scene, true, choices);
     assert_near(reported(choices, "wrong_pixels_at_offset_0_percent"), 0, 0);
-    assert_near(reported(choices, "unseen_triangles_dropped"), 12, 0);
+    assert_near(reported(choices, "unseen_sides_dropped"), 12 + 12, 0);
 
     pk_rdp_counts counts = {0};
     pk_n64_recording recording = {.arena = &job->arena, .counts = &counts};

@@ -185,6 +185,14 @@ static void an_animated_model_brings_its_posed_lists_and_clips(void **state)
     assert_contains(header, "model_animation[");
 }
 
+static void a_model_with_no_z_buffer_brings_its_orders(void **state)
+{
+    pk_job *job = *state;
+    assert_command_succeeded(run_command(job, "for form in bin c; do polykiln build --text Lo -t n64 --no-zbuffer -o model.$form || exit; done"));
+    assert_compiles_to(job, read_file(job, scratch_path(job, "model.bin")).bytes, "model");
+    assert_command_succeeded(run_command(job, "grep -F 'model_orders[96];' model.h"));
+}
+
 static pk_gfx random_state_command(pk_random *random, int kind)
 {
     static const uint32_t render_modes[] = {0x552078, 0x552038, 0x553078,
@@ -251,6 +259,7 @@ int main(void)
         TEST(a_model_with_one_list_still_has_three_entry_points),
         TEST(both_forms_of_each_corpus_model_hold_the_same_commands),
         TEST(each_microcode_compiles_with_its_own_gbi_and_no_other),
+        TEST(a_model_with_no_z_buffer_brings_its_orders),
         TEST(an_animated_model_brings_its_posed_lists_and_clips),
         TEST(seeded_state_commands_compile_to_the_same_words),
         TEST(the_header_gives_the_scale_and_the_bounds),

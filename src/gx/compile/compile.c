@@ -58,6 +58,8 @@ bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_t
         !check_size(job, request->target, texel_bytes(parts.textures), "at least "))
         return false;
     note_lost_highlights(job, scene, &parts);
+    if (request->options->no_zbuffer)
+        pk_note(job, "--no-zbuffer is left out: the depth test costs this console no time");
 
     pk_gx_vertex_needs *needs = PK_NEW(&job->arena, pk_gx_vertex_needs, scene->materials.count);
     for (uint32_t i = 0; i < scene->materials.count; i++)

@@ -23,39 +23,50 @@ bool pk_n64_prepare_painting(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     return true;
 }
 
-/* Each group is a material. */
+static void add_faces(pk_mesh *mesh, const pk_indexed_mesh *from, uint32_t group, bool is_reversed)
+{
+    const uint32_t *corners = &from->indices[3 * from->groups[group].first_triangle];
+    for (uint32_t i = 0; i < from->groups[group].triangle_count; i++, corners += 3) {
+        uint32_t *added = &mesh->indices[3 * mesh->triangle_count];
+        added[0] = corners[0];
+        added[1] = corners[is_reversed ? 2 : 1];
+        added[2] = corners[is_reversed ? 1 : 2];
+        mesh->materials[mesh->triangle_count++] = group;
+    }
+}
+
+/* Each group is a material, and each side of a face that is drawn is a face. So the inside of a
+ * closed two-sided model is never seen, and is dropped. */
 static pk_paint_request make_request(pk_arena *arena, const pk_n64_geometry *geometry,
                                      pk_bounds bounds)
 {
     const pk_indexed_mesh *from = &geometry->mesh;
+    size_t most_faces = 2 * (size_t)from->triangle_count;
     pk_mesh mesh = {.vertex_count = from->vertex_count,
-                    .triangle_count = from->triangle_count,
                     .positions = PK_NEW(arena, pk_vec3, from->vertex_count),
-                    .indices = PK_COPY(arena, from->indices, 3 * (size_t)from->triangle_count),
-                    .materials = PK_NEW(arena, uint32_t, from->triangle_count)};
+                    .indices = PK_NEW(arena, uint32_t, 3 * most_faces),
+                    .materials = PK_NEW(arena, uint32_t, most_faces)};
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         const pk_n64_vertex *vertex = &geometry->vertices[i];
         mesh.positions[i] = (pk_vec3){vertex->x, vertex->y, vertex->z};
     }
-    struct pk_paint_material *materials =
-        PK_NEW(arena, struct pk_paint_material, from->group_count);
+    bool *is_see_through = PK_NEW(arena, bool, from->group_count);
     for (uint32_t group = 0; group < from->group_count; group++) {
         const pk_n64_draw_state *state = &geometry->draws[group].state;
-        materials[group].is_two_sided = !(state->geometry_mode & PK_G_CULL_BACK);
-        materials[group].is_see_through =
-            state->is_translucent || state->mode_low & (PK_G_AC_THRESHOLD | PK_CVG_X_ALPHA);
-        for (uint32_t i = 0; i < from->groups[group].triangle_count; i++)
-            mesh.materials[from->groups[group].first_triangle + i] = group;
+        is_see_through[group] = state->is_translucent || state->mode_low & (PK_G_AC_THRESHOLD | PK_CVG_X_ALPHA);
+        if (!(state->geometry_mode & PK_G_CULL_FRONT))
+            add_faces(&mesh, from, group, false);
+        if (!(state->geometry_mode & PK_G_CULL_BACK))
+            add_faces(&mesh, from, group, true);
     }
-    return (pk_paint_request){mesh,           bounds,        from->group_count,     materials,
-                              CLUSTER_CYCLES, VERTEX_CYCLES, CULLED_TRIANGLE_CYCLES};
+    return (pk_paint_request){mesh, bounds, from->group_count, is_see_through, CLUSTER_CYCLES, VERTEX_CYCLES, CULLED_TRIANGLE_CYCLES};
 }
 
 /* An opaque face that reads no colour still writes its coverage, so the VI smooths its edges. */
 static pk_n64_draw_state without_depth(pk_n64_draw_state state)
 {
-    state.geometry_mode &= ~PK_G_ZBUFFER;
-    state.mode_low &= ~(PK_Z_CMP | PK_Z_UPD | PK_ZMODE_XLU | (state.is_translucent ? 0 : PK_IM_RD));
+    state.geometry_mode = (state.geometry_mode & ~(PK_G_ZBUFFER | PK_G_CULL_FRONT)) | PK_G_CULL_BACK;
+    state.mode_low &= ~(PK_Z_CMP | PK_Z_UPD | PK_ZMODE_XLU | (state.mode_low & PK_FORCE_BL ? 0 : PK_IM_RD));
     return state;
 }
 
@@ -89,7 +100,7 @@ static void report(pk_job *job, const pk_painting *painting, uint32_t unseen_cou
 {
     pk_tree *entry = pk_add_map(choices, "draw_orders");
     pk_add_integer(entry, "clusters", painting->cluster_count);
-    pk_add_integer(entry, "unseen_triangles_dropped", unseen_count);
+    pk_add_integer(entry, "unseen_sides_dropped", unseen_count);
     pk_add_real(entry, "wrong_pixels_percent", 100 * painting->wrong_share);
     pk_add_real(entry, "wrong_pixels_at_offset_0_percent", 100 * painting->fixed_wrong_share);
     if (painting->wrong_share > wrong_share_worth_a_note)
