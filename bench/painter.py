@@ -31,7 +31,8 @@ def orders(scratch: Path) -> list[Figure]:
         for zoom in FILLING_ZOOM, CLOSE_ZOOM:
             output = run([BUILD / "bench_orders", *blocks, str(zoom)]).stdout
             *costs, wrong = map(float, output.split())
-            pairs = list(zip(costs[: len(COLUMNS)], costs[len(COLUMNS) :], strict=True))
+            half = len(COLUMNS)
+            pairs = list(zip(costs[:half], costs[half:], strict=True))
             share = pairs[0][1] / pairs[0][0]
             times = [f"{plain:.2f}, {ours:.2f}" for plain, ours in pairs[:3]]
             counts = [f"{plain:.0f}, {ours:.0f}" for plain, ours in pairs[3:]]

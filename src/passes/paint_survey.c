@@ -6,7 +6,7 @@
 enum { EYES = 64, CHECK_DIVISOR = 4, MOST_HITS = 64 };
 
 /* A cell's rays. Each face gets an even share of some, within limits, and by its area of others. */
-enum { EVEN_RAYS = 49152, SMALLEST_SHARE = 8, LARGEST_SHARE = 24, RAYS_BY_AREA = 16384 };
+enum { EVEN_RAYS = 131072, SMALLEST_SHARE = 12, LARGEST_SHARE = 24, RAYS_BY_AREA = 16384 };
 
 typedef struct surveyor {
     const pk_paint_request *request;
@@ -76,7 +76,8 @@ static void survey_cell(pk_job *job, void *context, uint32_t cell)
     for (int i = 0; i < EYES; i++)
         eyes[i] = place_eye(state, &random, cell, i);
 
-    int even_share = pk_clamp(EVEN_RAYS / ((int)mesh->triangle_count + 1), SMALLEST_SHARE, LARGEST_SHARE);
+    int even_share =
+        pk_clamp(EVEN_RAYS / ((int)mesh->triangle_count + 1), SMALLEST_SHARE, LARGEST_SHARE);
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         pk_face face = pk_face_at(mesh, 3 * triangle);
         float area = pk_triangle_area(mesh, triangle);
@@ -89,8 +90,7 @@ static void survey_cell(pk_job *job, void *context, uint32_t cell)
             float cosine = pk_dot(way, face.normal), lift = pk_ray_clearance(state->tree);
             if (cosine <= 0)
                 continue;
-            pk_ray ray = {pk_add(point, pk_scale(face.normal, lift)), way,
-                          INFINITY};
+            pk_ray ray = {pk_add(point, pk_scale(face.normal, lift)), way, INFINITY};
             follow_ray(job, state, survey, &ray, triangle, area * cosine);
         }
     }

@@ -14,7 +14,7 @@ typedef PK_LIST(pk_overlap) pk_overlaps;
 
 /* Areas are means over the eyes, in squares of the mesh's radius. */
 typedef struct pk_survey {
-    float *seen_areas; /* for each triangle */
+    float *seen_areas;   /* for each triangle */
     double covered_area; /* their sum, without what is seen through other faces */
     pk_overlaps overlaps;
 } pk_survey;

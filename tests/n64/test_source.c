@@ -188,7 +188,8 @@ static void an_animated_model_brings_its_posed_lists_and_clips(void **state)
 static void a_model_with_no_z_buffer_brings_its_orders(void **state)
 {
     pk_job *job = *state;
-    assert_command_succeeded(run_command(job, "for form in bin c; do polykiln build --text Lo -t n64 --no-zbuffer -o model.$form || exit; done"));
+    assert_command_succeeded(run_command(job, "for form in bin c; do polykiln build --text Lo -t "
+                                              "n64 --no-zbuffer -o model.$form || exit; done"));
     assert_compiles_to(job, read_file(job, scratch_path(job, "model.bin")).bytes, "model");
     assert_command_succeeded(run_command(job, "grep -F 'model_orders[96];' model.h"));
 }

@@ -53,20 +53,24 @@ static pk_paint_request make_request(pk_arena *arena, const pk_n64_geometry *geo
     bool *is_see_through = PK_NEW(arena, bool, from->group_count);
     for (uint32_t group = 0; group < from->group_count; group++) {
         const pk_n64_draw_state *state = &geometry->draws[group].state;
-        is_see_through[group] = state->is_translucent || state->mode_low & (PK_G_AC_THRESHOLD | PK_CVG_X_ALPHA);
+        is_see_through[group] =
+            state->is_translucent || state->mode_low & (PK_G_AC_THRESHOLD | PK_CVG_X_ALPHA);
         if (!(state->geometry_mode & PK_G_CULL_FRONT))
             add_faces(&mesh, from, group, false);
         if (!(state->geometry_mode & PK_G_CULL_BACK))
             add_faces(&mesh, from, group, true);
     }
-    return (pk_paint_request){mesh, bounds, from->group_count, is_see_through, CLUSTER_CYCLES, VERTEX_CYCLES, CULLED_TRIANGLE_CYCLES};
+    return (pk_paint_request){mesh,           bounds,        from->group_count,     is_see_through,
+                              CLUSTER_CYCLES, VERTEX_CYCLES, CULLED_TRIANGLE_CYCLES};
 }
 
 /* An opaque face that reads no colour still writes its coverage, so the VI smooths its edges. */
 static pk_n64_draw_state without_depth(pk_n64_draw_state state)
 {
-    state.geometry_mode = (state.geometry_mode & ~(PK_G_ZBUFFER | PK_G_CULL_FRONT)) | PK_G_CULL_BACK;
-    state.mode_low &= ~(PK_Z_CMP | PK_Z_UPD | PK_ZMODE_XLU | (state.mode_low & PK_FORCE_BL ? 0 : PK_IM_RD));
+    state.geometry_mode =
+        (state.geometry_mode & ~(PK_G_ZBUFFER | PK_G_CULL_FRONT)) | PK_G_CULL_BACK;
+    state.mode_low &=
+        ~(PK_Z_CMP | PK_Z_UPD | PK_ZMODE_XLU | (state.mode_low & PK_FORCE_BL ? 0 : PK_IM_RD));
     return state;
 }
 
