@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bench.corpus import CHECKOUT, MODELS
-from bench.process import POLYKILN, median_cpu_ms, run
+from bench.process import POLYKILN, Command, median_cpu_ms, run
 from bench.report import Figure, Row, Section, print_table
 
 BUILD = CHECKOUT / "build"
@@ -46,10 +46,11 @@ def orders(scratch: Path) -> list[Figure]:
 
 def baking(scratch: Path) -> list[Figure]:
     """CPU milliseconds of a whole N64 build: plain, and with each option."""
-    options = [[], ["--bake-light"], ["--strip-hidden"]]
+    options: list[Command] = [[], ["--bake-light"], ["--strip-hidden"]]
     rows: list[Row] = []
     for name, model in MODELS.items():
-        command = [POLYKILN, "build", model, "-t", "n64", "--static", "-o", scratch / "out.bin"]
+        output = scratch / "out.bin"
+        command: Command = [POLYKILN, "build", model, "-t", "n64", "--static", "-o", output]
         rows.append([name, *median_cpu_ms([[*command, *option] for option in options], 1)])
     print_table(["model", "plain", "--bake-light", "--strip-hidden"], rows)
     return []

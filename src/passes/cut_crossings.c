@@ -4,7 +4,7 @@
 #include "passes/split_edges.h"
 
 /* Of the model's size: a crossing that is shorter, or shallower, spoils hardly a pixel. */
-static const float least_length = 0.03f, least_depth = 0.006f;
+static const float least_length = 0.01f, least_depth = 0.002f;
 
 typedef struct cutter {
     pk_mesh mesh;
