@@ -86,12 +86,12 @@ def make_ground() -> list[Part]:
     grass = tiled("Grass", mottled(0x3C9440, 0xA8E060, 5, 5), from_above(4))
     rock = tiled("Rock", mottled(0x6C6470, 0xDCC8B4, 3, 8), strata)
     shore, foot = contour(5.6, 0.2, 0.6), contour(11.2, MEADOW_Y, 0.6)
-    brink = contour(12.2, 3.6, 0.7, 1.6)
+    brink = contour(12.2, 2.3, 0.7, 1.5)
     sand.add(loft([shore, contour(4.3, -0.2, 0.5), contour(3, BED_Y, 0.3), contour(0, BED_Y, 0)]),
              smooth=True)
     grass.add(loft([foot, contour(6.8, MEADOW_Y, 0.4), shore]), smooth=True)
-    rock.add(loft([brink, contour(11.9, 1.9, 0.5, 0.6), foot]))
-    grass.add(loft([contour(16, 4.2, 1, 2.6), brink]), smooth=True)
+    rock.add(loft([brink, contour(11.8, 1.3, 0.5, 0.5), foot]))
+    grass.add(loft([contour(16, 2.6, 1, 2.4), brink]), smooth=True)
     for x, z, radius, top in STONES:
         rock.add(turned(7, [(1.15 * radius, BED_Y), (radius, top - 0.12)], x, z))
         grass.add(turned(7, [(radius, top - 0.12), (0.88 * radius, top), (0, top)], x, z))
