@@ -18,6 +18,7 @@ from bench import (
     palette,
     preview,
     rdp,
+    simplify,
     superfx,
     textures,
     tiny3d,
@@ -40,6 +41,7 @@ AREAS: dict[str, list[Section]] = {
     "palette": palette.SECTIONS,
     "preview": preview.SECTIONS,
     "rdp": rdp.SECTIONS,
+    "simplify": simplify.SECTIONS,
     "superfx": superfx.SECTIONS,
 }
 

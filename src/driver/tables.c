@@ -1,5 +1,6 @@
 /* The consoles and the kinds of compiled file that polykiln knows. */
 #include "animation/sections.h"
+#include "driver/budget.h"
 #include "driver/driver.h"
 #include "gx/format/model_format.h"
 #include "gx/target.h"
@@ -64,7 +65,7 @@ static pk_clip_list name_clips(pk_arena *arena, const pk_rig *rig)
     return list;
 }
 
-bool pk_build(pk_job *job, const pk_request *request, pk_artifact *artifact)
+static bool build_as_it_is(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
     *artifact = (pk_artifact){.choices = pk_make_tree(&job->arena)};
     const char *path = request->output_path;
@@ -84,4 +85,9 @@ bool pk_build(pk_job *job, const pk_request *request, pk_artifact *artifact)
     if (scene.rig.has_clip_files)
         pk_add_clip_files(&job->arena, &scene.rig, path, artifact);
     return true;
+}
+
+bool pk_build(pk_job *job, const pk_request *request, pk_artifact *artifact)
+{
+    return pk_build_within_budget(job, build_as_it_is, request, artifact);
 }

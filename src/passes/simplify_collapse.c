@@ -31,7 +31,7 @@ struct pk_collapser {
     uint32_t *next_corners;
     bool *is_dead;
     uint32_t live_count, time;
-    float squared_error, inc, flip;
+    float squared_error;
     PK_LIST(candidate) queue; /* a binary heap */
     PK_LIST(edge) edges;      /* those around one point */
 };
@@ -139,7 +139,8 @@ static plan plan_collapse(const pk_collapser *state, const edge *along)
     const pk_surface *surface = &state->surface;
     const pk_quadric *quadrics = state->costs.quadrics;
     plan made = {pk_add_quadrics(&quadrics[along->ends[0]], &quadrics[along->ends[1]])};
-    for (uint32_t side = 0; surface->channel_count && side < count_paint_pairs(state, along); side++) {
+    for (uint32_t side = 0; surface->channel_count && side < count_paint_pairs(state, along);
+         side++) {
         const pk_channel_fit *a = fits_of(state, corner_of(state, along, side, 0).paint);
         const pk_channel_fit *b = fits_of(state, corner_of(state, along, side, 1).paint);
         for (uint32_t i = 0; i < surface->channel_count; i++)
@@ -157,7 +158,7 @@ static float added_cost(const pk_collapser *state, const edge *along, const plan
     uint32_t a = along->ends[0], b = along->ends[1];
     pk_vec3 span = pk_subtract(state->surface.points[a], state->surface.points[b]);
     float total = (float)pk_quadric_at(&planned->quadric, planned->place);
-    return pk_maxf(total - state->inc * (state->points[a].cost + state->points[b].cost), 0) +
+    return pk_maxf(total - (state->points[a].cost + state->points[b].cost), 0) +
            1e-7f * pk_dot(span, span) * pk_dot(span, span);
 }
 
@@ -169,9 +170,9 @@ static void queue_edges(pk_collapser *state, uint32_t point, uint32_t lowest_oth
         if (along->ends[1] < lowest_other)
             continue;
         plan planned = plan_collapse(state, along);
-        enqueue(state, (candidate){added_cost(state, along, &planned),
-                                   {along->ends[1], point},
-                                   state->time});
+        enqueue(
+            state,
+            (candidate){added_cost(state, along, &planned), {along->ends[1], point}, state->time});
     }
 }
 
@@ -204,7 +205,7 @@ static float overturned_area(const pk_collapser *state, const edge *along, pk_ve
  * Returns the whole cost. */
 static float avoid_overturning(const pk_collapser *state, const edge *along, plan *planned)
 {
-    float squared_penalty = state->flip;
+    static const float squared_penalty = 1e-3f;
     pk_vec3 places[] = {planned->place, state->surface.points[along->ends[0]],
                         state->surface.points[along->ends[1]]};
     float least = INFINITY;
@@ -260,7 +261,8 @@ static void kill_triangle(pk_collapser *state, uint32_t triangle)
 
 static void move_corners(pk_collapser *state, uint32_t kept, uint32_t gone, const renaming *names)
 {
-    for (uint32_t corner = state->points[gone].first_corner, next; corner != PK_NONE; corner = next) {
+    for (uint32_t corner = state->points[gone].first_corner, next; corner != PK_NONE;
+         corner = next) {
         next = state->next_corners[corner];
         if (state->is_dead[corner / 3])
             continue;
@@ -344,7 +346,6 @@ pk_collapser *pk_begin_collapsing(pk_arena *arena, const pk_surface *surface,
                             .next_corners = PK_NEW(arena, uint32_t, corner_count),
                             .is_dead = PK_NEW(arena, bool, surface->triangle_count),
                             .live_count = surface->triangle_count};
-    state->inc = TUNE("INC", 1); state->flip = TUNE("FL", 1e-3f);
     state->surface.points = PK_COPY(arena, surface->points, surface->point_count);
     state->surface.point_sources = PK_COPY(arena, surface->point_sources, surface->point_count);
     state->surface.corners = PK_COPY(arena, surface->corners, corner_count);

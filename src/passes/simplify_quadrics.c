@@ -5,12 +5,13 @@
 /* Lengths are shares of the model's diagonal. */
 
 /* An edge holds its line as firmly as a strip of this width holds its plane. */
-static float border_width = 0.1f, crease_width = 0.02f, seam_width = 0.05f;
+static const float border_width = 0.1f, crease_width = 0.02f, seam_width = 0.05f;
 /* The distances that are as bad as black for white, and as one bone for another. */
-static float color_distance = 0.05f, skin_distance = 0.01f;
+static const float color_distance = 0.05f, skin_distance = 0.01f;
 /* What a face that never shows is still worth: a clip or a nearer camera may reveal it. */
-static float hidden_weight = 0.02f;
-static float seam_floor = 0.02f;
+static const float hidden_weight = 0.02f;
+/* The contrast of a seam between equal colours: beyond it may lie any part of the texture. */
+static const float seam_floor = 0.02f;
 
 pk_vec3 pk_quadric_minimum(const pk_quadric *q, pk_vec3 near)
 {
@@ -101,9 +102,10 @@ static void add_channels(const pk_surface *surface, uint32_t triangle, float wei
         float worth = i < surface->first_color  ? color_distance * color_distance * steepness
                       : i < surface->first_skin ? color_distance * color_distance / 3
                                                 : skin_distance * skin_distance;
-        pk_channel_fit fit = {
-            {pk_add(pk_scale(second_slope, b - a), pk_scale(third_slope, c - a))},
-            weight * worth + 1e-25f, pk_minf(pk_minf(a, b), c), pk_maxf(pk_maxf(a, b), c)};
+        pk_channel_fit fit = {{pk_add(pk_scale(second_slope, b - a), pk_scale(third_slope, c - a))},
+                              weight * worth + 1e-25f,
+                              pk_minf(pk_minf(a, b), c),
+                              pk_maxf(pk_maxf(a, b), c)};
         for (int k = 0; k < 3; k++) {
             fit.value.offset = pk_paint_values(surface, at[k].paint)[i] -
                                pk_dot(fit.value.slope, surface->points[at[k].point]);
@@ -160,8 +162,9 @@ static float edge_width(const pk_surface *surface, const pk_vec3 *normals, uint3
     const pk_surface_corner *corners = surface->corners;
     if (corners[corner].paint != corners[pk_next_corner(twin)].paint ||
         corners[twin].paint != corners[pk_next_corner(corner)].paint)
-        width += seam_width * (seam_floor + sqrtf(pk_squared_contrast(color_beside_edge(surface, corner),
-                                                          color_beside_edge(surface, twin))));
+        width += seam_width *
+                 (seam_floor + sqrtf(pk_squared_contrast(color_beside_edge(surface, corner),
+                                                         color_beside_edge(surface, twin))));
     return width;
 }
 
@@ -187,7 +190,6 @@ static void add_edges(pk_arena *scratch, const pk_surface *surface, const pk_vec
 pk_surface_costs pk_measure_costs(pk_arena *arena, const pk_surface *surface,
                                   const float *exposures)
 {
-    border_width = TUNE("BW", border_width); crease_width = TUNE("CW", crease_width); seam_width = TUNE("SW", seam_width); color_distance = TUNE("CD", color_distance); hidden_weight = TUNE("HW", hidden_weight); seam_floor = TUNE("SF", seam_floor);
     pk_surface_costs costs = {
         PK_NEW(arena, pk_quadric, surface->point_count),
         PK_NEW(arena, float, surface->point_count),

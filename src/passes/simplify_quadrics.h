@@ -5,8 +5,6 @@
 #pragma once
 
 #include "passes/simplify_surface.h"
-#include <stdlib.h>
-static inline float TUNE(const char *n, float d) { const char *v = getenv(n); return v ? (float)atof(v) : d; }
 
 /* slope . point + offset */
 typedef struct pk_affine {
@@ -58,9 +56,9 @@ static inline void pk_add_square(pk_quadric *sum, pk_affine function, double wei
 
 static inline pk_quadric pk_add_quadrics(const pk_quadric *a, const pk_quadric *b)
 {
-    return (pk_quadric){a->xx + b->xx, a->xy + b->xy, a->xz + b->xz, a->yy + b->yy,
-                        a->yz + b->yz, a->zz + b->zz, a->x + b->x,   a->y + b->y,
-                        a->z + b->z,   a->constant + b->constant};
+    return (pk_quadric){
+        a->xx + b->xx, a->xy + b->xy, a->xz + b->xz, a->yy + b->yy, a->yz + b->yz,
+        a->zz + b->zz, a->x + b->x,   a->y + b->y,   a->z + b->z,   a->constant + b->constant};
 }
 
 static inline double pk_quadric_at(const pk_quadric *q, pk_vec3 point)

@@ -37,7 +37,8 @@ static void read_channels(const pk_surface *surface, uint32_t vertex, float *val
 
 static uint32_t pack_direction(pk_vec3 v, float steps)
 {
-    return (uint32_t)(pk_round(v.x * steps) & 1023) | (uint32_t)(pk_round(v.y * steps) & 1023) << 10 |
+    return (uint32_t)(pk_round(v.x * steps) & 1023) |
+           (uint32_t)(pk_round(v.y * steps) & 1023) << 10 |
            (uint32_t)(pk_round(v.z * steps) & 1023) << 20;
 }
 

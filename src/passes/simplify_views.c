@@ -91,8 +91,9 @@ void pk_draw_surface(const pk_surface *surface, const pk_survey_view *view, pk_v
 static bool is_exposed(const pk_survey_pixel *picture, pk_vec3 at)
 {
     static const float allowance = 0.002f;
-    const pk_survey_pixel *low = &picture[pk_min(pixel_before(at.y), PK_SURVEY_SIDE - 2) * PK_SURVEY_SIDE +
-                                          pk_min(pixel_before(at.x), PK_SURVEY_SIDE - 2)];
+    const pk_survey_pixel *low =
+        &picture[pk_min(pixel_before(at.y), PK_SURVEY_SIDE - 2) * PK_SURVEY_SIDE +
+                 pk_min(pixel_before(at.x), PK_SURVEY_SIDE - 2)];
     const pk_survey_pixel *high = low + PK_SURVEY_SIDE;
     return at.z + allowance >
            pk_minf(pk_minf(low[0].depth, low[1].depth), pk_minf(high[0].depth, high[1].depth));
@@ -112,7 +113,8 @@ static void tally_view(const pk_surface *surface, const pk_vec3 *projected,
         const pk_surface_corner *at = &surface->corners[3 * i];
         pk_vec3 sum =
             pk_add(pk_add(projected[at[0].point], projected[at[1].point]), projected[at[2].point]);
-        facing[i] += 1 + (pk_surface_material(surface, i)->alpha_mode == PK_ALPHA_OPAQUE ? area : 0);
+        facing[i] +=
+            1 + (pk_surface_material(surface, i)->alpha_mode == PK_ALPHA_OPAQUE ? area : 0);
         shown[i] += is_exposed(picture, pk_scale(sum, 1 / 3.0f));
     }
 }

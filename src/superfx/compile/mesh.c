@@ -31,9 +31,10 @@ static float radius_about(const pk_mesh *mesh, pk_vec3 origin)
     return radius;
 }
 
-static bool place(pk_job *job, const pk_mesh *mesh, const pk_options *options, placement *at)
+static bool place(pk_job *job, const pk_scene *scene, const pk_options *options, placement *at)
 {
-    pk_bounds bounds = pk_bounds_of(mesh->positions, mesh->vertex_count);
+    const pk_mesh *mesh = &scene->meshes.items[0];
+    pk_bounds bounds = pk_model_bounds(scene);
     float longest = pk_longest_side(bounds);
     if (!(longest > 1e-15f && longest < 1e15f))
         return pk_fail(job, "the model is %g m long, which cannot be drawn; check its scale",
@@ -162,7 +163,7 @@ static bool fail_over_limits(pk_job *job, const char *counts)
     return pk_fail(
         job,
         "the mesh has %s; the Super FX takes %d vertices and %d faces, made from at most "
-        "%d triangles; use a simpler model",
+        "%d triangles; use a simpler model, or --triangles 200",
         counts, PK_SFX_MAX_MESH_VERTICES, MAX_POLYGONS, MAX_TRIANGLES);
 }
 
@@ -174,7 +175,7 @@ bool pk_compile_sfx_mesh(pk_job *job, const pk_scene *scene, const pk_options *o
     if (source->triangle_count > MAX_TRIANGLES)
         return fail_over_limits(job, pk_format(arena, "%u triangles", source->triangle_count));
     placement at = {0};
-    if (!place(job, source, options, &at))
+    if (!place(job, scene, options, &at))
         return false;
     pk_face_colors colors = pk_choose_face_colors(job, scene, options->effort);
     pk_facets polygons = pk_merge_facets(arena, collect_triangles(arena, scene, at, colors.colors));

@@ -1,0 +1,2 @@
+add_executable(bench_simplify main.c)
+target_link_libraries(bench_simplify PRIVATE polykiln_core meshoptimizer)
