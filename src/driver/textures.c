@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "import/image.h"
+#include "import/image_exif.h"
 #include "texture/choose.h"
 
 typedef struct batch {
@@ -19,6 +20,8 @@ static bool load_pixels(pk_job *job, pk_arena *arena, const char *path, pk_pixel
     if (pk_read_file(job, &file_memory, path, &file) &&
         !pk_decode_image(&decoder, path, file, pixels))
         pk_fail(job, "%s", decoder.error);
+    if (!job->error)
+        *pixels = pk_turn_upright(&decoder.arena, file, *pixels);
     pk_release(&file_memory);
     pk_adopt(arena, &decoder.arena);
     return !job->error;

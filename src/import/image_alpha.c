@@ -2,9 +2,6 @@
 
 #include "base/limits.h"
 
-/* Lossy files and careless painting leave alphas that are this near to 0 or 255. */
-enum { ALPHA_NOISE = 8 };
-
 static bool has_alpha(const pk_pixels *pixels)
 {
     for (int i = 0; i < pixels->width * pixels->height; i++)
@@ -46,7 +43,7 @@ static bool is_partial(const pk_pixels *pixels, int x, int y)
     x = pk_clamp(x, 0, pixels->width - 1);
     y = pk_clamp(y, 0, pixels->height - 1);
     int alpha = pixels->rgba[y * pixels->width + x].a;
-    return alpha > ALPHA_NOISE && alpha < 255 - ALPHA_NOISE;
+    return alpha > PK_ALPHA_NOISE && alpha < 255 - PK_ALPHA_NOISE;
 }
 
 /* Whether a partly transparent pixel lies in a patch of them, not on a thin edge. */
@@ -65,7 +62,7 @@ pk_alpha_mode pk_judge_alpha(const pk_pixels *pixels)
     for (int y = 0; y < pixels->height; y++)
         for (int x = 0; x < pixels->width; x++) {
             int alpha = pixels->rgba[y * pixels->width + x].a;
-            solid += alpha >= 255 - ALPHA_NOISE;
+            solid += alpha >= 255 - PK_ALPHA_NOISE;
             holes += alpha < 128;
             if (is_partial(pixels, x, y)) {
                 partial++;

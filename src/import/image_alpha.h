@@ -3,6 +3,9 @@
 
 #include "scene/scene.h"
 
+/* Lossy files and careless painting leave alphas that are this near to 0 or 255. */
+enum { PK_ALPHA_NOISE = 8 };
+
 /* `color` (white if NULL) with the alpha that `opacity` means: its own alpha if it has any, else
  * its grey level. The result is as wide as the wider of the two, and as tall as the taller, unless
  * that is more than an image may hold; then it has the size of `color`. */

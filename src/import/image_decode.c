@@ -3,6 +3,7 @@
 #include "import/image.h"
 
 #include "base/limits.h"
+#include "import/image_bmp.h"
 #include "import/image_png.h"
 
 #include <spng.h>
@@ -106,6 +107,17 @@ static const char *measure_bmp(pk_bytes file, pk_pixels *size)
     return problem;
 }
 
+static const char *measure_run_length_bmp(pk_bytes file, pk_pixels *size)
+{
+    pk_measure_run_length_bmp(file, size);
+    return NULL;
+}
+
+static const char *decode_run_length_bmp(pk_bytes file, pk_pixels *pixels)
+{
+    return pk_decode_run_length_bmp(file, pixels) ? NULL : cut_short;
+}
+
 enum {
     TGA_ID_BYTES = 0,
     TGA_HAS_PALETTE = 1,
@@ -179,7 +191,11 @@ static const image_format *recognise(pk_bytes file)
     };
     /* A run of 128 pixels takes two bytes. */
     static const image_format tga = {"TGA", 0, NULL, measure_tga, decode_tga, 64};
+    /* Two bytes can end a row. */
+    static const image_format run_length_bmp = {"BMP", 0, NULL, measure_run_length_bmp, decode_run_length_bmp, PK_MAX_IMAGE_SIDE / 2};
 
+    if (pk_starts_with(file, "BM") && pk_measure_run_length_bmp(file, &(pk_pixels){0}))
+        return &run_length_bmp;
     for (const image_format *format = formats; format < formats + PK_COUNT(formats); format++) {
         size_t length = strlen(format->signature);
         if (pk_contains(file, format->signature_offset, length) &&

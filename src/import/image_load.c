@@ -159,10 +159,22 @@ static void fold_opacity_map(loader *load, pk_material *material)
     count_pixels(load, &folded.pixels);
 }
 
-/* Vertex alphas have no say: these formats carry them whether or not the material uses them. */
+static bool *find_materials_with_vertex_alpha(pk_arena *arena, const pk_scene *scene)
+{
+    bool *found = PK_NEW(arena, bool, scene->materials.count);
+    for (uint32_t i = 0; i < scene->meshes.count; i++) {
+        const pk_mesh *mesh = &scene->meshes.items[i];
+        for (uint32_t corner = 0; mesh->colors && corner < 3 * mesh->triangle_count; corner++)
+            found[mesh->materials[corner / 3]] |=
+                pk_unit_to_byte(mesh->colors[mesh->indices[corner]].a) < 255 - PK_ALPHA_NOISE;
+    }
+    return found;
+}
+
 static void settle_alpha_modes(loader *load)
 {
     const pk_scene *scene = load->scene;
+    const bool *has_vertex_alpha = find_materials_with_vertex_alpha(&load->scratch, scene);
     pk_alpha_mode *verdicts = PK_NEW(&load->scratch, pk_alpha_mode, scene->images.count);
     for (uint32_t i = 0; i < scene->images.count; i++)
         verdicts[i] = PK_ALPHA_UNSTATED;
@@ -171,7 +183,7 @@ static void settle_alpha_modes(loader *load)
         uint32_t image = material->maps[PK_MAP_COLOR].image;
         if (material->alpha_mode != PK_ALPHA_UNSTATED)
             continue;
-        if (pk_unit_to_byte(material->color.a) < 255) {
+        if (pk_unit_to_byte(material->color.a) < 255 || has_vertex_alpha[i]) {
             material->alpha_mode = PK_ALPHA_BLEND;
         } else if (image == PK_NONE || !scene->images.items[image].pixels.rgba) {
             material->alpha_mode = PK_ALPHA_OPAQUE;

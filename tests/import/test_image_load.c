@@ -150,6 +150,24 @@ static void unstated_alpha_modes_follow_the_alphas(void **state)
     }
 }
 
+static void vertex_alpha_blends_only_a_material_that_does_not_say(void **state)
+{
+    pk_job *job = *state;
+    pk_scene scene = {0};
+    pk_color colors[] = {PK_WHITE, {1, 1, 1, 0.5f}};
+    uint32_t indices[][3] = {{0, 0, 1}, {0, 0, 0}, {0, 0, 1}};
+    for (int i = 0; i < 3; i++) {
+        add_material(job, &scene, PK_NONE);
+        scene.meshes.items[i].colors = colors;
+        scene.meshes.items[i].indices = indices[i];
+    }
+    scene.materials.items[2].alpha_mode = PK_ALPHA_OPAQUE;
+    assert_true(load(job, &scene, false));
+    assert_int_equal(scene.materials.items[0].alpha_mode, PK_ALPHA_BLEND);
+    assert_int_equal(scene.materials.items[1].alpha_mode, PK_ALPHA_OPAQUE);
+    assert_int_equal(scene.materials.items[2].alpha_mode, PK_ALPHA_OPAQUE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +176,7 @@ int main(void)
         TEST(placeholders_replace_only_what_is_missing_or_unreadable),
         TEST(an_opacity_map_becomes_the_alpha_of_a_copy),
         TEST(unstated_alpha_modes_follow_the_alphas),
+        TEST(vertex_alpha_blends_only_a_material_that_does_not_say),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

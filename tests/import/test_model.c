@@ -5,6 +5,7 @@
 #include "import/model.h"
 #include "import/wire.h"
 #include "passes/pose.h"
+#include "passes/tracks.h"
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 #define PLY_HEADER                                                                  \
@@ -303,6 +304,117 @@ static void a_cut_or_inconsistent_answer_from_the_child_is_refused(void **state)
     assert_failed_with(job, "mesh 'a' has an index that is out of range");
 }
 
+#define PROPERTY(name, value) "P: \"" name "\", \"Vector3D\", \"\", \"\"," value "\n"
+#define NODE(id, name, properties) \
+    "Model: " #id ", \"Model::" name "\", \"Mesh\" {\nProperties70: {\n" properties "}\n}\n"
+
+/* A clip of one second that turns a node from 0 to 90 degrees about Z. */
+#define QUARTER_TURN                                                               \
+    "AnimationStack: 10, \"AnimStack::turn\", \"\" {\n}\n"                         \
+    "AnimationLayer: 11, \"AnimLayer::\", \"\" {\n}\n"                             \
+    "AnimationCurveNode: 12, \"AnimCurveNode::R\", \"\" {\n}\n"                    \
+    "AnimationCurve: 13, \"AnimCurve::\", \"\" {\nKeyTime: *2 {\na: 0,46186158000\n}\n" \
+    "KeyValueFloat: *2 {\na: 0,90\n}\n}\n"
+#define TURN(node)                                                                 \
+    CONNECT(11, 10) CONNECT(12, 11) "C: \"OP\",12," #node ",\"Lcl Rotation\"\n" \
+    "C: \"OP\",13,12,\"d|Z\"\n"
+
+static pk_scene posed(pk_job *job, pk_scene scene, float seconds)
+{
+    assert_int_equal(scene.clips.count, 1);
+    const pk_clip *clip = scene.clips.items;
+    for (uint32_t i = 0; i < clip->tracks.count; i++) {
+        const pk_track *track = &clip->tracks.items[i];
+        pk_node *node = &scene.nodes.items[track->node];
+        void *parts[] = {&node->transform.translation, &node->transform.rotation, &node->transform.scale};
+        memcpy(parts[track->channel], pk_evaluate_track(track, seconds).parts, track->channel == PK_ROTATION ? sizeof(pk_quat) : sizeof(pk_vec3));
+        node->local = pk_compose(&node->transform);
+    }
+    assert_true(pk_lower_meshes(job, &(pk_options){.is_static = true, .up = PK_UP_Y}, &scene));
+    return scene;
+}
+
+static void an_fbx_clip_turns_about_pivots_and_after_fixed_turns(void **state)
+{
+    pk_job *job = *state;
+    const float half = sqrtf(0.5f);
+    const struct {
+        const char *node;
+        float seconds;
+        pk_vec3 corner; /* the one at the mesh's origin */
+    } cases[] = {
+        {NODE(2, "Body", PROPERTY("RotationPivot", "100,0,0")), 1, {1, -1, 0}},
+        {NODE(2, "Body", PROPERTY("RotationPivot", "100,0,0")), 0.5f, {1 - half, -half, 0}},
+        {NODE(2, "Body", PROPERTY("GeometricTranslation", "100,0,0")), 1, {0, 1, 0}},
+        {NODE(2, "Body", PROPERTY("GeometricTranslation", "100,0,0") PROPERTY("PreRotation", "90,0,0") PROPERTY("Lcl Translation", "0,500,0")), 1, {0, 5, 1}},
+        {NODE(2, "Body", PROPERTY("RotationPivot", "100,0,0") PROPERTY("RotationOffset", "0,0,200") PROPERTY("Lcl Scaling", "2,2,2") PROPERTY("ScalingPivot", "100,0,0")), 1, {1, -2, 2}},
+    };
+    for (size_t i = 0; i < PK_COUNT(cases); i++) {
+        pk_scene scene = import_fbx(job, pk_format(&job->arena, "%s" QUARTER_TURN, cases[i].node),
+                                    CONNECT(2, 0) TURN(2));
+        assert_int_equal(scene.nodes.count, 2);
+        pk_vec3 corner = posed(job, scene, cases[i].seconds).meshes.items[0].positions[0];
+        assert_vector(corner, cases[i].corner.x, cases[i].corner.y, cases[i].corner.z);
+    }
+}
+
+static void an_fbx_skin_takes_its_own_geometric_offset_and_not_its_bones(void **state)
+{
+    pk_job *job = *state;
+    pk_scene scene = import_fbx(job,
+        NODE(2, "Body", PROPERTY("GeometricTranslation", "100,0,0") PROPERTY("Lcl Translation", "0,0,300"))
+        NODE(5, "Bone", PROPERTY("GeometricTranslation", "0,700,0") PROPERTY("PreRotation", "90,0,0"))
+        "Deformer: 6, \"Deformer::\", \"Skin\" {\n}\n"
+        "Deformer: 7, \"SubDeformer::\", \"Cluster\" {\n"
+        "Indexes: *3 {\na: 0,1,2\n}\nWeights: *3 {\na: 1,1,1\n}\n"
+        "Transform: *16 {\na: 1,0,0,0,0,0,-1,0,0,1,0,0,0,300,0,1\n}\n"
+        "TransformLink: *16 {\na: 1,0,0,0,0,0,1,0,0,-1,0,0,0,0,0,1\n}\n}\n" QUARTER_TURN,
+        CONNECT(2, 0) CONNECT(5, 0) CONNECT(6, 1) CONNECT(7, 6) CONNECT(5, 7) TURN(5));
+    /* (1, 0, 3) makes a quarter turn about the bone's Z, which is the world's -Y. */
+    assert_vector(posed(job, scene, 1).meshes.items[0].positions[0], -3, 0, 1);
+}
+
+/* A triangle on a joint at (1, 0, 0), whose clip has two frames that differ in the joint's Y. */
+static pk_bytes make_iqm(pk_job *job, uint32_t joint_of_vertices)
+{
+    enum { ONE = 0x3F800000, TWO = 0x40000000 }; /* as floats */
+    const uint32_t words[] = {
+        2, 452, 0, 8, 124, 1, 132, 3, 3, 156, 1, 276, 0, 1, 288, 1, 336, 1, 424, 2, 1, 444, 0, 0, 0, 0, 0, /* header */
+        'h' << 8 | 'i' << 16 | 'p' << 24, 0, /* text */
+        0, 0, 0, 3, 0, 1, /* mesh */
+        0, 0, 7, 3, 216, 4, 0, 1, 4, 252, 5, 0, 1, 4, 264, /* vertex arrays */
+        ONE, 0, 0, 0, ONE, 0, 0, 0, 0, /* positions */
+        joint_of_vertices, joint_of_vertices, joint_of_vertices, 255, 255, 255, /* weights */
+        2, 1, 0, /* triangle */
+        1, PK_NONE, ONE, 0, 0, 0, 0, 0, ONE, ONE, ONE, ONE, /* joint */
+        PK_NONE, 2, ONE, 0, 0, 0, 0, 0, ONE, ONE, ONE, ONE, 0, ONE, 0, 0, 0, 0, 0, 0, 0, 0, /* pose */
+        0, 0, 2, TWO, 0, /* clip */
+        3 << 16, 0, /* frames */
+    };
+    pk_writer out = {.arena = &job->arena};
+    pk_put_bytes(&out, "INTERQUAKEMODEL", 16);
+    for (size_t i = 0; i < PK_COUNT(words); i++)
+        pk_put32_le(&out, words[i]);
+    return pk_written(&out);
+}
+
+static void an_iqm_keeps_its_skin_and_clip(void **state)
+{
+    pk_job *job = *state;
+    pk_scene scene = {0};
+    pk_import_model(job, read_file(job, write_scratch(job, "a.iqm", make_iqm(job, 0))), &scene);
+    assert_job_succeeded(job);
+    assert_string_equal(scene.nodes.items[scene.skins.items[0].joints[0]].name, "hip");
+    assert_near(scene.clips.items[0].duration_seconds, 0.5, 0);
+    /* The file's Y is our -Z. */
+    const pk_mesh *mesh = posed(job, scene, 0.5f).meshes.items;
+    assert_vector(pk_bounds_of(mesh->positions, 3).min, 0, 0, -4);
+    assert_vector(pk_bounds_of(mesh->positions, 3).max, 1, 0, -3);
+
+    pk_import_model(job, read_file(job, write_scratch(job, "b.iqm", make_iqm(job, 1))), &scene);
+    assert_failed_with(job, "joints or clips are damaged");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -319,6 +431,9 @@ int main(void)
         TEST(a_deeply_nested_fbx_skin_rests_where_it_was_bound),
         TEST(an_fbx_lamp_shines_down),
         TEST(a_cut_or_inconsistent_answer_from_the_child_is_refused),
+        TEST(an_fbx_clip_turns_about_pivots_and_after_fixed_turns),
+        TEST(an_fbx_skin_takes_its_own_geometric_offset_and_not_its_bones),
+        TEST(an_iqm_keeps_its_skin_and_clip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,10 @@
 #include "import/assimp/convert.h"
 
 #include "base/limits.h"
+#include "import/assimp/pivots.h"
 
 /* What Assimp's viewer assumes where a file gives no rate. */
 enum { DEFAULT_TICKS_PER_SECOND = 25 };
-
-enum { CHANNEL_COUNT = PK_SCALE + 1 };
 
 static const float tolerance = 1e-5f;
 
@@ -63,11 +62,11 @@ static bool holds_still(const pk_track *track, const pk_transform *pose)
 }
 
 /* A mirror image has several spellings as a scale and a turn, so whole matrices are compared. */
-static bool hold_rest_pose(const pk_track tracks[CHANNEL_COUNT], const pk_node *node)
+static bool hold_rest_pose(const pk_track tracks[PK_CHANNEL_COUNT], const pk_node *node)
 {
     pk_transform first = node->transform;
-    void *parts[CHANNEL_COUNT] = {&first.translation, &first.rotation, &first.scale};
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+    void *parts[PK_CHANNEL_COUNT] = {&first.translation, &first.rotation, &first.scale};
+    for (int channel = 0; channel < PK_CHANNEL_COUNT; channel++) {
         if (tracks[channel].key_count)
             memcpy(parts[channel], tracks[channel].values, floats_per_key(channel) * sizeof(float));
         if (!holds_still(&tracks[channel], &first))
@@ -84,19 +83,12 @@ static bool hold_rest_pose(const pk_track tracks[CHANNEL_COUNT], const pk_node *
 
 /* Assimp fills in all three channels of a node, and exporters key objects that never move. Such
  * tracks are dropped, or they would keep those objects from being baked. */
-static void add_tracks(pk_conversion *conversion, const struct aiNodeAnim *source,
-                       double ticks_per_second, pk_clip *clip)
+static void add_tracks(pk_conversion *conversion, uint32_t index, pk_track *tracks, pk_clip *clip)
 {
-    uint32_t index = pk_node_named(conversion, &source->mNodeName);
-    if (index == PK_NONE)
-        return;
     const pk_node *node = &conversion->scene->nodes.items[index];
-    pk_track tracks[CHANNEL_COUNT];
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        tracks[channel] = read_track(conversion->arena, source, channel, ticks_per_second);
     if (hold_rest_pose(tracks, node))
         return;
-    for (pk_track *track = tracks; track < tracks + CHANNEL_COUNT; track++) {
+    for (pk_track *track = tracks; track < tracks + PK_CHANNEL_COUNT; track++) {
         if (holds_still(track, &node->transform))
             continue;
         track->node = index;
@@ -106,13 +98,43 @@ static void add_tracks(pk_conversion *conversion, const struct aiNodeAnim *sourc
     }
 }
 
+static uint32_t node_moved_by(const pk_conversion *conversion, const struct aiNodeAnim *source)
+{
+    struct aiString name = pk_owner_of(&source->mNodeName);
+    return pk_node_named(conversion, &name);
+}
+
+static pk_motion read_motion(pk_arena *arena, const struct aiNodeAnim *source,
+                             double ticks_per_second)
+{
+    pk_motion motion = {source->mNodeName.data};
+    for (int channel = 0; channel < PK_CHANNEL_COUNT; channel++)
+        motion.tracks[channel] = read_track(arena, source, channel, ticks_per_second);
+    return motion;
+}
+
 static pk_clip read_clip(pk_conversion *conversion, const struct aiAnimation *source)
 {
     double rate = source->mTicksPerSecond > 0 ? source->mTicksPerSecond : DEFAULT_TICKS_PER_SECOND;
     pk_clip clip = {.name = source->mName.data,
                     .duration_seconds = pk_maxf(0, (float)(source->mDuration / rate))};
-    for (uint32_t i = 0; i < source->mNumChannels; i++)
-        add_tracks(conversion, source->mChannels[i], rate, &clip);
+    pk_motion *motions = PK_NEW(conversion->arena, pk_motion, source->mNumChannels);
+    /* The channels of a node's pivots follow one another. */
+    for (uint32_t first = 0, end = 0; first < source->mNumChannels; first = end) {
+        uint32_t node = node_moved_by(conversion, source->mChannels[first]);
+        do {
+            motions[end] = read_motion(conversion->arena, source->mChannels[end], rate);
+        } while (++end < source->mNumChannels &&
+                 node_moved_by(conversion, source->mChannels[end]) == node);
+        if (node == PK_NONE)
+            continue;
+        const struct aiNode *origin = conversion->origins.items[node];
+        pk_motion motion =
+            strcmp(motions[first].node_name, origin->mName.data) == 0
+                ? motions[first]
+                : pk_fold_motions(conversion->arena, origin, motions + first, end - first);
+        add_tracks(conversion, node, motion.tracks, &clip);
+    }
     return clip;
 }
 

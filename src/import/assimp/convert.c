@@ -2,6 +2,7 @@
 #include "import/assimp/convert.h"
 
 #include "base/limits.h"
+#include "import/assimp/pivots.h"
 
 #include <stdlib.h>
 
@@ -93,7 +94,7 @@ static const struct aiNode *stand_upright(pk_arena *arena, struct aiNode *const 
     return stand;
 }
 
-/* Walks depth first. The nodes that Assimp makes for FBX pivots are folded into their children. */
+/* Walks depth first. FBX pivots are folded into the nodes that they belong to. */
 static bool convert_nodes(pk_conversion *conversion)
 {
     const struct aiScene *source = conversion->source;
@@ -110,14 +111,10 @@ static bool convert_nodes(pk_conversion *conversion)
         if (conversion->origins.count == PK_MAX_NODES)
             return pk_fail(conversion->job, "it has more than the limit of %d nodes", PK_MAX_NODES);
         pending_node at = stack.items[--stack.count];
-        bool is_pivot = strstr(at.source->mName.data, "$AssimpFbx$") && !at.source->mNumMeshes;
-        uint32_t parent = is_pivot ? at.parent : add_node(conversion, &at);
+        uint32_t parent = pk_is_pivot(at.source) ? at.parent : add_node(conversion, &at);
         for (uint32_t i = at.source->mNumChildren; i-- > 0;) {
             const struct aiNode *child = at.source->mChildren[i];
-            pk_mat4 local = pk_matrix_from(&child->mTransformation);
-            PK_PUSH(
-                conversion->arena, &stack,
-                (pending_node){child, parent, is_pivot ? pk_multiply(&at.local, &local) : local});
+            PK_PUSH(conversion->arena, &stack, (pending_node){child, parent, pk_fold_pivots(child)});
         }
     }
     return true;
@@ -125,6 +122,10 @@ static bool convert_nodes(pk_conversion *conversion)
 
 static bool have_same_meshes(const struct aiNode *a, const struct aiNode *b)
 {
+    pk_mat4 first = pk_geometric_offset(a), second = pk_geometric_offset(b);
+    for (int i = 0; i < 16; i++)
+        if (first.m[i] != second.m[i])
+            return false;
     return a->mNumMeshes == b->mNumMeshes &&
            memcmp(a->mMeshes, b->mMeshes, a->mNumMeshes * sizeof *a->mMeshes) == 0;
 }

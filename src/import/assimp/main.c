@@ -1,6 +1,7 @@
 /* polykiln-assimp MODEL writes the model's scene to standard output, as import/wire.h lays it out.
  * A fault in the model is part of that answer, so the exit status is still 0. */
 #include "import/assimp/convert.h"
+#include "import/assimp/iqm.h"
 #include "import/child.h"
 #include "import/wire.h"
 
@@ -14,16 +15,6 @@ static void out_of_memory(void)
     _Exit(PK_CHILD_OUT_OF_MEMORY);
 }
 
-static bool mentions(pk_bytes file, const char *word)
-{
-    size_t length = strlen(word);
-    for (const uint8_t *at = file.data, *end = at + file.size;
-         (at = memchr(at, word[0], (size_t)(end - at))); at++)
-        if ((size_t)(end - at) >= length && memcmp(at, word, length) == 0)
-            return true;
-    return false;
-}
-
 /* No post-processing is asked for: Assimp's welding ignores colours and weights, its triangulation
  * spoils concave polygons, and its validation refuses files that can be used. */
 static const struct aiScene *run_assimp(pk_job *job, pk_source_files *files)
@@ -31,12 +22,7 @@ static const struct aiScene *run_assimp(pk_job *job, pk_source_files *files)
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    /* When Assimp folds FBX pivots away, a geometric offset leaks into the node's children; when it
-     * does not, a bone becomes a chain of nodes. So we fold those of still files ourselves. */
-    bool is_still_fbx = files->format->dialect == PK_DIALECT_FBX &&
-                        !mentions(files->model.bytes, "KeyTime") &&
-                        !mentions(files->model.bytes, "TransformLink");
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, is_still_fbx);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
 
     struct aiFileIO system = pk_file_system(files);
     const struct aiScene *source =
@@ -66,6 +52,9 @@ static bool import(pk_job *job, const char *path, pk_scene *scene)
     if (!pk_prepare_model(&files))
         return false;
     const struct aiScene *source = run_assimp(job, &files);
+    if (source && pk_has_ending(path, ".iqm") &&
+        !pk_add_iqm_rig(job, files.model.bytes, (struct aiScene *)source))
+        return false;
     return source && pk_convert_scene(&files, source, scene);
 }
 

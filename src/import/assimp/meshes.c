@@ -1,6 +1,7 @@
 #include "import/assimp/convert.h"
 
 #include "base/limits.h"
+#include "import/assimp/pivots.h"
 #include "passes/triangulate.h"
 
 typedef struct mesh_builder {
@@ -169,6 +170,23 @@ static bool add_part(mesh_builder *builder, const struct aiMesh *part, uint32_t 
     return true;
 }
 
+static void apply_offset(pk_mesh *mesh, pk_mat4 offset)
+{
+    pk_mat4 normal_matrix = pk_normal_matrix(&offset);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        mesh->positions[i] = pk_transform_point(&offset, mesh->positions[i]);
+        if (mesh->normals)
+            mesh->normals[i] = pk_transform_direction(&normal_matrix, mesh->normals[i]);
+    }
+    if (pk_determinant(&offset) >= 0)
+        return;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        uint32_t *corners = &mesh->indices[3 * i], second = corners[1];
+        corners[1] = corners[2];
+        corners[2] = second;
+    }
+}
+
 /* Assimp invents names such as "<STL_BINARY>", or leaves them empty. */
 static const char *name_mesh(pk_conversion *conversion, uint32_t node)
 {
@@ -200,6 +218,8 @@ bool pk_convert_mesh(pk_conversion *conversion, uint32_t node)
                 builder.loose_count);
     if (!builder.mesh.triangle_count)
         return true;
+    if (conversion->dialect == PK_DIALECT_FBX)
+        apply_offset(&builder.mesh, pk_geometric_offset(conversion->origins.items[node]));
     pk_scene *scene = conversion->scene;
     scene->nodes.items[node].mesh = scene->meshes.count;
     PK_PUSH(conversion->arena, &scene->meshes, builder.mesh);
