@@ -30,8 +30,7 @@ static uint32_t field(pk_bytes file, size_t offset)
 bool pk_measure_run_length_bmp(pk_bytes file, pk_pixels *size)
 {
     if (file.size < INFO_AT + LEAST_INFO_BYTES || field(file, INFO_AT) < LEAST_INFO_BYTES ||
-        field(file, CODING_AT) !=
-            (file.data[PIXEL_BITS_AT] == 4 ? RUNS_OF_4_BITS : RUNS_OF_8_BITS))
+        field(file, CODING_AT) != (file.data[PIXEL_BITS_AT] == 4 ? RUNS_OF_4_BITS : RUNS_OF_8_BITS))
         return false;
     *size = (pk_pixels){(int)field(file, WIDTH_AT), (int)field(file, HEIGHT_AT), NULL};
     return true;

@@ -6,6 +6,6 @@
 /* False if the file is any other kind of BMP. Else it gives the size, with no pixels. */
 bool pk_measure_run_length_bmp(pk_bytes file, pk_pixels *size);
 
-/* Fills in `pixels`, which have that size. Those that the file skips get the palette's first colour.
- * False if it is cut short. */
+/* Fills in `pixels`, which have that size. Those that the file skips get the palette's first
+ * colour. False if it is cut short. */
 bool pk_decode_run_length_bmp(pk_bytes file, pk_pixels *pixels);

@@ -192,7 +192,8 @@ static const image_format *recognise(pk_bytes file)
     /* A run of 128 pixels takes two bytes. */
     static const image_format tga = {"TGA", 0, NULL, measure_tga, decode_tga, 64};
     /* Two bytes can end a row. */
-    static const image_format run_length_bmp = {"BMP", 0, NULL, measure_run_length_bmp, decode_run_length_bmp, PK_MAX_IMAGE_SIDE / 2};
+    static const image_format run_length_bmp = {
+        "BMP", 0, NULL, measure_run_length_bmp, decode_run_length_bmp, PK_MAX_IMAGE_SIDE / 2};
 
     if (pk_starts_with(file, "BM") && pk_measure_run_length_bmp(file, &(pk_pixels){0}))
         return &run_length_bmp;

@@ -6,6 +6,7 @@ enum { WORK_PER_VISIT = 500 };
 
 typedef enum omission {
     STROKE,
+    MARKER,
     TEXT,
     IMAGE,
     PATTERN,
@@ -18,6 +19,7 @@ typedef enum omission {
 
 static const char *const omission_notes[OMISSIONS] = {
     [STROKE] = "its stroke is left out; convert strokes to paths",
+    [MARKER] = "its markers are left out; convert its stroke to paths",
     [TEXT] = "text is left out; convert it to paths",
     [IMAGE] = "images are left out; trace them into paths",
     [PATTERN] = "it is left out, as its fill is neither a colour nor a gradient of this file",
@@ -65,6 +67,12 @@ static bool has_stroke(const pk_svg_style *style)
            pk_svg_opacity(style, PK_SVG_STROKE_OPACITY) > 0;
 }
 
+static bool has_markers(const pk_svg_style *style)
+{
+    return is_set(style, PK_SVG_MARKER) || is_set(style, PK_SVG_MARKER_START) ||
+           is_set(style, PK_SVG_MARKER_MID) || is_set(style, PK_SVG_MARKER_END);
+}
+
 static void draw_shape(painter *work, const pk_svg_element *element, const context *own)
 {
     pk_svg_drawing *drawing = work->drawing;
@@ -72,6 +80,8 @@ static void draw_shape(painter *work, const pk_svg_element *element, const conte
                           .is_even_odd = pk_svg_says(&own->style, PK_SVG_FILL_RULE, "evenodd")};
     if (has_stroke(&own->style))
         omit(work, STROKE, element);
+    if (has_markers(&own->style))
+        omit(work, MARKER, element);
     if (!pk_svg_fill(work->document, element, &own->style, own->opacity, &shape.paint)) {
         omit(work, PATTERN, element);
     } else if (shape.paint.a &&

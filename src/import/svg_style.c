@@ -5,9 +5,10 @@
 #include <ctype.h>
 
 static const char *const property_names[PK_SVG_PROPERTY_COUNT] = {
-    "fill",         "fill-rule",      "fill-opacity", "color",       "visibility", "stroke",
-    "stroke-width", "stroke-opacity", "display",      "opacity",     "transform",  "clip-path",
-    "mask",         "filter",         "stop-color",   "stop-opacity"};
+    "fill",       "fill-rule",    "fill-opacity",   "color",      "visibility",
+    "stroke",     "stroke-width", "stroke-opacity", "marker",     "marker-start",
+    "marker-mid", "marker-end",   "display",        "opacity",    "transform",
+    "clip-path",  "mask",         "filter",         "stop-color", "stop-opacity"};
 
 /* The parts of a declaration's rank. Of equal ranks the later wins. */
 enum {

@@ -17,9 +17,18 @@ static bool compile_mesh(pk_job *job, const pk_scene *scene, const pk_options *o
 static bool try_as_mesh(pk_job *job, const pk_request *request, const pk_lettering *lettering,
                         pk_bytes *block)
 {
-    pk_scene scene = pk_join_parts(&job->arena, request->scene, lettering);
+    static const float tolerances_units[] = {1, 2, 4};
     pk_options options = *request->options;
     options.origin = PK_ORIGIN_CENTRE;
+    pk_scene scene;
+    bool colors_meet = pk_colors_meet(&job->arena, request->scene);
+    for (size_t i = 0; colors_meet && i < PK_COUNT(tolerances_units); i++) {
+        if (pk_extrude_drawing(job, request->scene, lettering, tolerances_units[i], &scene) &&
+            compile_mesh(job, &scene, &options, block))
+            return true;
+        job->error = NULL;
+    }
+    scene = pk_join_parts(&job->arena, request->scene, lettering);
     if (compile_mesh(job, &scene, &options, block))
         return true;
     job->error = NULL;

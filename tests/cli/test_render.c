@@ -3,6 +3,7 @@
 #include "support/pictures.h"
 
 #include <stb_image.h>
+#include <stdlib.h>
 
 static const char *const sources[] = {"--text PAUSE -t snes", "arrow.svg -t snes",
                                       "pyramid.obj -t snes", "F.letter"};
@@ -178,6 +179,52 @@ static void an_n64_cut_out_has_no_seams_between_its_triangles(void **state)
     assert_true(green_count > 5000);
 }
 
+static void a_gif_plays_a_clip_once_at_its_true_speed(void **state)
+{
+    pk_job *job = *state;
+    enum { WALK_MILLISECONDS = 800 };
+    const char *walk = pk_format(&job->arena, "'%s' -t n64 --clip walk",
+                                 source_path(job, "examples/character.glb"));
+    pk_bytes file = render(job, walk, "", "out.gif");
+    int *delays = NULL, width, height, count, channels;
+    stbi_uc *frames = stbi_load_gif_from_memory(file.data, (int)file.size, &delays, &width, &height,
+                                                &count, &channels, 4);
+    assert_non_null(frames);
+    for (int i = 0; i < count; i++)
+        assert_int_equal(delays[i] * count, WALK_MILLISECONDS);
+
+    /* The palette changes colours a little, so the frame need only be the nearest. */
+    const uint8_t *quarter = (const uint8_t *)render_png(job, walk, "--time 0.2").rgba;
+    size_t frame_bytes = sizeof(pk_rgba) * width * height;
+    int nearest = 0, least_error = INT32_MAX;
+    for (int i = 0; i < count; i++) {
+        int error = 0;
+        for (size_t k = 0; k < frame_bytes; k++)
+            error += abs(frames[i * frame_bytes + k] - quarter[k]);
+        nearest = error < least_error ? i : nearest;
+        least_error = pk_min(error, least_error);
+    }
+    assert_int_equal(nearest * delays[0], 200);
+    stbi_image_free(frames);
+    stbi_image_free(delays);
+}
+
+static void no_gap_opens_where_two_colours_of_a_drawing_meet(void **state)
+{
+    pk_job *job = *state;
+    write_scratch_text(
+        job, "badge.svg",
+        "<svg xmlns='http://www.w3.org/2000/svg'><circle cx='50' cy='50' r='45' fill='red'/>"
+        "<path fill='gold' d='M50 15L71 80 16 40H84L29 80z'/></svg>");
+    pk_pixels picture = render_png(job, "badge.svg -t snes", "--yaw 0 --pitch 0 --zoom 1.3");
+    pk_bounds ink = ink_of(picture);
+    pk_vec3 centre = pk_centre(ink);
+    for (int y = 0; y < picture.height; y++)
+        for (int x = 0; x < picture.width; x++)
+            if (hypotf((float)x - centre.x, (float)y - centre.y) < 0.42f * pk_longest_side(ink))
+                assert_true(picture.rgba[y * picture.width + x].r > 200);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +235,8 @@ int main(void)
         TEST(a_gif_has_the_frames_asked_for_and_starts_as_the_png),
         TEST(a_block_looks_as_its_source_does),
         TEST(what_cannot_be_drawn_is_refused_and_nothing_is_written),
+        TEST(a_gif_plays_a_clip_once_at_its_true_speed),
+        TEST(no_gap_opens_where_two_colours_of_a_drawing_meet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

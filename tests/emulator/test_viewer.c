@@ -153,6 +153,26 @@ static void without_a_display_or_a_viewer_it_points_to_render(void **state)
     }
 }
 
+static void clips_play_pause_and_take_turns(void **state)
+{
+    pk_job *job = *state;
+    assert_command_succeeded(run_command(job, "polykiln build '%s' -t n64 -q -o m.bin",
+                                         source_path(job, "examples/character.glb")));
+    command_result result = run_session(
+        job, "m.bin",
+        "press() { xdotool key $*; touch m.bin; built; }\n"
+        "moves() { shot a; sleep 0.3; shot b; cmp -s a.xwd b.xwd && echo still || echo moves; }\n"
+        "both() { shot $1; polykiln render m.bin -q ${*:2} -o $1.png; }\n"
+        "moves; press p c; sleep 0.3; moves; both walk --clip walk\n"
+        "press c; both jump --clip jump\n"
+        "press c; both rest\n"
+        "press c p; moves\n");
+    assert_string_equal(result.output, "moves\nstill\nmoves\n");
+    assert_shown(job, "walk", 2);
+    assert_shown(job, "jump", 2);
+    assert_shown(job, "rest", 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,6 +180,7 @@ int main(void)
         TEST(the_mouse_and_the_keys_change_the_view),
         TEST(a_compiled_file_is_followed_at_no_cost_while_idle_and_with_no_growth),
         TEST(without_a_display_or_a_viewer_it_points_to_render),
+        TEST(clips_play_pause_and_take_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -227,7 +227,9 @@ static void an_encoded_png_decodes_to_the_same_pixels(void **state)
 /* 4 by 2 pixels, in a palette whose reds are 0, 1, 2 and 3. */
 static pk_bytes make_run_length_bmp(pk_job *job, uint32_t pixel_bits, pk_bytes runs)
 {
-    const uint32_t words[] = {0, 0, 70, 40, 4, 2, 1 | pixel_bits << 16, pixel_bits == 8 ? 1 : 2, 0, 0, 0, 4, 0, 0, 1 << 16, 2 << 16, 3 << 16};
+    const uint32_t words[] = {
+        0, 0, 70, 40,      4,       2,      1 | pixel_bits << 16, pixel_bits == 8 ? 1 : 2, 0, 0, 0,
+        4, 0, 0,  1 << 16, 2 << 16, 3 << 16};
     pk_writer out = {.arena = &job->arena};
     pk_put_text(&out, "BM");
     for (size_t i = 0; i < PK_COUNT(words); i++)
@@ -258,16 +260,22 @@ static void a_run_length_bmp_has_runs_literals_and_jumps(void **state)
 static void a_photo_is_turned_as_its_exif_tag_says(void **state)
 {
     pk_job *job = *state;
-    static const char *const shown[] = {"123 456", "321 654", "654 321", "456 123", "14 25 36", "41 52 63", "63 52 41", "36 25 14"};
+    static const char *const shown[] = {"123 456",  "321 654",  "654 321",  "456 123",
+                                        "14 25 36", "41 52 63", "63 52 41", "36 25 14"};
     pk_pixels stored = {3, 2, (pk_rgba[]){{1}, {2}, {3}, {4}, {5}, {6}}};
-    char big[] = "\xFF\xD8\xFF\xE1\0\x1E" "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0?\0\0";
-    char little[] = "\xFF\xD8\xFF\xE1\0\x1E" "Exif\0\0II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0?\0\0\0";
+    char big[] = "\xFF\xD8\xFF\xE1\0\x1E"
+                 "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0?\0\0";
+    char little[] = "\xFF\xD8\xFF\xE1\0\x1E"
+                    "Exif\0\0II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0?\0\0\0";
     for (size_t i = 0; i < PK_COUNT(shown); i++) {
         big[sizeof big - 4] = little[sizeof little - 5] = (char)(i + 1);
-        assert_string_equal(list_reds(job, pk_turn_upright(&job->arena, BYTES(big), stored)), shown[i]);
-        assert_string_equal(list_reds(job, pk_turn_upright(&job->arena, BYTES(little), stored)), shown[i]);
+        assert_string_equal(list_reds(job, pk_turn_upright(&job->arena, BYTES(big), stored)),
+                            shown[i]);
+        assert_string_equal(list_reds(job, pk_turn_upright(&job->arena, BYTES(little), stored)),
+                            shown[i]);
     }
-    assert_ptr_equal(pk_turn_upright(&job->arena, write_ramp(job, AS_JPEG), stored).rgba, stored.rgba);
+    assert_ptr_equal(pk_turn_upright(&job->arena, write_ramp(job, AS_JPEG), stored).rgba,
+                     stored.rgba);
 }
 
 int main(void)

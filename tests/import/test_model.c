@@ -309,14 +309,16 @@ static void a_cut_or_inconsistent_answer_from_the_child_is_refused(void **state)
     "Model: " #id ", \"Model::" name "\", \"Mesh\" {\nProperties70: {\n" properties "}\n}\n"
 
 /* A clip of one second that turns a node from 0 to 90 degrees about Z. */
-#define QUARTER_TURN                                                               \
-    "AnimationStack: 10, \"AnimStack::turn\", \"\" {\n}\n"                         \
-    "AnimationLayer: 11, \"AnimLayer::\", \"\" {\n}\n"                             \
-    "AnimationCurveNode: 12, \"AnimCurveNode::R\", \"\" {\n}\n"                    \
+#define QUARTER_TURN                                                                    \
+    "AnimationStack: 10, \"AnimStack::turn\", \"\" {\n}\n"                              \
+    "AnimationLayer: 11, \"AnimLayer::\", \"\" {\n}\n"                                  \
+    "AnimationCurveNode: 12, \"AnimCurveNode::R\", \"\" {\n}\n"                         \
     "AnimationCurve: 13, \"AnimCurve::\", \"\" {\nKeyTime: *2 {\na: 0,46186158000\n}\n" \
     "KeyValueFloat: *2 {\na: 0,90\n}\n}\n"
-#define TURN(node)                                                                 \
-    CONNECT(11, 10) CONNECT(12, 11) "C: \"OP\",12," #node ",\"Lcl Rotation\"\n" \
+#define TURN(node)                              \
+    CONNECT(11, 10)                             \
+    CONNECT(12, 11)                             \
+    "C: \"OP\",12," #node ",\"Lcl Rotation\"\n" \
     "C: \"OP\",13,12,\"d|Z\"\n"
 
 static pk_scene posed(pk_job *job, pk_scene scene, float seconds)
@@ -326,8 +328,10 @@ static pk_scene posed(pk_job *job, pk_scene scene, float seconds)
     for (uint32_t i = 0; i < clip->tracks.count; i++) {
         const pk_track *track = &clip->tracks.items[i];
         pk_node *node = &scene.nodes.items[track->node];
-        void *parts[] = {&node->transform.translation, &node->transform.rotation, &node->transform.scale};
-        memcpy(parts[track->channel], pk_evaluate_track(track, seconds).parts, track->channel == PK_ROTATION ? sizeof(pk_quat) : sizeof(pk_vec3));
+        void *parts[] = {&node->transform.translation, &node->transform.rotation,
+                         &node->transform.scale};
+        memcpy(parts[track->channel], pk_evaluate_track(track, seconds).parts,
+               track->channel == PK_ROTATION ? sizeof(pk_quat) : sizeof(pk_vec3));
         node->local = pk_compose(&node->transform);
     }
     assert_true(pk_lower_meshes(job, &(pk_options){.is_static = true, .up = PK_UP_Y}, &scene));
@@ -346,8 +350,16 @@ static void an_fbx_clip_turns_about_pivots_and_after_fixed_turns(void **state)
         {NODE(2, "Body", PROPERTY("RotationPivot", "100,0,0")), 1, {1, -1, 0}},
         {NODE(2, "Body", PROPERTY("RotationPivot", "100,0,0")), 0.5f, {1 - half, -half, 0}},
         {NODE(2, "Body", PROPERTY("GeometricTranslation", "100,0,0")), 1, {0, 1, 0}},
-        {NODE(2, "Body", PROPERTY("GeometricTranslation", "100,0,0") PROPERTY("PreRotation", "90,0,0") PROPERTY("Lcl Translation", "0,500,0")), 1, {0, 5, 1}},
-        {NODE(2, "Body", PROPERTY("RotationPivot", "100,0,0") PROPERTY("RotationOffset", "0,0,200") PROPERTY("Lcl Scaling", "2,2,2") PROPERTY("ScalingPivot", "100,0,0")), 1, {1, -2, 2}},
+        {NODE(2, "Body",
+              PROPERTY("GeometricTranslation", "100,0,0") PROPERTY("PreRotation", "90,0,0")
+                  PROPERTY("Lcl Translation", "0,500,0")),
+         1,
+         {0, 5, 1}},
+        {NODE(2, "Body",
+              PROPERTY("RotationPivot", "100,0,0") PROPERTY("RotationOffset", "0,0,200")
+                  PROPERTY("Lcl Scaling", "2,2,2") PROPERTY("ScalingPivot", "100,0,0")),
+         1,
+         {1, -2, 2}},
     };
     for (size_t i = 0; i < PK_COUNT(cases); i++) {
         pk_scene scene = import_fbx(job, pk_format(&job->arena, "%s" QUARTER_TURN, cases[i].node),
@@ -361,14 +373,19 @@ static void an_fbx_clip_turns_about_pivots_and_after_fixed_turns(void **state)
 static void an_fbx_skin_takes_its_own_geometric_offset_and_not_its_bones(void **state)
 {
     pk_job *job = *state;
-    pk_scene scene = import_fbx(job,
-        NODE(2, "Body", PROPERTY("GeometricTranslation", "100,0,0") PROPERTY("Lcl Translation", "0,0,300"))
-        NODE(5, "Bone", PROPERTY("GeometricTranslation", "0,700,0") PROPERTY("PreRotation", "90,0,0"))
-        "Deformer: 6, \"Deformer::\", \"Skin\" {\n}\n"
-        "Deformer: 7, \"SubDeformer::\", \"Cluster\" {\n"
-        "Indexes: *3 {\na: 0,1,2\n}\nWeights: *3 {\na: 1,1,1\n}\n"
-        "Transform: *16 {\na: 1,0,0,0,0,0,-1,0,0,1,0,0,0,300,0,1\n}\n"
-        "TransformLink: *16 {\na: 1,0,0,0,0,0,1,0,0,-1,0,0,0,0,0,1\n}\n}\n" QUARTER_TURN,
+    pk_scene scene = import_fbx(
+        job,
+        NODE(2, "Body",
+             PROPERTY("GeometricTranslation", "100,0,0") PROPERTY("Lcl Translation", "0,0,300"))
+            NODE(5, "Bone",
+                 PROPERTY("GeometricTranslation", "0,700,0") PROPERTY(
+                     "PreRotation",
+                     "90,0,0")) "Deformer: 6, \"Deformer::\", \"Skin\" {\n}\n"
+                                "Deformer: 7, \"SubDeformer::\", \"Cluster\" {\n"
+                                "Indexes: *3 {\na: 0,1,2\n}\nWeights: *3 {\na: 1,1,1\n}\n"
+                                "Transform: *16 {\na: 1,0,0,0,0,0,-1,0,0,1,0,0,0,300,0,1\n}\n"
+                                "TransformLink: *16 {\na: "
+                                "1,0,0,0,0,0,1,0,0,-1,0,0,0,0,0,1\n}\n}\n" QUARTER_TURN,
         CONNECT(2, 0) CONNECT(5, 0) CONNECT(6, 1) CONNECT(7, 6) CONNECT(5, 7) TURN(5));
     /* (1, 0, 3) makes a quarter turn about the bone's Z, which is the world's -Y. */
     assert_vector(posed(job, scene, 1).meshes.items[0].positions[0], -3, 0, 1);
@@ -379,17 +396,115 @@ static pk_bytes make_iqm(pk_job *job, uint32_t joint_of_vertices)
 {
     enum { ONE = 0x3F800000, TWO = 0x40000000 }; /* as floats */
     const uint32_t words[] = {
-        2, 452, 0, 8, 124, 1, 132, 3, 3, 156, 1, 276, 0, 1, 288, 1, 336, 1, 424, 2, 1, 444, 0, 0, 0, 0, 0, /* header */
-        'h' << 8 | 'i' << 16 | 'p' << 24, 0, /* text */
-        0, 0, 0, 3, 0, 1, /* mesh */
-        0, 0, 7, 3, 216, 4, 0, 1, 4, 252, 5, 0, 1, 4, 264, /* vertex arrays */
-        ONE, 0, 0, 0, ONE, 0, 0, 0, 0, /* positions */
-        joint_of_vertices, joint_of_vertices, joint_of_vertices, 255, 255, 255, /* weights */
-        2, 1, 0, /* triangle */
-        1, PK_NONE, ONE, 0, 0, 0, 0, 0, ONE, ONE, ONE, ONE, /* joint */
-        PK_NONE, 2, ONE, 0, 0, 0, 0, 0, ONE, ONE, ONE, ONE, 0, ONE, 0, 0, 0, 0, 0, 0, 0, 0, /* pose */
-        0, 0, 2, TWO, 0, /* clip */
-        3 << 16, 0, /* frames */
+        2,
+        452,
+        0,
+        8,
+        124,
+        1,
+        132,
+        3,
+        3,
+        156,
+        1,
+        276,
+        0,
+        1,
+        288,
+        1,
+        336,
+        1,
+        424,
+        2,
+        1,
+        444,
+        0,
+        0,
+        0,
+        0,
+        0, /* header */
+        'h' << 8 | 'i' << 16 | 'p' << 24,
+        0, /* text */
+        0,
+        0,
+        0,
+        3,
+        0,
+        1, /* mesh */
+        0,
+        0,
+        7,
+        3,
+        216,
+        4,
+        0,
+        1,
+        4,
+        252,
+        5,
+        0,
+        1,
+        4,
+        264, /* vertex arrays */
+        ONE,
+        0,
+        0,
+        0,
+        ONE,
+        0,
+        0,
+        0,
+        0, /* positions */
+        joint_of_vertices,
+        joint_of_vertices,
+        joint_of_vertices,
+        255,
+        255,
+        255, /* weights */
+        2,
+        1,
+        0, /* triangle */
+        1,
+        PK_NONE,
+        ONE,
+        0,
+        0,
+        0,
+        0,
+        0,
+        ONE,
+        ONE,
+        ONE,
+        ONE, /* joint */
+        PK_NONE,
+        2,
+        ONE,
+        0,
+        0,
+        0,
+        0,
+        0,
+        ONE,
+        ONE,
+        ONE,
+        ONE,
+        0,
+        ONE,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0, /* pose */
+        0,
+        0,
+        2,
+        TWO,
+        0, /* clip */
+        3 << 16,
+        0, /* frames */
     };
     pk_writer out = {.arena = &job->arena};
     pk_put_bytes(&out, "INTERQUAKEMODEL", 16);

@@ -173,6 +173,7 @@ static void what_is_left_out_is_named(void **state)
               "id='rule'/><line/></g>\n<text>Hi</text>"
               "<image id='photo'/><g id='c' clip-path='url(#x)'/><g id='m' mask='url(#x)'/>"
               "<g id='f' style='filter:url(#x)'/><use id='u' href='b.svg#a'/><pattern id='p'/>"
+              "<g marker-end='url(#x)'><path id='arrow'/></g>"
               "<rect id='tiled' fill='url(#p)'/><circle id='edge' r='9'/>");
     static const char *const notes[] = {"line#rule (and 1 more): its stroke",
                                         "text on line 2: text",
@@ -181,6 +182,7 @@ static void what_is_left_out_is_named(void **state)
                                         "g#m: its mask",
                                         "g#f: its filter",
                                         "use#u",
+                                        "path#arrow: its markers",
                                         "rect#tiled",
                                         "circle#edge: what lies outside",
                                         "'a:hover'"};

@@ -277,6 +277,17 @@ static void a_tangle_becomes_a_sound_letter_or_a_clear_error(void **state)
     assert_true(fitted >= 35);
 }
 
+static void an_origin_that_letters_cannot_take_gets_a_note(void **state)
+{
+    pk_job *job = *state;
+    pk_options options = pk_default_options();
+    options.text = "A";
+    options.origin = PK_ORIGIN_BASE;
+    compiled text;
+    assert_true(compile(job, (pk_file){0}, options, PK_FOR_BLOCK, &text));
+    assert_contains(notes_of(job), "--origin and --up are left out");
+}
+
 /* The benchmark passes --all-glyphs. */
 int main(int argument_count, char **arguments)
 {
@@ -284,6 +295,7 @@ int main(int argument_count, char **arguments)
     if (argument_count > 1 && strcmp(arguments[1], "--all-glyphs") == 0)
         return cmocka_run_group_tests(survey, NULL, NULL);
     const struct CMUnitTest tests[] = {
+        TEST(an_origin_that_letters_cannot_take_gets_a_note),
         TEST(every_glyph_of_unlike_fonts_is_drawable),
         TEST(unlike_fonts_keep_their_look_and_are_painted_in_order),
         TEST(the_reference_sees_a_wrong_order),

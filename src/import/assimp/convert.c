@@ -114,7 +114,8 @@ static bool convert_nodes(pk_conversion *conversion)
         uint32_t parent = pk_is_pivot(at.source) ? at.parent : add_node(conversion, &at);
         for (uint32_t i = at.source->mNumChildren; i-- > 0;) {
             const struct aiNode *child = at.source->mChildren[i];
-            PK_PUSH(conversion->arena, &stack, (pending_node){child, parent, pk_fold_pivots(child)});
+            PK_PUSH(conversion->arena, &stack,
+                    (pending_node){child, parent, pk_fold_pivots(child)});
         }
     }
     return true;

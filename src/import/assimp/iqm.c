@@ -83,17 +83,16 @@ static struct aiString name_at(iqm *in, uint64_t offset)
 
 static struct aiMatrix4x4 row_major(const float m[16])
 {
-    return (struct aiMatrix4x4){m[0], m[4], m[8],  m[12], m[1], m[5], m[9],  m[13],
-                                m[2], m[6], m[10], m[14], 0,    0,    0,     1};
+    return (struct aiMatrix4x4){m[0], m[4], m[8],  m[12], m[1], m[5], m[9], m[13],
+                                m[2], m[6], m[10], m[14], 0,    0,    0,    1};
 }
 
 static pk_transform pose_from(const float n[POSE_NUMBERS])
 {
     float length = pk_maxf(sqrtf(n[3] * n[3] + n[4] * n[4] + n[5] * n[5] + n[6] * n[6]), 1e-9f);
-    return (pk_transform){
-        .translation = {n[0], n[1], n[2]},
-        .rotation = {n[3] / length, n[4] / length, n[5] / length, n[6] / length},
-        .scale = {n[7], n[8], n[9]}};
+    return (pk_transform){.translation = {n[0], n[1], n[2]},
+                          .rotation = {n[3] / length, n[4] / length, n[5] / length, n[6] / length},
+                          .scale = {n[7], n[8], n[9]}};
 }
 
 static void adopt(pk_arena *arena, struct aiNode *parent, struct aiNode *child)
@@ -120,7 +119,8 @@ static void add_joint(iqm *in, uint32_t index, struct aiNode *root)
     struct aiNode *joint = &in->joints[index];
     joint->mName = name_at(in, entry);
     if (!joint->mName.length)
-        joint->mName.length = snprintf(joint->mName.data, sizeof joint->mName.data, "joint%u", index);
+        joint->mName.length =
+            snprintf(joint->mName.data, sizeof joint->mName.data, "joint%u", index);
     joint->mTransformation = row_major(local.m);
 
     uint32_t parent = word_at(in, entry + 4);
@@ -219,7 +219,8 @@ static struct aiAnimation *read_clip(iqm *in, uint64_t entry)
             .mScalingKeys = PK_NEW(arena, struct aiVectorKey, frame_count)};
         clip.mChannels[i] = PK_COPY(arena, &channel, 1);
     }
-    uint64_t next = word_at(in, FRAMES_OFFSET_AT) + 2 * first_frame * word_at(in, FRAME_CHANNELS_AT);
+    uint64_t next =
+        word_at(in, FRAMES_OFFSET_AT) + 2 * first_frame * word_at(in, FRAME_CHANNELS_AT);
     for (uint32_t frame = 0; frame < frame_count && !in->is_damaged; frame++)
         for (uint32_t i = 0; i < in->joint_count; i++)
             add_key(in, i, &next, clip.mChannels[i]);
@@ -252,8 +253,10 @@ bool pk_add_iqm_rig(pk_job *job, pk_bytes file, struct aiScene *scene)
     for (uint32_t i = 0; i < in.joint_count; i++)
         add_joint(&in, i, scene->mRootNode);
     for (uint32_t i = 0; in.joint_count && i < scene->mNumMeshes; i++)
-        add_bones(&in, scene->mMeshes[i], word_at(&in, entry_of(&in, MESHES_AT, i, MESH_BYTES) + 8));
+        add_bones(&in, scene->mMeshes[i],
+                  word_at(&in, entry_of(&in, MESHES_AT, i, MESH_BYTES) + 8));
     if (in.joint_count)
         add_clips(&in, scene);
-    return in.is_damaged ? pk_fail(job, "this IQM file's joints or clips are damaged") : !job->error;
+    return in.is_damaged ? pk_fail(job, "this IQM file's joints or clips are damaged")
+                         : !job->error;
 }

@@ -44,7 +44,9 @@ static pk_mat4 pose_at(const struct aiNode *node, const pk_motion *motions, uint
         void *parts[] = {&pose.translation, &pose.rotation, &pose.scale};
         for (int channel = 0; channel < PK_CHANNEL_COUNT; channel++)
             if (motions[i].tracks[channel].key_count)
-                memcpy(parts[channel], pk_evaluate_track(&motions[i].tracks[channel], seconds).parts, channel == PK_ROTATION ? sizeof(pk_quat) : sizeof(pk_vec3));
+                memcpy(parts[channel],
+                       pk_evaluate_track(&motions[i].tracks[channel], seconds).parts,
+                       channel == PK_ROTATION ? sizeof(pk_quat) : sizeof(pk_vec3));
         return pk_compose(&pose);
     }
     return rest;

@@ -1,7 +1,7 @@
-/* An FBX node's transform is a product of up to fourteen parts: offsets, pivots, fixed turns. Assimp
- * folds them wrongly, so it is asked to keep each as a node above the real one, with channels of its
- * own. The last three, the geometric ones, place the node's mesh alone: neither its children nor the
- * vertices that it moves as a bone. */
+/* An FBX node's transform is a product of up to fourteen parts: offsets, pivots, fixed turns.
+ * Assimp folds them wrongly, so it is asked to keep each as a node above the real one, with
+ * channels of its own. The last three, the geometric ones, place the node's mesh alone: neither its
+ * children nor the vertices that it moves as a bone. */
 #pragma once
 
 #include "scene/scene.h"

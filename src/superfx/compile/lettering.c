@@ -213,6 +213,9 @@ bool pk_compile_lettering(pk_job *job, const pk_request *request, pk_lettering_u
                   scene->prisms.items[0].glyph.character != 0};
     if (!pk_choose_frame(job, scene, request->options, &c.frame))
         return false;
+    if (request->options->origin != PK_ORIGIN_KEEP || request->options->up == PK_UP_Z)
+        pk_note(job, "--origin and --up are left out: Super FX text and drawings stand upright and "
+                     "turn about their middle");
     pk_make_views(choose_half_depth(job, &c, request->options->thickness_metres), &c.views);
     list_parts(job, &c);
     if (!fit_parts(job, &c))
