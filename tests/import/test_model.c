@@ -391,125 +391,33 @@ static void an_fbx_skin_takes_its_own_geometric_offset_and_not_its_bones(void **
     assert_vector(posed(job, scene, 1).meshes.items[0].positions[0], -3, 0, 1);
 }
 
+static void put_words(pk_writer *out, const uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        pk_put32_le(out, words[i]);
+}
+
+#define PUT_WORDS(out, ...) \
+    put_words(out, (uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
+
 /* A triangle on a joint at (1, 0, 0), whose clip has two frames that differ in the joint's Y. */
 static pk_bytes make_iqm(pk_job *job, uint32_t joint_of_vertices)
 {
     enum { ONE = 0x3F800000, TWO = 0x40000000 }; /* as floats */
-    const uint32_t words[] = {
-        2,
-        452,
-        0,
-        8,
-        124,
-        1,
-        132,
-        3,
-        3,
-        156,
-        1,
-        276,
-        0,
-        1,
-        288,
-        1,
-        336,
-        1,
-        424,
-        2,
-        1,
-        444,
-        0,
-        0,
-        0,
-        0,
-        0, /* header */
-        'h' << 8 | 'i' << 16 | 'p' << 24,
-        0, /* text */
-        0,
-        0,
-        0,
-        3,
-        0,
-        1, /* mesh */
-        0,
-        0,
-        7,
-        3,
-        216,
-        4,
-        0,
-        1,
-        4,
-        252,
-        5,
-        0,
-        1,
-        4,
-        264, /* vertex arrays */
-        ONE,
-        0,
-        0,
-        0,
-        ONE,
-        0,
-        0,
-        0,
-        0, /* positions */
-        joint_of_vertices,
-        joint_of_vertices,
-        joint_of_vertices,
-        255,
-        255,
-        255, /* weights */
-        2,
-        1,
-        0, /* triangle */
-        1,
-        PK_NONE,
-        ONE,
-        0,
-        0,
-        0,
-        0,
-        0,
-        ONE,
-        ONE,
-        ONE,
-        ONE, /* joint */
-        PK_NONE,
-        2,
-        ONE,
-        0,
-        0,
-        0,
-        0,
-        0,
-        ONE,
-        ONE,
-        ONE,
-        ONE,
-        0,
-        ONE,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0, /* pose */
-        0,
-        0,
-        2,
-        TWO,
-        0, /* clip */
-        3 << 16,
-        0, /* frames */
-    };
     pk_writer out = {.arena = &job->arena};
     pk_put_bytes(&out, "INTERQUAKEMODEL", 16);
-    for (size_t i = 0; i < PK_COUNT(words); i++)
-        pk_put32_le(&out, words[i]);
+    PUT_WORDS(&out, 2, 452, 0, 8, 124, 1, 132, 3, 3, 156, 1, 276, 0, 1, 288, 1, 336, 1, 424, 2, 1,
+              444, 0, 0, 0, 0, 0);
+    pk_put_bytes(&out, "\0hip\0\0\0", 8);
+    PUT_WORDS(&out, 0, 0, 0, 3, 0, 1);                                  /* the mesh */
+    PUT_WORDS(&out, 0, 0, 7, 3, 216, 4, 0, 1, 4, 252, 5, 0, 1, 4, 264); /* its arrays */
+    PUT_WORDS(&out, ONE, 0, 0, 0, ONE, 0, 0, 0, 0);
+    PUT_WORDS(&out, joint_of_vertices, joint_of_vertices, joint_of_vertices, 255, 255, 255);
+    PUT_WORDS(&out, 2, 1, 0);                                            /* its triangle */
+    PUT_WORDS(&out, 1, PK_NONE, ONE, 0, 0, 0, 0, 0, ONE, ONE, ONE, ONE); /* the joint */
+    PUT_WORDS(&out, PK_NONE, 2, ONE, 0, 0, 0, 0, 0, ONE, ONE, ONE, ONE); /* its pose */
+    PUT_WORDS(&out, 0, ONE, 0, 0, 0, 0, 0, 0, 0, 0);                     /* and its steps */
+    PUT_WORDS(&out, 0, 0, 2, TWO, 0, 3 << 16, 0);                        /* the clip and frames */
     return pk_written(&out);
 }
 
@@ -517,7 +425,8 @@ static void an_iqm_keeps_its_skin_and_clip(void **state)
 {
     pk_job *job = *state;
     pk_scene scene = {0};
-    pk_import_model(job, read_file(job, write_scratch(job, "a.iqm", make_iqm(job, 0))), &scene);
+    pk_import_model(job, read_file(job, write_scratch(job, "a.iqm", make_iqm(job, 0))), false,
+                    &scene);
     assert_job_succeeded(job);
     assert_string_equal(scene.nodes.items[scene.skins.items[0].joints[0]].name, "hip");
     assert_near(scene.clips.items[0].duration_seconds, 0.5, 0);
@@ -526,7 +435,8 @@ static void an_iqm_keeps_its_skin_and_clip(void **state)
     assert_vector(pk_bounds_of(mesh->positions, 3).min, 0, 0, -4);
     assert_vector(pk_bounds_of(mesh->positions, 3).max, 1, 0, -3);
 
-    pk_import_model(job, read_file(job, write_scratch(job, "b.iqm", make_iqm(job, 1))), &scene);
+    pk_import_model(job, read_file(job, write_scratch(job, "b.iqm", make_iqm(job, 1))), false,
+                    &scene);
     assert_failed_with(job, "joints or clips are damaged");
 }
 
