@@ -8,6 +8,7 @@ from pathlib import Path
 from bench import (
     animation,
     cmpr,
+    collision,
     fit,
     gx,
     gx_preview,
@@ -33,6 +34,7 @@ AREAS: dict[str, list[Section]] = {
     "gx": gx.SECTIONS,
     "gx_preview": gx_preview.SECTIONS,
     "animation": animation.SECTIONS,
+    "collision": collision.SECTIONS,
     "cmpr": cmpr.SECTIONS,
     "textures": textures.SECTIONS,
     "outlines": outlines.SECTIONS,

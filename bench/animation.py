@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from bench.corpus import CHECKOUT, MODELS, SHARED
+from bench.mips import count_instructions
 from bench.process import POLYKILN, Command, median_cpu_ms, run
 from bench.report import Figure, Row, Section, print_table
 
@@ -55,26 +56,9 @@ def clips(scratch: Path) -> list[Figure]:
 
 
 def _count_instructions(block: Path, frames: int, makes_matrices: bool) -> int:
-    program, log, common = block.with_suffix(".elf"), block.with_suffix(".log"), "runtime/common"
-    run(["clang", "--target=mips-linux-gnu", "-march=mips2", "-O2", "-ffp-contract=off", "-G0",
-         "-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-mno-abicalls", "-fuse-ld=lld",
-         f'-DBLOCK="{block}"', f"-DFRAMES={frames}", f"-DMAKES_MATRICES={int(makes_matrices)}",
-         "-o", program,
-         CHECKOUT / "bench/animation_programs/mips.c", CHECKOUT / common / "polykiln_animation.c",
-         CHECKOUT / common / "freestanding.c"])
-    run(["timeout", "-k", "5", "60", "qemu-mips", "-d", "in_asm,exec,nochain", "-D", log, program])
-    lengths: dict[int, int] = {}
-    start, total = None, 0
-    for line in log.read_text().splitlines():
-        if line.startswith("IN:"):
-            start = None
-        elif line.startswith("0x"):
-            address = int(line.partition(":")[0], 16)
-            start = start or address
-            lengths[start] = (address - start) // 4 + 1
-        elif line.startswith("Trace"):
-            total += lengths[int(line.split("/")[1], 16)]
-    return total
+    macros = [f'BLOCK="{block}"', f"FRAMES={frames}", f"MAKES_MATRICES={int(makes_matrices)}"]
+    sources = ["bench/animation_programs/mips.c", "runtime/common/polykiln_animation.c"]
+    return count_instructions(sources, macros, block.parent)
 
 
 def mips(scratch: Path) -> list[Figure]:

@@ -5,43 +5,45 @@
 
 #include "polykiln_level_format.h"
 
+#define HOT static inline __attribute__((always_inline))
+
 typedef struct vector {
     double x, y, z;
 } vector;
 
-static inline vector vector_of(const float values[3])
+HOT vector vector_of(const float values[3])
 {
     return (vector){values[0], values[1], values[2]};
 }
 
-static inline void store(float values[3], vector v)
+HOT void store(float values[3], vector v)
 {
     values[0] = (float)v.x;
     values[1] = (float)v.y;
     values[2] = (float)v.z;
 }
 
-static inline vector minus(vector a, vector b)
+HOT vector minus(vector a, vector b)
 {
     return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-static inline vector times(vector v, double factor)
+HOT vector times(vector v, double factor)
 {
     return (vector){v.x * factor, v.y * factor, v.z * factor};
 }
 
-static inline vector along(vector start, vector way, double amount)
+HOT vector along(vector start, vector way, double amount)
 {
     return (vector){start.x + way.x * amount, start.y + way.y * amount, start.z + way.z * amount};
 }
 
-static inline double dot(vector a, vector b)
+HOT double dot(vector a, vector b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-static inline vector cross(vector a, vector b)
+HOT vector cross(vector a, vector b)
 {
     return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
@@ -84,18 +86,51 @@ typedef struct triangle {
     vector corners[3];
 } triangle;
 
-static inline void load_triangle(triangle *face, const pk_collision *collision, uint32_t index,
-                                 vector origin)
+HOT int whole_below(float value)
 {
-    for (int k = 0; k < 3; k++) {
-        const pk_stored_point *point = pk_corner_of(collision, index, k);
-        face->corners[k] = minus(
-            (vector){pk_coordinate(point, 0), pk_coordinate(point, 1), pk_coordinate(point, 2)},
-            origin);
-    }
+    if (!(value > INT16_MIN - 1 && value < INT16_MAX + 1))
+        return value > 0 ? INT16_MAX + 1 : INT16_MIN - 1;
+    int whole = (int)value;
+    return whole - (value < (float)whole);
 }
 
-static inline vector normal_of(const triangle *face)
+/* The whole numbers that a box or a triangle must reach on each axis, to matter to a query. */
+typedef struct region {
+    int least[3], most[3];
+} region;
+
+HOT bool overlaps(const region *near, const pk_stored_box *box)
+{
+    return pk_coordinate(&box->least, 0) <= near->most[0] &&
+           pk_coordinate(&box->most, 0) >= near->least[0] &&
+           pk_coordinate(&box->least, 2) <= near->most[2] &&
+           pk_coordinate(&box->most, 2) >= near->least[2] &&
+           pk_coordinate(&box->least, 1) <= near->most[1] &&
+           pk_coordinate(&box->most, 1) >= near->least[1];
+}
+
+/* Returns false, having done no sum in doubles, for one that lies to one side of the region. */
+HOT bool load_triangle(triangle *face, const pk_collision *collision, uint32_t index,
+                       const region *near, const vector *origin)
+{
+    const pk_stored_point *points[3] = {pk_corner_of(collision, index, 0),
+                                        pk_corner_of(collision, index, 1),
+                                        pk_corner_of(collision, index, 2)};
+    for (int axis = 0; axis < 3; axis++) {
+        int a = pk_coordinate(points[0], axis), b = pk_coordinate(points[1], axis),
+            c = pk_coordinate(points[2], axis), least = near->least[axis], most = near->most[axis];
+        if ((a < least && b < least && c < least) || (a > most && b > most && c > most))
+            return false;
+    }
+    for (int k = 0; k < 3; k++) {
+        face->corners[k].x = pk_coordinate(points[k], 0) - origin->x;
+        face->corners[k].y = pk_coordinate(points[k], 1) - origin->y;
+        face->corners[k].z = pk_coordinate(points[k], 2) - origin->z;
+    }
+    return true;
+}
+
+HOT vector normal_of(const triangle *face)
 {
     return cross(minus(face->corners[1], face->corners[0]),
                  minus(face->corners[2], face->corners[0]));
@@ -122,11 +157,6 @@ static bool report(const pk_collision *collision, const touch *found, vector sta
     return true;
 }
 
-static inline uint32_t box_after(uint32_t box, pk_box_link link, bool enters)
-{
-    return enters || link.triangle_count ? box + 1 : link.index;
-}
-
 /* Floors. */
 
 /* So that a point that was put on a floor, and rounded, still finds it. */
@@ -148,40 +178,44 @@ static bool meet_floor(const triangle *face, touch *best)
     return true;
 }
 
-static inline int whole_below(float value)
+/* NULL outside the grid. */
+HOT const pk_stored_cell *find_cell(const pk_collision *collision, int x, int z)
 {
-    if (!(value > INT16_MIN - 1 && value < INT16_MAX + 1))
-        return value > 0 ? INT16_MAX + 1 : INT16_MIN - 1;
-    int whole = (int)value;
-    return whole - (value < (float)whole);
+    const pk_stored_point *corner = &pk_stored_boxes(collision)->least;
+    uint32_t column = (uint32_t)(x - pk_coordinate(corner, 0)) >> collision->cell_shift;
+    uint32_t row = (uint32_t)(z - pk_coordinate(corner, 2)) >> collision->cell_shift;
+    uint32_t columns = pk_value16(&collision->columns);
+    return column < columns && row < pk_value16(&collision->rows)
+               ? &pk_stored_cells(collision)[row * columns + column]
+               : NULL;
 }
 
 bool pk_find_floor(const pk_collision *collision, const float from[3], pk_hit *hit)
 {
     const pk_stored_box *boxes = pk_stored_boxes(collision);
     int x = whole_below(from[0]), z = whole_below(from[2]);
-    int top = whole_below(from[1] + floor_slack_units), bottom = INT16_MIN;
+    region near = {{x, INT16_MIN, z}, {x, whole_below(from[1] + floor_slack_units), z}};
     vector start = vector_of(from);
     touch best = {0};
     hit->tested = 0;
-    for (uint32_t i = 0, count = pk_value32(&collision->box_count); i < count;) {
-        const pk_stored_point *least = &boxes[i].least, *most = &boxes[i].most;
+    const pk_stored_cell *cell = find_cell(collision, x, z);
+    if (!cell)
+        return false;
+    for (uint32_t i = pk_value32(&cell->first), end = pk_value32(&cell->end); i < end;) {
         pk_box_link link = pk_link_of(&boxes[i]);
-        bool enters = link.floor_count && x >= pk_coordinate(least, 0) &&
-                      x <= pk_coordinate(most, 0) && z >= pk_coordinate(least, 2) &&
-                      z <= pk_coordinate(most, 2) && top >= pk_coordinate(least, 1) &&
-                      bottom <= pk_coordinate(most, 1);
+        bool enters = link.floor_count && overlaps(&near, &boxes[i]);
         for (uint32_t k = 0; enters && link.triangle_count && k < link.floor_count; k++) {
             triangle face;
-            load_triangle(&face, collision, link.index + k, start);
             hit->tested++;
+            if (!load_triangle(&face, collision, link.index + k, &near, &start))
+                continue;
             if (meet_floor(&face, &best)) {
                 best.is_found = true;
                 best.triangle = link.index + k;
-                bottom = whole_below((float)(start.y + best.point.y)) + 1;
+                near.least[1] = whole_below((float)(start.y + best.point.y)) + 1;
             }
         }
-        i = box_after(i, link, enters);
+        i = pk_box_after(i, link, enters);
     }
     return report(collision, &best, start, hit);
 }
@@ -258,22 +292,23 @@ static bool meet_sphere(const triangle *face, vector way, double radius, touch *
 /* A moving cube that holds the sphere, with room for the rounding of floats. */
 typedef struct sweep {
     float front[3], back[3], inverse[3];
+    region near;
 } sweep;
 
-static sweep start_sweep(const float from[3], const float to[3], float radius)
+static void start_sweep(sweep *path, const float from[3], const float to[3], float radius)
 {
-    sweep path;
     for (int axis = 0; axis < 3; axis++) {
         float way = to[axis] - from[axis];
         float reach = radius + 0.25f + 1e-6f * (pk_absolute(from[axis]) + pk_absolute(way));
-        path.front[axis] = from[axis] + reach;
-        path.back[axis] = from[axis] - reach;
-        path.inverse[axis] = pk_absolute(way) > 1e-12f ? 1 / way : 1e12f;
+        path->front[axis] = from[axis] + reach;
+        path->back[axis] = from[axis] - reach;
+        path->inverse[axis] = pk_absolute(way) > 1e-12f ? 1 / way : 1e12f;
+        path->near.least[axis] = whole_below(path->back[axis] + (way < 0 ? way : 0));
+        path->near.most[axis] = whole_below(path->front[axis] + pk_greater(way, 0));
     }
-    return path;
 }
 
-static inline bool enters_box(const sweep *path, const pk_stored_box *box, float last)
+HOT bool enters_box(const sweep *path, const pk_stored_box *box, float last)
 {
     float first = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -293,25 +328,28 @@ bool pk_cast_sphere(const pk_collision *collision, const float from[3], const fl
                     float radius, pk_hit *hit)
 {
     const pk_stored_box *boxes = pk_stored_boxes(collision);
-    sweep path = start_sweep(from, to, pk_greater(radius, 0));
+    sweep path;
+    start_sweep(&path, from, to, pk_greater(radius, 0));
     vector start = vector_of(from), way = minus(vector_of(to), start);
     double way_length = length(way);
     touch best = {.fraction = 1 + 1e-9};
     hit->tested = 0;
     for (uint32_t i = 0, count = pk_value32(&collision->box_count); i < count;) {
         pk_box_link link = pk_link_of(&boxes[i]);
-        bool enters = enters_box(&path, &boxes[i], (float)best.fraction);
+        bool enters =
+            overlaps(&path.near, &boxes[i]) && enters_box(&path, &boxes[i], (float)best.fraction);
         for (uint32_t k = 0; enters && k < link.triangle_count; k++) {
             triangle face;
-            load_triangle(&face, collision, link.index + k, start);
             hit->tested++;
+            if (!load_triangle(&face, collision, link.index + k, &path.near, &start))
+                continue;
             if (radius > 0 ? meet_sphere(&face, way, radius, &best)
                            : meet_ray(&face, way, way_length, &best)) {
                 best.is_found = true;
                 best.triangle = link.index + k;
             }
         }
-        i = box_after(i, link, enters);
+        i = pk_box_after(i, link, enters);
     }
     return report(collision, &best, start, hit);
 }

@@ -42,11 +42,12 @@ static inline const void *pk_follow(const void *record, const pk_aligned32 *offs
     return (const uint8_t *)record + pk_value32(offset);
 }
 
-/* The boxes follow. Offsets count from this record. */
+/* The boxes follow, and then the cells. Offsets count from this record. */
 struct pk_collision {
     pk_aligned32 box_count, vertex_count, triangle_count, surface_count;
     pk_aligned32 vertices, triangles, names;
-    uint8_t corner_bytes, surface_bytes, zero[2];
+    pk_aligned16 columns, rows;
+    uint8_t corner_bytes, surface_bytes, cell_shift, zero;
 };
 
 typedef struct pk_stored_point {
@@ -76,14 +77,30 @@ static inline pk_box_link pk_link_of(const pk_stored_box *box)
     return link;
 }
 
+static inline uint32_t pk_box_after(uint32_t box, pk_box_link link, bool enters)
+{
+    return enters || link.triangle_count ? box + 1 : link.index;
+}
+
 static inline const pk_stored_box *pk_stored_boxes(const pk_collision *collision)
 {
     return (const pk_stored_box *)(collision + 1);
 }
 
+/* A square of a grid over the first box, seen from above, with sides of 1 << cell_shift units. It
+ * names the run of boxes that holds its floors, which spares a query most of the descent. */
+typedef struct pk_stored_cell {
+    pk_aligned32 first, end;
+} pk_stored_cell;
+
+static inline const pk_stored_cell *pk_stored_cells(const pk_collision *collision)
+{
+    return (const pk_stored_cell *)(pk_stored_boxes(collision) + pk_value32(&collision->box_count));
+}
+
 static inline int pk_coordinate(const pk_stored_point *point, int axis)
 {
-    return (int16_t)pk_value16(&point->axes[axis]);
+    return (int16_t)pk_read16((const uint8_t *)__builtin_assume_aligned(&point->axes[axis], 2));
 }
 
 static inline uint32_t pk_triangle_bytes(const pk_collision *collision)

@@ -2,9 +2,10 @@
  * SAH-based bounding volume hierarchies", 2007), and stored with up to four children a box. */
 #include "level/boxes.h"
 
-#include "runtime/common/polykiln_level_format.h"
+#include "base/index.h"
 
 enum { BINS = 16, WIDTH = 4, SMALLEST_LEAF = 2, LARGEST_LEAF = 12, DEEPEST = 48 };
+enum { TRIANGLES_PER_CELL = 16 };
 
 typedef struct branch {
     pk_bounds box;
@@ -176,16 +177,72 @@ static bool put_branch(pk_writer *boxes, const branch *parent, pk_boxed_face *fa
     return link.floor_count;
 }
 
-void pk_put_boxes(pk_writer *out, pk_boxed_face *faces, uint32_t count, size_t budget_bytes)
+typedef struct grid {
+    uint32_t shift, columns, rows;
+} grid;
+
+static grid lay_grid(pk_bounds box, uint32_t triangle_count)
+{
+    uint32_t width = (uint32_t)(box.max.x - box.min.x), depth = (uint32_t)(box.max.z - box.min.z);
+    for (uint32_t shift = 1;; shift++) {
+        grid cells = {shift, (width >> shift) + 1, (depth >> shift) + 1};
+        if (cells.columns * cells.rows <= 1 + triangle_count / TRIANGLES_PER_CELL)
+            return cells;
+    }
+}
+
+/* Of a branch's leaves with floors in a square, the first or the last; PK_NONE if there is none. */
+static uint32_t find_leaf(const pk_stored_box *boxes, uint32_t index, int x, int z, int side,
+                          bool finds_last)
+{
+    const pk_stored_box *box = &boxes[index];
+    pk_box_link link = pk_link_of(box);
+    if (!link.floor_count || pk_coordinate(&box->least, 0) >= x + side ||
+        pk_coordinate(&box->most, 0) < x || pk_coordinate(&box->least, 2) >= z + side ||
+        pk_coordinate(&box->most, 2) < z)
+        return PK_NONE;
+    if (link.triangle_count)
+        return index;
+    uint32_t children[WIDTH], count = 0, leaf = PK_NONE;
+    for (uint32_t child = index + 1; child < link.index;) {
+        children[count++] = child;
+        child = pk_box_after(child, pk_link_of(&boxes[child]), false);
+    }
+    for (uint32_t i = 0; i < count && leaf == PK_NONE; i++)
+        leaf = find_leaf(boxes, children[finds_last ? count - 1 - i : i], x, z, side, finds_last);
+    return leaf;
+}
+
+static void put_cells(pk_writer *out, const pk_stored_box *boxes, grid cells)
+{
+    int side = 1 << cells.shift;
+    for (uint32_t i = 0; i < cells.columns * cells.rows; i++) {
+        int x = pk_coordinate(&boxes->least, 0) + (int)(i % cells.columns) * side;
+        int z = pk_coordinate(&boxes->least, 2) + (int)(i / cells.columns) * side;
+        uint32_t first = find_leaf(boxes, 0, x, z, side, false);
+        pk_put32(out, first == PK_NONE ? 0 : first);
+        pk_put32(out, first == PK_NONE ? 0 : find_leaf(boxes, 0, x, z, side, true) + 1);
+    }
+}
+
+void pk_put_boxes(pk_writer *out, pk_collision *head, pk_boxed_face *faces, uint32_t count,
+                  size_t budget_bytes)
 {
     pk_arena scratch = pk_scratch(out->arena);
     branch root = grow(&scratch, faces, 0, count, 0);
+    grid cells = lay_grid(root.box, count);
+    size_t cell_bytes = sizeof(pk_stored_cell) * cells.columns * cells.rows;
     uint32_t leaf_size = SMALLEST_LEAF;
     while (leaf_size < LARGEST_LEAF &&
-           count_boxes(&root, leaf_size) * sizeof(pk_stored_box) > budget_bytes)
+           count_boxes(&root, leaf_size) * sizeof(pk_stored_box) + cell_bytes > budget_bytes)
         leaf_size++;
     pk_writer boxes = {.arena = &scratch};
     put_branch(&boxes, &root, faces, leaf_size);
     pk_put_bytes(out, boxes.data, boxes.size);
+    put_cells(out, (const pk_stored_box *)boxes.data, cells);
+    pk_store32(head->box_count.bytes, boxes.size / sizeof(pk_stored_box));
+    pk_store16(head->columns.bytes, cells.columns);
+    pk_store16(head->rows.bytes, cells.rows);
+    head->cell_shift = (uint8_t)cells.shift;
     pk_release(&scratch);
 }

@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/maths.h"
+#include "runtime/common/polykiln_level_format.h"
 
 typedef struct pk_boxed_face {
     pk_bounds box; /* in whole units */
@@ -10,6 +11,8 @@ typedef struct pk_boxed_face {
     bool is_floor;
 } pk_boxed_face;
 
-/* Writes pk_stored_box records, and puts the faces in the order in which they name them. The leaves
- * are the smallest with which the records fit `budget_bytes`, if any do. */
-void pk_put_boxes(pk_writer *out, pk_boxed_face *faces, uint32_t count, size_t budget_bytes);
+/* Writes the boxes and the cells, counts them in `head`, and puts the faces in the order in which
+ * the boxes name them. The leaves are the smallest with which all fits `budget_bytes`, if any do.
+ */
+void pk_put_boxes(pk_writer *out, pk_collision *head, pk_boxed_face *faces, uint32_t count,
+                  size_t budget_bytes);

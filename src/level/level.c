@@ -5,7 +5,7 @@
 #include <strings.h>
 
 typedef struct node_role {
-    bool is_hidden, is_passable, is_joint, is_wrapper;
+    bool is_hidden, is_passable, is_joint;
     const char *surface; /* or NULL */
 } node_role;
 
@@ -60,11 +60,11 @@ static bool has_faces(const pk_scene *scene, uint32_t node)
     return mesh != PK_NONE && scene->meshes.items[mesh].triangle_count;
 }
 
-/* Those that only steer the build make no marker of a mesh. */
+/* Those that only steer the build, or that Fast64 gives every object, make no marker of a mesh. */
 static bool has_own_properties(const pk_node *node)
 {
     static const char *const steering[] = {"ignore_render", "ignore_collision", "surface",
-                                           "use_f3d_culling"};
+                                           "use_f3d_culling", "fast64"};
     for (const pk_tree *each = node->properties ? node->properties->first : NULL; each;
          each = each->next)
         if (each->key && pk_find_name(each->key, steering, PK_COUNT(steering)) < 0)
@@ -83,14 +83,13 @@ static pk_marker_kind kind_of(const pk_node *node, const node_role *role)
     return role->is_joint ? PK_MARKER_BONE : PK_MARKER_EMPTY;
 }
 
-/* Many formats hang everything from a root of their own, which marks nothing. */
-static void find_wrappers(const pk_scene *scene, node_role *roles)
+/* Many formats hang everything from one root of their own, which marks nothing. */
+static bool starts_with_wrapper(const pk_scene *scene)
 {
-    for (uint32_t i = 0; i < scene->nodes.count; i++) {
-        uint32_t parent = scene->nodes.items[i].parent;
-        if (parent != PK_NONE && scene->nodes.items[parent].parent == PK_NONE)
-            roles[parent].is_wrapper = pk_is_zero(scene->nodes.items[parent].transform.translation);
-    }
+    for (uint32_t i = 1; i < scene->nodes.count; i++)
+        if (scene->nodes.items[i].parent == PK_NONE)
+            return false;
+    return pk_is_zero(scene->nodes.items[0].transform.translation);
 }
 
 static void find_markers(pk_arena *arena, const pk_scene *scene, const node_role *roles,
@@ -101,7 +100,7 @@ static void find_markers(pk_arena *arena, const pk_scene *scene, const node_role
         const pk_node *node = &scene->nodes.items[i];
         pk_marker_kind kind = kind_of(node, &roles[i]);
         if (kind == PK_MARKER_CAMERA || kind == PK_MARKER_LIGHT || has_own_properties(node) ||
-            (kind == PK_MARKER_EMPTY && *node->name && !roles[i].is_wrapper))
+            (kind == PK_MARKER_EMPTY && *node->name && (i > 0 || !starts_with_wrapper(scene))))
             PK_PUSH(arena, &level->markers,
                     (pk_level_marker){node->name, kind, world[i], node->properties});
     }
@@ -201,8 +200,7 @@ static void set_level(pk_scene *scene, const pk_level *level)
 bool pk_take_level(pk_job *job, const pk_options *options, const pk_mat4 *above, pk_scene *scene)
 {
     pk_level *level = PK_NEW(&job->arena, pk_level, 1);
-    node_role *roles = find_roles(&job->arena, scene);
-    find_wrappers(scene, roles);
+    const node_role *roles = find_roles(&job->arena, scene);
     pk_scene copy = *scene;
     copy.nodes.items = PK_COPY(&job->arena, scene->nodes.items, scene->nodes.count);
     pk_transform_roots(&copy, above);

@@ -129,6 +129,19 @@ static bool check_boxes(const checker *check, const pk_collision *collision)
            refuse(check, collision, "the collision's boxes do not hold all its triangles");
 }
 
+static bool check_cells(const checker *check, const pk_collision *collision)
+{
+    const pk_stored_cell *cells = pk_stored_cells(collision);
+    uint64_t count = (uint64_t)pk_value16(&collision->columns) * pk_value16(&collision->rows);
+    if (collision->cell_shift > 16 ||
+        !pk_contains(check->section, offset_of(check, cells), count * sizeof *cells))
+        return refuse(check, collision, "the collision's grid is too coarse, or cut off");
+    for (uint64_t i = 0; i < count; i++)
+        if (pk_value32(&cells[i].end) > pk_value32(&collision->box_count))
+            return refuse(check, &cells[i], "a cell of the collision leads past its boxes");
+    return true;
+}
+
 static bool check_collision(const checker *check)
 {
     const pk_collision *head = (const pk_collision *)check->section.data;
@@ -149,7 +162,7 @@ static bool check_collision(const checker *check)
     for (uint32_t i = 0; i < surface_count; i++)
         if (!leads_to_text(check, head, &names[i]))
             return refuse(check, &names[i], "a surface's name leaves the section");
-    return check_boxes(check, head);
+    return check_boxes(check, head) && check_cells(check, head);
 }
 
 static bool check_section(pk_job *job, const pk_checked_level *level, size_t level_offset,

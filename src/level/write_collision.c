@@ -134,8 +134,8 @@ static void put_section(pk_writer *out, pk_arena *scratch, welded_solid *welded,
 
     size_t start = out->size;
     pk_put_zeros(out, sizeof head);
-    pk_put_boxes(out, welded->faces, welded->face_count, budget > spent ? budget - spent : 0);
-    pk_store32(head.box_count.bytes, (out->size - start - sizeof head) / sizeof(pk_stored_box));
+    pk_put_boxes(out, &head, welded->faces, welded->face_count,
+                 budget > spent ? budget - spent : 0);
     pk_store32(head.vertex_count.bytes, welded->point_count);
     pk_store32(head.triangle_count.bytes, welded->face_count);
     pk_store32(head.surface_count.bytes, names.count);
