@@ -105,11 +105,13 @@ static void the_mouse_and_the_keys_change_the_view(void **state)
         "xdotool mousedown 1 mousemove 340 220 mouseup 1 click 4; touch m.obj\n"
         "both dragged -t n64 --yaw 50 --pitch 30 --zoom 1.125\n"
         "xdotool key r v; touch m.obj; both wires -t n64 --show wireframe\n"
-        "xdotool key v v v 2; both gamecube -t gamecube\n"
+        "xdotool key v v v v; touch m.obj; both markers -t n64 --show markers\n"
+        "xdotool key v 2; both gamecube -t gamecube\n"
         "xdotool key 4; both snes -t snes\n"
         "xdotool windowsize $window 1272 780; sleep 0.3; touch m.obj; both large -t snes\n");
     assert_shown(job, "dragged", 2);
     assert_shown(job, "wires", 2);
+    assert_shown(job, "markers", 2);
     assert_shown(job, "gamecube", 1);
     assert_shown(job, "snes", 2);
     assert_shown_in(job, "large", 1000, 780, 3);
