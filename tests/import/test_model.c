@@ -345,8 +345,16 @@ static void an_fbx_clip_turns_about_pivots_and_after_fixed_turns(void **state)
     const struct {
         const char *node;
         float seconds;
-        pk_vec3 corner; /* the one at the mesh's origin */
+        pk_vec3 corner;
+        int vertex;
     } cases[] = {
+        {NODE(2, "Body", PROPERTY("PreRotation", "90,0,0")), 1, {0, 0, 0.01f}, 1},
+        {NODE(2, "Body", PROPERTY("PostRotation", "90,90,0")), 1, {-0.01f, 0, 0}, 1},
+        {NODE(2, "Body", PROPERTY("PostRotation", "90,90,0") PROPERTY("RotationOffset", "0,0,100")),
+         1,
+         {-0.01f, 0, 1},
+         1},
+        {NODE(2, "Body", PROPERTY("PostRotation", "0,90,0")), 1, {0, 0, 0.01f}, 1},
         {NODE(2, "Body", PROPERTY("RotationPivot", "100,0,0")), 1, {1, -1, 0}},
         {NODE(2, "Body", PROPERTY("RotationPivot", "100,0,0")), 0.5f, {1 - half, -half, 0}},
         {NODE(2, "Body", PROPERTY("GeometricTranslation", "100,0,0")), 1, {0, 1, 0}},
@@ -365,7 +373,8 @@ static void an_fbx_clip_turns_about_pivots_and_after_fixed_turns(void **state)
         pk_scene scene = import_fbx(job, pk_format(&job->arena, "%s" QUARTER_TURN, cases[i].node),
                                     CONNECT(2, 0) TURN(2));
         assert_int_equal(scene.nodes.count, 2);
-        pk_vec3 corner = posed(job, scene, cases[i].seconds).meshes.items[0].positions[0];
+        pk_vec3 corner =
+            posed(job, scene, cases[i].seconds).meshes.items[0].positions[cases[i].vertex];
         assert_vector(corner, cases[i].corner.x, cases[i].corner.y, cases[i].corner.z);
     }
 }

@@ -128,11 +128,8 @@ static pk_clip read_clip(pk_conversion *conversion, const struct aiAnimation *so
                  node_moved_by(conversion, source->mChannels[end]) == node);
         if (node == PK_NONE)
             continue;
-        const struct aiNode *origin = conversion->origins.items[node];
-        pk_motion motion =
-            strcmp(motions[first].node_name, origin->mName.data) == 0
-                ? motions[first]
-                : pk_fold_motions(conversion->arena, origin, motions + first, end - first);
+        pk_motion motion = pk_fold_motions(conversion->arena, conversion->origins.items[node],
+                                           motions + first, end - first);
         add_tracks(conversion, node, motion.tracks, &clip);
     }
     return clip;

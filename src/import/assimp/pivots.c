@@ -110,11 +110,36 @@ static time_list choose_times(pk_arena *arena, const pk_motion *motions, uint32_
     return times;
 }
 
+/* Where a node has fixed turns but no other pivots, Assimp folds its channel itself. It then
+ * applies the post-rotation, although FBX means the inverse, which is what it gives for the rest
+ * pose. */
+static void mend_post_rotation(const struct aiNode *node, pk_track *turns)
+{
+    const struct aiNode *above = node->mParent;
+    while (pk_is_pivot(above) && !strstr(above->mName.data, PIVOT_MARK "PostRotation"))
+        above = above->mParent;
+    if (!pk_is_pivot(above))
+        return;
+    pk_mat4 inverse = pk_matrix_from(&above->mTransformation),
+            twice = pk_multiply(&inverse, &inverse);
+    for (pk_quat *keys = (pk_quat *)turns->values, *key = keys; key < keys + turns->key_count;
+         key++) {
+        pk_mat4 given = pk_compose(&(pk_transform){.rotation = *key, .scale = {1, 1, 1}});
+        pk_mat4 meant = pk_multiply(&given, &twice);
+        *key = pk_decompose(&meant).rotation;
+    }
+}
+
 pk_motion pk_fold_motions(pk_arena *arena, const struct aiNode *node, const pk_motion *motions,
                           uint32_t count)
 {
+    pk_motion folded = motions[0];
+    if (strcmp(folded.node_name, node->mName.data) == 0) {
+        mend_post_rotation(node, &folded.tracks[PK_ROTATION]);
+        return folded;
+    }
     time_list times = choose_times(arena, motions, count);
-    pk_motion folded = {node->mName.data};
+    folded.node_name = node->mName.data;
     for (int channel = 0; channel < PK_CHANNEL_COUNT; channel++)
         folded.tracks[channel] =
             (pk_track){.channel = channel,

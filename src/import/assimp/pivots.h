@@ -27,6 +27,6 @@ typedef struct pk_motion {
     pk_track tracks[PK_CHANNEL_COUNT];
 } pk_motion;
 
-/* The one motion that has the effect of those of the node's pivots. */
+/* The one motion that has the effect of those of a node or of its pivots. */
 pk_motion pk_fold_motions(pk_arena *arena, const struct aiNode *node, const pk_motion *motions,
                           uint32_t count);
