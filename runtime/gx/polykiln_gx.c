@@ -61,6 +61,11 @@ void pk_gx_set_live_materials(pk_gx_model *model, const pk_live_material *materi
     model->live_materials = materials;
 }
 
+void pk_gx_set_hidden_parts(pk_gx_model *model, const bool *is_hidden)
+{
+    model->hidden_parts = is_hidden;
+}
+
 static const u8 attributes[PK_GX_ATTRIBUTE_COUNT] = {GX_VA_POS, GX_VA_NRM, GX_VA_CLR0, GX_VA_TEX0};
 
 static void set_vertex_format(const pk_gx_shape_record *shape)
@@ -95,23 +100,61 @@ static void draw_chunks(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
     }
 }
 
-static void draw_shapes(const pk_gx_model *model, Mtx model_view, const pk_gx_lighting *lighting,
-                        bool opaque, bool translucent)
+static void draw_shapes(pk_gx_drawing *draw, uint32_t first, uint32_t end)
+{
+    const pk_gx_shape_record *shapes = pk_gx_table(draw->model, PK_GX_SHAPES);
+    for (uint32_t i = first; i < end; i++) {
+        pk_gx_set_material(draw, &shapes[i]);
+        set_vertex_format(&shapes[i]);
+        draw_chunks(draw, &shapes[i]);
+    }
+}
+
+static void draw_part(pk_gx_drawing draw, const pk_part_record *part, pk_pass pass)
+{
+    uint32_t first = pk_read32(part->drawn.shapes[pass].first);
+    uint32_t count = pk_read32(part->drawn.shapes[pass].count);
+    if (count && pk_read16(part->placement)) {
+        const pk_gx_matrix_record *placements =
+            (const pk_gx_matrix_record *)pk_section_at(draw.model->block, PK_PLACEMENTS_TAG);
+        pk_gx_place_copy(&draw, &placements[pk_read16(part->placement) - 1]);
+    }
+    draw_shapes(&draw, first, first + count);
+}
+
+enum { WHOLE_MODEL = -1 };
+
+static void draw_pass(pk_gx_drawing *draw, int part, pk_pass pass)
+{
+    const pk_gx_model *model = draw->model;
+    const pk_part_record *parts = pk_part_records(model->block);
+    if (!parts) {
+        const pk_gx_model_record *whole = pk_gx_table(model, PK_GX_MODEL);
+        const uint32_t limits[] = {0, pk_read32(whole->opaque_shape_count),
+                                   pk_gx_table_bytes(model, PK_GX_SHAPES) /
+                                       sizeof(pk_gx_shape_record)};
+        draw_shapes(draw, limits[pass], limits[pass + 1]);
+    } else if (part != WHOLE_MODEL) {
+        draw_part(*draw, &parts[part], pass);
+    } else {
+        for (int i = 0, count = pk_part_count(model->block); i < count; i++)
+            if (!model->hidden_parts || !model->hidden_parts[i])
+                draw_part(*draw, &parts[i], pass);
+    }
+}
+
+static void draw_passes(const pk_gx_model *model, int part, pk_pass pass, Mtx model_view,
+                        const pk_gx_lighting *lighting)
 {
     if (!model->block)
         return;
-    const pk_gx_model_record *whole = pk_gx_table(model, PK_GX_MODEL);
-    const pk_gx_shape_record *shapes = pk_gx_table(model, PK_GX_SHAPES);
-    uint32_t divide = pk_read32(whole->opaque_shape_count);
-    uint32_t end = translucent ? pk_gx_table_bytes(model, PK_GX_SHAPES) / sizeof *shapes : divide;
     pk_gx_drawing draw = {.model = model, .lighting = lighting};
     pk_gx_set_view(&draw, model_view);
     pk_gx_load_lights(lighting);
-    for (uint32_t i = opaque ? 0 : divide; i < end; i++) {
-        pk_gx_set_material(&draw, &shapes[i]);
-        set_vertex_format(&shapes[i]);
-        draw_chunks(&draw, &shapes[i]);
-    }
+    if (pass != PK_TRANSLUCENT_PASS)
+        draw_pass(&draw, part, PK_OPAQUE_PASS);
+    if (pass != PK_OPAQUE_PASS)
+        draw_pass(&draw, part, PK_TRANSLUCENT_PASS);
     pk_gx_reset_material();
     GX_ClearVtxDesc();
     GX_SetCurrentMtx(GX_PNMTX0);
@@ -119,16 +162,23 @@ static void draw_shapes(const pk_gx_model *model, Mtx model_view, const pk_gx_li
 
 void pk_gx_draw(const pk_gx_model *model, Mtx model_view, const pk_gx_lighting *lighting)
 {
-    draw_shapes(model, model_view, lighting, true, true);
+    draw_passes(model, WHOLE_MODEL, PK_BOTH_PASSES, model_view, lighting);
 }
 
 void pk_gx_draw_opaque(const pk_gx_model *model, Mtx model_view, const pk_gx_lighting *lighting)
 {
-    draw_shapes(model, model_view, lighting, true, false);
+    draw_passes(model, WHOLE_MODEL, PK_OPAQUE_PASS, model_view, lighting);
 }
 
 void pk_gx_draw_translucent(const pk_gx_model *model, Mtx model_view,
                             const pk_gx_lighting *lighting)
 {
-    draw_shapes(model, model_view, lighting, false, true);
+    draw_passes(model, WHOLE_MODEL, PK_TRANSLUCENT_PASS, model_view, lighting);
+}
+
+void pk_gx_draw_part(const pk_gx_model *model, int part, pk_pass pass, Mtx model_view,
+                     const pk_gx_lighting *lighting)
+{
+    if (model->block && part >= 0 && part < pk_part_count(model->block))
+        draw_passes(model, part, pass, model_view, lighting);
 }

@@ -23,9 +23,11 @@
 
 #include "../common/polykiln_animation.h"
 #include "../common/polykiln_live.h"
+#include "../common/polykiln_parts.h"
 #include "polykiln_gx_block.h"
 
 #include <gccore.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -52,6 +54,7 @@ typedef struct pk_gx_model {
     float units_per_metre;              /* the lengths in a pose are units */
     const pk_matrix *pose;
     const pk_live_material *live_materials;
+    const bool *hidden_parts;
     unsigned features; /* all at first; a game may clear any between draws */
 } pk_gx_model;
 
@@ -70,6 +73,9 @@ void pk_gx_set_pose(pk_gx_model *model, const pk_matrix *matrices);
 
 /* Likewise for an array with an item for each live material. With NULL they are as built. */
 void pk_gx_set_live_materials(pk_gx_model *model, const pk_live_material *materials);
+
+/* Likewise for an array that says of each part whether draws of the whole model leave it out. */
+void pk_gx_set_hidden_parts(pk_gx_model *model, const bool *is_hidden);
 
 typedef struct pk_gx_light {
     pk_gx_light_kind kind;
@@ -104,6 +110,10 @@ void pk_gx_draw(const pk_gx_model *model, Mtx model_view, const pk_gx_lighting *
 void pk_gx_draw_opaque(const pk_gx_model *model, Mtx model_view, const pk_gx_lighting *lighting);
 void pk_gx_draw_translucent(const pk_gx_model *model, Mtx model_view,
                             const pk_gx_lighting *lighting);
+
+/* Draws one part, hidden or not, where the model has it. An index out of range draws nothing. */
+void pk_gx_draw_part(const pk_gx_model *model, int part, pk_pass pass, Mtx model_view,
+                     const pk_gx_lighting *lighting);
 
 #ifdef __cplusplus
 }

@@ -50,30 +50,45 @@ static void load_slot(const pk_gx_drawing *draw, const pk_gx_shape_record *shape
         GX_LoadTexMtxImm(normal, pk_gx_lookup_row(slot), GX_MTX3x4);
 }
 
-static pk_matrix rest_matrix(const pk_gx_model *model, uint32_t index)
+static pk_matrix read_matrix(const pk_gx_matrix_record *record)
 {
-    pk_matrix matrix = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    if (!pk_gx_table_bytes(model, PK_GX_REST_POSE))
-        return matrix;
-    const pk_gx_matrix_record *records = pk_gx_table(model, PK_GX_REST_POSE);
+    pk_matrix matrix;
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)
-            matrix.rows[row][column] = pk_read_float(records[index].rows[row][column]);
+            matrix.rows[row][column] = pk_read_float(record->rows[row][column]);
     return matrix;
 }
 
-/* From stored vertices to view space, by way of one matrix of the pose. */
-static void make_posed_matrix(const pk_gx_drawing *draw, uint32_t index, Mtx posed)
+static pk_matrix rest_matrix(const pk_gx_model *model, uint32_t index)
 {
-    const pk_gx_model *model = draw->model;
-    pk_matrix bone = model->pose ? model->pose[index] : rest_matrix(model, index);
+    static const pk_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    const pk_gx_matrix_record *records = pk_gx_table(model, PK_GX_REST_POSE);
+    return pk_gx_table_bytes(model, PK_GX_REST_POSE) ? read_matrix(&records[index]) : identity;
+}
+
+/* From stored vertices to view space, by way of `inner`. */
+static void view_through(const pk_gx_drawing *draw, pk_matrix inner, Mtx product)
+{
     for (int row = 0; row < 3; row++) {
         const float *view = draw->view_from_units[row];
         for (int column = 0; column < 4; column++)
-            posed[row][column] = view[0] * bone.rows[0][column] + view[1] * bone.rows[1][column] +
-                                 view[2] * bone.rows[2][column];
-        posed[row][3] += view[3];
+            product[row][column] = view[0] * inner.rows[0][column] +
+                                   view[1] * inner.rows[1][column] +
+                                   view[2] * inner.rows[2][column];
+        product[row][3] += view[3];
     }
+}
+
+static void make_posed_matrix(const pk_gx_drawing *draw, uint32_t index, Mtx posed)
+{
+    const pk_gx_model *model = draw->model;
+    view_through(draw, model->pose ? model->pose[index] : rest_matrix(model, index), posed);
+}
+
+void pk_gx_place_copy(pk_gx_drawing *draw, const pk_gx_matrix_record *placement)
+{
+    const pk_gx_drawing whole = *draw;
+    view_through(&whole, read_matrix(placement), draw->view_from_units);
 }
 
 /* With PK_GX_MATRIX_SLOTS, each vertex names its own. */

@@ -77,6 +77,9 @@ void pk_gx_reset_material(void);
 
 void pk_gx_set_view(pk_gx_drawing *draw, Mtx model_view);
 
+/* Makes a drawing place what follows as a copy's matrix says. */
+void pk_gx_place_copy(pk_gx_drawing *draw, const pk_gx_matrix_record *placement);
+
 /* Loads the matrices that one of the current shape's chunks needs, and says where its vertices find
  * theirs. `number` counts within the shape. */
 void pk_gx_set_matrices(pk_gx_drawing *draw, const pk_gx_shape_record *shape, uint32_t number);

@@ -172,7 +172,8 @@ void pk_n64_write_frame(pk_n64_frame *frame, const pk_n64_dialect *dialect,
         bones ? pk_sp_segment(dialect, bones->segment, bones->address)
               : pk_sp_segment(dialect, 0, 0),
         pk_sp_segment(dialect, addresses->live_segment, addresses->live_lists),
-        pk_sp_display_list(dialect, pk_segmented(segment, entry)),
+        pk_sp_display_list(dialect, addresses->own_list ? addresses->own_list
+                                                        : pk_segmented(segment, entry)),
         pk_sp_end_display_list(dialect),
     };
     store_data(frame, dialect, camera, bones);

@@ -24,7 +24,8 @@ typedef struct pk_n64_frame {
 typedef struct pk_n64_addresses {
     uint32_t frame, color_image, depth_image, block;
     uint32_t live_lists, live_segment; /* 0 unless the model has live materials */
-    uint32_t order; /* no address, but the offset in the block of a still model's list */
+    uint32_t order;    /* no address, but the offset in the block of a still model's list */
+    uint32_t own_list; /* 0, or a list to call in place of the model's entry point */
 } pk_n64_addresses;
 
 /* A model's pose, and where its matrices go. */

@@ -1,5 +1,6 @@
 #include "cli/changes.h"
 
+#include "animation/parts.h"
 #include "base/srgb.h"
 #include "target/live.h"
 
@@ -73,11 +74,35 @@ static bool apply_live(pk_job *job, const game_changes *changes, pk_bytes block,
     return !job->error;
 }
 
+/* The parts below a hidden one are hidden too. */
+static bool hide_parts(pk_job *job, pk_texts patterns, pk_bytes block,
+                       const pk_block_header *header, pk_view *view)
+{
+    pk_part_list parts;
+    if (!patterns.count)
+        return true;
+    if (!pk_read_parts(job, block, header, 1, &parts))
+        return false;
+    if (!parts.count)
+        return pk_fail(job,
+                       "--hide needs an N64, GameCube or Wii model that is built with --parts");
+    bool *is_hidden = PK_NEW(&job->arena, bool, parts.count);
+    for (uint32_t i = 0; i < patterns.count; i++)
+        pk_mark_matches(job, "--hide", "part", patterns.items[i], parts.names, parts.count,
+                        is_hidden);
+    for (uint32_t i = 0; i < parts.count; i++)
+        if (pk_read16(parts.records[i].parent) != PK_NO_PART)
+            is_hidden[i] |= is_hidden[pk_read16(parts.records[i].parent)];
+    view->hidden_parts = is_hidden;
+    return !job->error;
+}
+
 bool apply_changes(pk_job *job, const game_changes *changes, pk_bytes block, pk_view *view)
 {
     pk_block_header header = {0};
     if ((pk_is_block(block, PK_BLOCK_N64_MODEL) || pk_is_block(block, PK_BLOCK_GX_MODEL)) &&
         !pk_read_block_header(job, block, &header))
         return false;
-    return apply_live(job, changes, block, &header, view);
+    return apply_live(job, changes, block, &header, view) &&
+           hide_parts(job, changes->hidden, block, &header, view);
 }

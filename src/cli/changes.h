@@ -5,6 +5,7 @@
 
 typedef struct game_changes {
     pk_texts scrolls, colors; /* NAME=U,V and NAME=#RRGGBB */
+    pk_texts hidden;          /* parts */
 } game_changes;
 
 /* Sets them in a view of a compiled model. */

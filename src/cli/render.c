@@ -74,6 +74,8 @@ static exit_status run_render(pk_job *job, const invocation *call)
 static const pk_field render_fields[] = {
     {"frames", PK_FIELD_INTEGER, offsetof(render_options, frame_count), "N",
      "how many frames a GIF has", 1, PK_MAX_MOVIE_FRAMES},
+    {"hide", PK_FIELD_TEXTS, offsetof(render_options, changes.hidden), "NAME",
+     "leave out a part and those below it"},
     {"scroll", PK_FIELD_TEXTS, offsetof(render_options, changes.scrolls), "NAME=U,V",
      "scroll a live material, as a game would"},
     {"color", PK_FIELD_TEXTS, offsetof(render_options, changes.colors), "NAME=#RRGGBB",

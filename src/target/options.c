@@ -24,6 +24,7 @@ const pk_field pk_option_fields[] = {
     {"only", PK_FIELD_TEXTS, OPTION(only), "NAME",
      "keep only this node and its children; * is any text"},
     {"exclude", PK_FIELD_TEXTS, OPTION(exclude), "NAME", "leave it out instead; both may repeat"},
+    {"parts", PK_FIELD_FLAG, OPTION(has_parts), NULL, "give each named node an entry point"},
     {"static", PK_FIELD_FLAG, OPTION(is_static), NULL, "bake the rest pose: no bones, no clips"},
     {"clips", PK_FIELD_TEXT, OPTION(clips), "NAME,...",
      "keep only these clips; * stands for any text"},

@@ -2,6 +2,7 @@
 
 #include "gx/compile/encode.h"
 #include "gx/compile/fast64_scene.h"
+#include "gx/compile/parts.h"
 #include "gx/compile/textures.h"
 #include "gx/format/decode.h"
 #include "gx/target.h"
@@ -44,6 +45,24 @@ static void note_lost_highlights(pk_job *job, const pk_scene *scene, const pk_gx
     }
 }
 
+/* With parts, the scene gets a material for each portion. */
+static bool build_geometry(pk_job *job, const pk_options *options, pk_scene *scene,
+                           pk_gx_parts *parts)
+{
+    pk_gx_vertex_needs *needs = PK_NEW(&job->arena, pk_gx_vertex_needs, scene->materials.count);
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        needs[i] = pk_gx_needs_of(&parts->materials[i], parts->textures);
+    if (options->has_parts) {
+        if (!pk_find_parts(job, scene, &parts->named))
+            return false;
+        pk_gx_divide_materials(&job->arena, &parts->named, scene, &parts->materials, &needs);
+    }
+    if (!pk_gx_build_geometry(job, scene, options, needs, PK_GX_VERTEX_FORMAT, &parts->geometry))
+        return false;
+    pk_scale_parts(&parts->named, parts->geometry.units_per_metre, INFINITY);
+    return true;
+}
+
 bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_tree *choices)
 {
     pk_scene numbered;
@@ -61,14 +80,12 @@ bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_t
     if (request->options->no_zbuffer)
         pk_note(job, "--no-zbuffer is left out: the depth test costs this console no time");
 
-    pk_gx_vertex_needs *needs = PK_NEW(&job->arena, pk_gx_vertex_needs, scene->materials.count);
-    for (uint32_t i = 0; i < scene->materials.count; i++)
-        needs[i] = pk_gx_needs_of(&parts.materials[i], parts.textures);
-    if (!pk_gx_build_geometry(job, scene, request->options, needs, PK_GX_VERTEX_FORMAT,
-                              &parts.geometry))
+    pk_scene divided = *scene;
+    parts.live = pk_list_live_materials(&job->arena, scene);
+    if (!build_geometry(job, request->options, &divided, &parts))
         return false;
 
-    *block = pk_gx_encode(&job->arena, scene, &parts);
+    *block = pk_gx_encode(&job->arena, &divided, &parts);
     if (!check_size(job, request->target, block->size, ""))
         return false;
     if (block->size > FIRST_BANK_BYTES)

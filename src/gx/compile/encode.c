@@ -1,6 +1,7 @@
 #include "gx/compile/encode.h"
 
 #include "animation/sections.h"
+#include "gx/compile/parts.h"
 #include "gx/format/decode.h"
 #include "gx/texture/formats.h"
 
@@ -11,6 +12,7 @@ enum { PALETTE_LINE_BYTES = 32, TABLE_ALIGNMENT = 4 };
 typedef struct encoder {
     pk_writer sections[PK_GX_SKELETON];
     bool is_animated;
+    pk_part_list part_list;
 } encoder;
 
 static uint32_t size_of(const encoder *out, enum pk_gx_section section)
@@ -110,22 +112,44 @@ static void put_shape(encoder *out, uint32_t material, const pk_gx_shape *shape)
     }
 }
 
-/* Opaque faces go first, so that the early depth test spares the pixels behind them. */
+static pk_pass pass_of(const pk_gx_material *material)
+{
+    return material->record.alpha >= PK_GX_BLEND ? PK_TRANSLUCENT_PASS : PK_OPAQUE_PASS;
+}
+
+/* By pass, by part and by alpha. Opaque faces go first, so that the early depth test spares the
+ * pixels behind them. */
+static const uint32_t *order_materials(pk_arena *arena, const pk_gx_parts *parts, uint32_t count)
+{
+    enum { ALPHAS = PK_GX_ADDITIVE + 1 };
+    uint32_t *keys = PK_NEW(arena, uint32_t, count),
+             part_count = pk_max(parts->named.list.count, 1);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t part = parts->named.portions ? parts->named.portions[i].part : 0;
+        keys[i] = (pass_of(&parts->materials[i]) * part_count + part) * ALPHAS +
+                  parts->materials[i].record.alpha;
+    }
+    return pk_group_by(arena, keys, count, PK_BOTH_PASSES * part_count * ALPHAS).members;
+}
+
 static void put_shapes(encoder *out, const pk_scene *scene, const pk_gx_parts *parts)
 {
     pk_gx_model_record whole = {.lights_follow_camera = parts->lights.follow_camera};
     pk_store32(whole.ambient, pk_pack_rgba(parts->lights.ambient));
-    uint32_t count = 0;
-    for (int alpha = PK_GX_OPAQUE; alpha <= PK_GX_ADDITIVE; alpha++) {
-        if (alpha == PK_GX_BLEND)
+    const uint32_t *order = order_materials(out->sections->arena, parts, scene->materials.count);
+    for (uint32_t rank = 0, count = 0; rank < scene->materials.count; rank++) {
+        uint32_t i = order[rank];
+        const pk_gx_shape *shape = &parts->geometry.shapes[i];
+        if (!shape->chunk_count)
+            continue;
+        pk_pass pass = pass_of(&parts->materials[i]);
+        if (out->part_list.count)
+            pk_gx_add_part_shape(&out->part_list.records[parts->named.portions[i].part], pass,
+                                 count);
+        put_material(out, scene->materials.items[i].name, &parts->materials[i], shape);
+        put_shape(out, count++, shape);
+        if (pass == PK_OPAQUE_PASS)
             pk_store32(whole.opaque_shape_count, count);
-        for (uint32_t i = 0; i < scene->materials.count; i++) {
-            const pk_gx_shape *shape = &parts->geometry.shapes[i];
-            if (parts->materials[i].record.alpha != alpha || !shape->chunk_count)
-                continue;
-            put_material(out, scene->materials.items[i].name, &parts->materials[i], shape);
-            put_shape(out, count++, shape);
-        }
     }
     pk_put_bytes(&out->sections[PK_GX_MODEL], &whole, sizeof whole);
 }
@@ -200,11 +224,11 @@ static void rebase_offsets(uint8_t *block, const pk_section *sections)
         rebase(chunks[i].list, &sections[PK_GX_LISTS]);
 }
 
-static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_scene *scene,
-                              const pk_gx_geometry *geometry)
+static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_rig *rig,
+                              const pk_gx_parts *model)
 {
-    const pk_rig *rig = &scene->rig;
-    pk_live_list live = pk_list_live_materials(arena, scene);
+    const pk_gx_geometry *geometry = &model->geometry;
+    int optional_count = (model->live.count > 0) + (parts->part_list.count ? 2 : 0);
     pk_block_header header = {.kind = PK_BLOCK_GX_MODEL,
                               .units_per_metre = geometry->units_per_metre,
                               .bounds = geometry->bounds};
@@ -215,7 +239,7 @@ static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_sc
         most_bytes += parts->sections[i].size + PK_GX_BLOCK_ALIGNMENT;
     pk_reserve(&out, most_bytes);
     pk_reserve_block_header(&out, (parts->is_animated ? PK_GX_SECTION_COUNT : part_count) +
-                                      (live.count > 0));
+                                      optional_count);
     for (int i = 0; i < part_count; i++) {
         bool is_fetched = i == PK_GX_ARRAYS || i == PK_GX_LISTS || i == PK_GX_TEXELS;
         pk_begin_section(&out, &header, pk_gx_section_tags[i],
@@ -225,7 +249,9 @@ static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_sc
     }
     if (parts->is_animated)
         pk_put_animation(&out, &header, rig, &geometry->skinning);
-    pk_put_live_materials(&out, &header, &live);
+    pk_put_live_materials(&out, &header, &model->live);
+    if (parts->part_list.count)
+        pk_gx_put_parts(&out, &header, &model->named, &parts->part_list);
     rebase_offsets(out.data, header.sections);
     return pk_finish_block(&out, &header, PK_GX_BLOCK_ALIGNMENT);
 }
@@ -233,7 +259,8 @@ static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_sc
 pk_bytes pk_gx_encode(pk_arena *arena, const pk_scene *scene, const pk_gx_parts *parts)
 {
     pk_arena scratch = pk_scratch(arena);
-    encoder out = {.is_animated = scene->rig.bones.count > 0};
+    encoder out = {.is_animated = scene->rig.bones.count > 0,
+                   .part_list = pk_list_parts(&scratch, &parts->named)};
     for (size_t i = 0; i < PK_COUNT(out.sections); i++)
         out.sections[i] = (pk_writer){.arena = &scratch};
     pk_put_bytes(&out.sections[PK_GX_LIGHTS], parts->lights.records,
@@ -243,7 +270,7 @@ pk_bytes pk_gx_encode(pk_arena *arena, const pk_scene *scene, const pk_gx_parts 
     put_shapes(&out, scene, parts);
     if (out.is_animated)
         put_rest_pose(&out.sections[PK_GX_REST_POSE], &scene->rig, &parts->geometry);
-    pk_bytes block = join_sections(arena, &out, scene, &parts->geometry);
+    pk_bytes block = join_sections(arena, &out, &scene->rig, parts);
     pk_release(&scratch);
     return block;
 }

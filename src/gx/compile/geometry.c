@@ -82,7 +82,7 @@ bool pk_gx_build_geometry(pk_job *job, const pk_scene *scene, const pk_options *
         (pk_gx_geometry){source.quantised.units_per_metre, source.quantised.bounds, source.skinning,
                          PK_NEW(&job->arena, pk_gx_shape, scene->materials.count)};
     for (uint32_t i = 0; i < scene->materials.count; i++)
-        if (source.by_material.first[i + 1] > source.by_material.first[i])
+        if (!needs[i].is_left_out && source.by_material.first[i + 1] > source.by_material.first[i])
             build_shape(job, &source, i, options->effort, vertex_format, &geometry->shapes[i]);
     return true;
 }

@@ -39,6 +39,7 @@ typedef struct pk_gx_vertex_needs {
     /* UVs may move by whole periods: say mirror if any texture mirrors, clamp if any clamps. */
     pk_wrap wrap_u, wrap_v;
     bool takes_constant_uv; /* UVs that all agree need not be sent */
+    bool is_left_out;       /* its triangles count for the scale and the bounds, but get no shape */
 } pk_gx_vertex_needs;
 
 /* Positions and normals have three components and UVs two. Entries are big-endian. */

@@ -70,6 +70,19 @@ static void describe_materials(pk_job *job, const pk_gx_block *block, pk_tree *r
     }
 }
 
+/* A copy draws its original's shapes again, and stores nothing. */
+static void add_copies(costs *sum, const pk_gx_block *block)
+{
+    for (uint32_t i = 0; i < PK_BOTH_PASSES * block->parts.count; i++) {
+        const pk_part_record *part = &block->parts.records[i / PK_BOTH_PASSES];
+        const pk_shape_run *run = &part->drawn.shapes[i % PK_BOTH_PASSES];
+        for (uint32_t k = 0; pk_read16(part->placement) && k < pk_read32(run->count); k++) {
+            sum->lists.triangles += block->counts[pk_read32(run->first) + k].triangles;
+            sum->lists.vertices += block->counts[pk_read32(run->first) + k].vertices;
+        }
+    }
+}
+
 bool pk_gx_describe(pk_job *job, pk_bytes bytes, pk_tree *report)
 {
     pk_gx_block block;
@@ -78,6 +91,7 @@ bool pk_gx_describe(pk_job *job, pk_bytes bytes, pk_tree *report)
     costs sum = {0};
     for (uint32_t i = 0; i < block.shape_count; i++)
         add_shape(&sum, &block, i);
+    add_copies(&sum, &block);
     for (uint32_t i = 0; i < block.textures.count; i++)
         sum.texture_bytes += texture_bytes(&block, i);
     /* With the padding between them. */
@@ -95,5 +109,6 @@ bool pk_gx_describe(pk_job *job, pk_bytes bytes, pk_tree *report)
     pk_describe_textures(block.textures, report);
     pk_describe_animation(&block.animation, report);
     pk_describe_live_materials(&block.live, report);
+    pk_describe_parts(&block.parts, report);
     return true;
 }

@@ -206,6 +206,27 @@ static bool check_chunks(pk_job *job, const pk_gx_block *block)
     return true;
 }
 
+static bool read_parts(pk_job *job, pk_gx_block *block)
+{
+    pk_part_list *parts = &block->parts;
+    if (!pk_read_parts(job, block->bytes, &block->header, sizeof(pk_gx_matrix_record), parts))
+        return false;
+    const uint8_t *placements = block->bytes.data + parts->placements.offset;
+    if (!are_finite(placements, parts->placements.size_bytes / sizeof(float)))
+        return pk_gx_refuse(job, block, placements, "a copy's matrix holds what is no number");
+    const uint32_t limits[] = {0, pk_read32(block->model->opaque_shape_count), block->shape_count};
+    for (uint32_t i = 0; i < PK_BOTH_PASSES * parts->count; i++) {
+        uint32_t part = i / PK_BOTH_PASSES, pass = i % PK_BOTH_PASSES;
+        const pk_shape_run *run = &parts->records[part].drawn.shapes[pass];
+        uint64_t first = pk_read32(run->first), count = pk_read32(run->count);
+        if ((count && first < limits[pass]) || first + count > limits[pass + 1])
+            return pk_gx_refuse(job, block, &pk_part_records(block->bytes.data)[part],
+                                "part '%s' names shapes that are not of their pass",
+                                parts->names[part]);
+    }
+    return true;
+}
+
 bool pk_gx_validate(pk_job *job, pk_bytes bytes, pk_gx_block *block)
 {
     *block = (pk_gx_block){.bytes = bytes};
@@ -217,7 +238,7 @@ bool pk_gx_validate(pk_job *job, pk_bytes bytes, pk_gx_block *block)
     if (!find_tables(job, block) || !read_names(job, block) || !check_lights(job, block) ||
         !pk_read_live_materials(job, block->bytes, &block->header, &block->live) ||
         !pk_gx_read_textures(job, block) || !pk_gx_check_materials(job, block) ||
-        !check_chunks(job, block) || !read_animation(job, block))
+        !check_chunks(job, block) || !read_animation(job, block) || !read_parts(job, block))
         return false;
     block->counts = PK_NEW(&job->arena, pk_gx_counts, block->shape_count);
     for (uint32_t i = 0; i < block->shape_count; i++)

@@ -2,6 +2,7 @@
  * console would stumble over even where Dolphin draws it. docs/bin-format.md lists the checks. */
 #pragma once
 
+#include "animation/parts.h"
 #include "animation/sections.h"
 #include "runtime/gx/polykiln_gx.h"
 #include "target/block.h"
@@ -34,6 +35,7 @@ typedef struct pk_gx_block {
     const pk_gx_slots_record *slots; /* for each chunk; NULL in a static model */
 
     pk_live_list live;
+    pk_part_list parts;
     pk_textures textures;
     const char **material_names;
     pk_gx_counts *counts; /* for each shape */

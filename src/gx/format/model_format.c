@@ -43,10 +43,12 @@ bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifa
     pk_block_header header;
     pk_animation animation;
     pk_live_list live;
+    pk_part_list parts;
     pk_checked_level level;
     if (!pk_read_block_header(job, block, &header) || !pk_read_level(job, block, &level) ||
         !pk_read_animation(job, block, &header, &animation) ||
-        !pk_read_live_materials(job, block, &header, &live))
+        !pk_read_live_materials(job, block, &header, &live) ||
+        !pk_read_parts(job, block, &header, sizeof(pk_gx_matrix_record), &parts))
         return false;
     pk_c_files files = pk_begin_c_files(&job->arena, path, "");
     pk_put_c_extent(&files, header.units_per_metre, header.bounds);
@@ -57,6 +59,7 @@ bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifa
     pk_declare_c_animation(&files, &animation);
     pk_declare_c_level(&files, &level);
     pk_declare_c_live_materials(&files, &live);
+    pk_declare_c_parts(&files, &parts);
     pk_end_c_header(&files);
     pk_print(&files.source,
              "const unsigned char %s_model[%zu] __attribute__((aligned(%d))) = ", files.prefix,

@@ -6,6 +6,8 @@
 #include "runtime/gx/bare/show.h"
 #include "target/diagram.h"
 
+#include <stdlib.h>
+
 /* One frame. Its own job holds all its memory. */
 typedef struct frame {
     pk_job job;
@@ -55,23 +57,32 @@ typedef struct origin {
     uint32_t material, chunk;
 } origin;
 
-/* The runtime calls lists in the order of the block's shapes and their chunks. A draw of another's
- * making has the material past the last. */
+static int compare_with_chunk(const void *address, const void *chunk)
+{
+    uint32_t sought = *(const uint32_t *)address;
+    uint32_t list = pk_read32(((const pk_gx_chunk_record *)chunk)->list);
+    return (sought > list) - (sought < list);
+}
+
+/* The chunks' lists lie in order. A draw of another's making has the material past the last. */
 static origin *trace_draws(frame *shown)
 {
     const pk_gx_block *block = &shown->preview->block;
+    uint32_t *materials = PK_NEW(&shown->job.arena, uint32_t, block->chunk_count);
+    for (const pk_gx_shape_record *shape = block->shapes;
+         shape < block->shapes + block->shape_count; shape++)
+        for (uint32_t i = 0; i < pk_read32(shape->chunk_count); i++)
+            materials[pk_read32(shape->first_chunk) + i] = pk_read32(shape->material);
     pk_gx_draw_calls draws = shown->geometry.draws;
     origin *origins = PK_NEW(&shown->job.arena, origin, draws.count);
-    uint32_t traced = 0;
-    for (uint32_t i = 0; i < block->shape_count; i++) {
-        const pk_gx_shape_record *shape = &block->shapes[i];
-        uint32_t first = pk_read32(shape->first_chunk), end = first + pk_read32(shape->chunk_count);
-        for (uint32_t chunk = first; chunk < end && traced < draws.count; chunk++)
-            if (draws.items[traced].list_address == pk_read32(block->chunks[chunk].list))
-                origins[traced++] = (origin){pk_read32(shape->material), chunk};
+    for (uint32_t i = 0; i < draws.count; i++) {
+        uint32_t address = draws.items[i].list_address;
+        const pk_gx_chunk_record *found =
+            bsearch(&address, block->chunks, block->chunk_count, sizeof *found, compare_with_chunk);
+        origins[i] =
+            found ? (origin){materials[found - block->chunks], (uint32_t)(found - block->chunks)}
+                  : (origin){block->material_count, i};
     }
-    for (; traced < draws.count; traced++)
-        origins[traced] = (origin){block->material_count, traced};
     return origins;
 }
 
@@ -151,6 +162,7 @@ static void show_in_view(const pk_gx_model *model, const void *context)
     pk_gx_model posed = *model;
     pk_gx_set_pose(&posed, shown->pose);
     pk_gx_set_live_materials(&posed, shown->view->live_materials);
+    pk_gx_set_hidden_parts(&posed, shown->view->hidden_parts);
     pk_gx_show_model(&posed, shown->view);
 }
 

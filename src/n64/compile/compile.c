@@ -3,6 +3,7 @@
 #include "n64/compile/encode.h"
 #include "n64/compile/live.h"
 #include "n64/compile/painting.h"
+#include "n64/compile/parts.h"
 #include "n64/compile/share_flat.h"
 #include "n64/compile/textures.h"
 #include "n64/compile/vertices.h"
@@ -163,6 +164,18 @@ static bool choose_live_segment(pk_job *job, const pk_options *options, pk_n64_m
     return true;
 }
 
+static bool divide_into_parts(pk_job *job, const pk_scene *scene, const pk_options *options,
+                              pk_n64_surfaces *fitted, pk_parts *parts)
+{
+    if (options->no_zbuffer)
+        return pk_fail(job, "--no-zbuffer orders the faces of the whole model, so it cannot have "
+                            "--parts; leave out one or the other");
+    if (!pk_find_parts(job, scene, parts))
+        return false;
+    pk_n64_divide_surfaces(&job->arena, parts, fitted);
+    return true;
+}
+
 bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted,
                              const pk_options *options, pk_bytes *block, pk_tree *choices)
 {
@@ -174,6 +187,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
         .live = pk_n64_list_live_materials(&job->arena, scene, fitted, options->microcode)};
     pk_n64_texel_coordinates placed;
     if (!choose_segments(job, options, &model) || !choose_live_segment(job, options, &model) ||
+        (options->has_parts && !divide_into_parts(job, scene, options, fitted, &model.parts)) ||
         (options->no_zbuffer && !pk_n64_prepare_painting(job, scene, fitted)) ||
         !pk_n64_place_texels(job, fitted, PK_N64_MOST_TRIANGLES, &placed))
         return false;
@@ -184,6 +198,8 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     pk_quantised_mesh quantised;
     if (!pk_quantise_positions(job, &working, options, &quantised))
         return false;
+    if (options->has_parts)
+        pk_n64_drop_copies(&model.parts, fitted, &quantised);
     model.units_per_metre = quantised.units_per_metre;
     model.bounds = quantised.bounds;
     model.skinning = pk_reduce_weights(job, model.rig, &mesh, 0);

@@ -1,5 +1,6 @@
 #include "n64/compile/encode.h"
 
+#include "n64/compile/parts.h"
 #include "n64/compile/set_state.h"
 #include "n64/compile/triangles.h"
 #include "n64/format/layout.h"
@@ -11,9 +12,10 @@ typedef struct encoder {
     pk_n64_table table;
     uint32_t vertices_address;
     pk_n64_texture_place *places;
-    uint32_t *table_entries; /* for each of the scene's materials, its index plus one */
-    bool is_posed;           /* the list being written reads the game's segments */
-    uint32_t bone;           /* whose matrix it loaded last, or PK_NONE */
+    uint32_t *table_entries;         /* for each of the scene's materials, its index plus one */
+    bool is_posed;                   /* the list being written reads the game's segments */
+    uint32_t bone;                   /* whose matrix it loaded last, or PK_NONE */
+    uint32_t first_batch, end_batch; /* those that it may draw */
 } encoder;
 
 static uint32_t next_address(const encoder *state)
@@ -123,7 +125,7 @@ static uint32_t put_list(encoder *state, bool translucent)
     pk_n64_list_writer list = begin_list(state);
     uint32_t offset = (uint32_t)state->out.size, group = PK_NONE;
     state->bone = PK_NONE;
-    for (uint32_t i = 0; i < model->plan.batches.count; i++) {
+    for (uint32_t i = state->first_batch; i < state->end_batch; i++) {
         const pk_batch *batch = &model->plan.batches.items[i];
         const pk_n64_draw *draw = &model->draws[batch->group];
         if (draw->state.is_translucent != translucent)
@@ -226,6 +228,17 @@ static void put_lists(encoder *state)
         differs_when_posed(state, true) ? put_list(state, true) : table->translucent_list;
 }
 
+static uint32_t put_part_batches(void *context, uint32_t first, uint32_t end, bool is_posed)
+{
+    encoder *state = context;
+    const pk_n64_model *model = state->model;
+    state->first_batch = first;
+    state->end_batch = end;
+    state->is_posed = is_posed;
+    return put_list(state,
+                    model->draws[model->plan.batches.items[first].group].state.is_translucent);
+}
+
 /* Enough for most blocks, so that the writer seldom has to move one. */
 static size_t likely_bytes(const pk_n64_model *model)
 {
@@ -245,7 +258,9 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
                   .segment = model->segment,
                   .bone_count = model->skinning.matrix_count,
                   .bone_segment = model->bone_segment,
-                  .live = model->live},
+                  .live = model->live,
+                  .parts = pk_list_parts(arena, &model->parts)},
+        .end_batch = model->plan.batches.count,
         .places = PK_NEW(arena, pk_n64_texture_place, model->fitted->textures.count),
         .table_entries = PK_NEW(arena, uint32_t, model->material_count),
     };
@@ -261,9 +276,13 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
     put_textures(&state);
     pk_end_section(&state.out, &header);
 
+    uint32_t placements = pk_n64_put_placements(&state.out, &header, &model->parts);
     pk_begin_section(&state.out, &header, PK_N64_COMMANDS, PK_DMA_ALIGNMENT);
     if (model->orders)
         put_orders(&state);
+    else if (state.table.parts.count)
+        pk_n64_put_part_lists(&(pk_n64_part_writer){&state.out, model, &state.table, placements,
+                                                    put_part_batches, &state});
     else
         put_lists(&state);
     pk_end_section(&state.out, &header);

@@ -4,6 +4,7 @@
 #include "animation/weights.h"
 #include "n64/compile/order.h"
 #include "passes/paint.h"
+#include "passes/parts.h"
 #include "target/live.h"
 
 typedef struct pk_n64_model {
@@ -17,6 +18,7 @@ typedef struct pk_n64_model {
     const pk_rig *rig;
     pk_skinning skinning;
     pk_live_list live;
+    pk_parts parts;
     uint32_t segment, bone_segment;
     float units_per_metre;
     pk_bounds bounds;

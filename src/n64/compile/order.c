@@ -46,7 +46,7 @@ void pk_n64_link_groups(const pk_n64_draw *draws, pk_triangle_group *groups, uin
     for (uint32_t i = 1; i < count; i++) {
         const pk_n64_draw_state *previous = &draws[i - 1].state, *state = &draws[i].state;
         groups[i].starts_empty =
-            state->is_translucent != previous->is_translucent ||
+            state->is_translucent != previous->is_translucent || state->part != previous->part ||
             (state->geometry_mode ^ previous->geometry_mode) & PK_N64_VERTEX_MODES ||
             memcmp(state->tiling.sphere_scale, previous->tiling.sphere_scale,
                    sizeof state->tiling.sphere_scale) != 0;

@@ -129,6 +129,7 @@ pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surfac
     const pk_n64_material *material = &fitted->surfaces.items[surface].material;
     pk_n64_draw_state state = {
         .is_translucent = pk_n64_is_translucent(material),
+        .part = fitted->surfaces.items[surface].part,
         .geometry_mode = geometry_mode_of(material),
         .mode_high = PLAIN_HIGH_MODES,
         .mode_low = mode_low_of(material),
@@ -179,6 +180,7 @@ int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b
 {
     const uint64_t keys[][2] = {
         {a->is_translucent, b->is_translucent},
+        {a->part, b->part},
         {layer_of(a), layer_of(b)},
         {a->texture, b->texture},
         {a->tiling.second_texture, b->tiling.second_texture},

@@ -19,6 +19,7 @@ enum {
 /* Each colour is 0xRRGGBBAA, and matters only if the state uses it. */
 typedef struct pk_n64_draw_state {
     bool is_translucent;
+    uint32_t part; /* whose lists share nothing with another's */
     uint32_t geometry_mode, mode_high, mode_low;
     pk_gfx combiner;
     bool uses_primitive, uses_environment, uses_blend, uses_fog_color;

@@ -43,6 +43,7 @@ typedef struct pk_n64_surface {
     uint32_t texture;           /* or PK_NONE */
     pk_vec2 uv_origin, uv_size; /* the rectangle of the mesh's UVs that the texture covers */
     pk_n64_tiling tiling;       /* with no tiles, one plainly shows the texture */
+    uint32_t part;              /* 0 in a model without parts */
 } pk_n64_surface;
 
 typedef struct pk_n64_surfaces {

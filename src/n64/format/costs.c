@@ -151,6 +151,7 @@ static void report_counts(pk_tree *report, const pk_n64_block *block, const cost
     pk_describe_block_header(&block->header, report);
     pk_describe_animation(&block->animation, report);
     pk_describe_live_materials(&table->live, report);
+    pk_describe_parts(&table->parts, report);
 
     pk_tree *materials = pk_add_list(report, "materials");
     for (uint32_t i = 0; i < table->material_names.count; i++) {

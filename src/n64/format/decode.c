@@ -19,7 +19,7 @@ typedef struct list_walk {
     uint64_t scaled_slots; /* loaded since the list first set the texture's scale */
     bool has_scale;
     bool is_posed;   /* by its entry point */
-    bool has_pushed; /* the game's matrix is on the stack, and a bone's is loaded */
+    bool has_pushed; /* the game's matrix is on the stack, and a bone's or a copy's is in use */
 
     pk_n64_span span; /* the offsets for which `state.material` holds */
 } list_walk;
@@ -84,7 +84,21 @@ static bool load_bone(list_walk *walk, const pk_n64_command *command)
     return true;
 }
 
-static bool pop_bone(list_walk *walk, const pk_n64_command *command)
+static bool place_copy(list_walk *walk, const pk_n64_command *command)
+{
+    const pk_n64_machine *machine = &walk->machine;
+    const pk_section *placements = &machine->block->table.parts.placements;
+    uint32_t offset;
+    if (!pk_n64_resolve(machine, "matrices", command->matrix.address, PK_MATRIX_BYTES, placements,
+                        &offset))
+        return false;
+    if (walk->has_pushed || command->matrix.flags != PK_G_MTX_PUSH)
+        return pk_n64_refuse(machine, "a copy's matrix must push the game's, and multiply it");
+    walk->has_pushed = true;
+    return true;
+}
+
+static bool pop_matrix(list_walk *walk, const pk_n64_command *command)
 {
     if (!walk->has_pushed || command->count != 1)
         return pk_n64_refuse(&walk->machine, "the list pops a matrix that it did not push");
@@ -192,12 +206,14 @@ static bool run_command(list_walk *walk, const pk_n64_command *command)
     case PK_N64_LOAD_VERTICES:
         return load_vertices(walk, command);
     case PK_N64_MATRIX:
-        if (walk->is_posed)
+        if (walk->is_posed && machine->block->table.bone_count)
             return load_bone(walk, command);
+        if (machine->block->table.parts.placements.size_bytes)
+            return place_copy(walk, command);
         break;
     case PK_N64_POP_MATRICES:
-        if (walk->is_posed)
-            return pop_bone(walk, command);
+        if (walk->is_posed || walk->has_pushed)
+            return pop_matrix(walk, command);
         break;
     case PK_N64_CALL:
     case PK_N64_BRANCH:
@@ -243,8 +259,14 @@ static void visit(list_walk *walk, const pk_n64_command *command)
         visit_triangles(walk, command);
 }
 
-bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
-                   const pk_n64_visitor *visitor)
+static uint32_t most_commands(const pk_n64_block *block)
+{
+    return block->commands.size_bytes / PK_GFX_BYTES * COMMANDS_PER_STORED_COMMAND + SPARE_COMMANDS;
+}
+
+/* Takes the commands that it runs from `budget`. */
+static bool walk_list(pk_job *job, const pk_n64_block *block, uint32_t entry, bool is_posed,
+                      const pk_n64_visitor *visitor, uint32_t *budget)
 {
     /* The game may have drawn just before the call. */
     list_walk walk = {.machine = {.job = job,
@@ -255,18 +277,15 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
                       .dialect = pk_n64_dialect_of(&block->table),
                       .visitor = visitor ? *visitor : (pk_n64_visitor){0},
                       .next_offset = entry,
-                      .is_posed =
-                          entry >= PK_N64_DRAW_POSED && entry < pk_n64_header_bytes(&block->table)};
+                      .is_posed = is_posed};
     uint32_t end = block->commands.offset + block->commands.size_bytes;
-    uint32_t limit =
-        block->commands.size_bytes / PK_GFX_BYTES * COMMANDS_PER_STORED_COMMAND + SPARE_COMMANDS;
     pk_n64_command command = {0};
     for (uint32_t count = 0; !walk.has_ended; count++) {
         if (walk.next_offset >= end)
             return pk_n64_refuse(&walk.machine, "the list runs past the last command with no end");
-        if (count == limit)
+        if ((*budget)-- == 0)
             return pk_n64_refuse(&walk.machine,
-                                 "the list loops: it has not ended after %u commands", limit);
+                                 "the list loops: it has not ended after %u commands", count);
         command.word = pk_load_gfx(block->bytes.data + walk.next_offset);
         command.offset = walk.next_offset;
         walk.machine.offset = command.offset;
@@ -279,6 +298,29 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
     }
     if (walk.has_pushed)
         return pk_n64_refuse(&walk.machine, "the list ends without popping the game's matrix");
+    return true;
+}
+
+bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
+                   const pk_n64_visitor *visitor)
+{
+    bool is_posed = entry >= PK_N64_DRAW_POSED && entry < pk_n64_header_bytes(&block->table);
+    uint32_t budget = most_commands(block);
+    return walk_list(job, block, entry, is_posed, visitor, &budget);
+}
+
+/* The parts' lists together draw the model twice as built, and twice posed. */
+bool pk_n64_decode_parts(pk_job *job, const pk_n64_block *block, const pk_n64_visitor *visitor)
+{
+    const pk_part_list *parts = &block->table.parts;
+    uint32_t budget = 4 * most_commands(block);
+    for (int is_posed = 0; is_posed <= pk_n64_has_posed_lists(&block->table); is_posed++)
+        for (uint32_t i = 0; i < PK_PART_PASSES * parts->count; i++) {
+            const pk_stored32 *lists = parts->records[i / PK_PART_PASSES].drawn.lists[is_posed];
+            if (!walk_list(job, block, pk_read32(lists[i % PK_PART_PASSES]), is_posed, visitor,
+                           &budget))
+                return false;
+        }
     return true;
 }
 
@@ -302,5 +344,5 @@ bool pk_n64_validate(pk_job *job, pk_bytes bytes, pk_n64_block *block)
         if (entries[i] < pk_n64_header_bytes(&block->table) &&
             !pk_n64_decode(job, block, entries[i], NULL))
             return false;
-    return pk_n64_decode_orders(job, block, NULL);
+    return pk_n64_decode_orders(job, block, NULL) && pk_n64_decode_parts(job, block, NULL);
 }

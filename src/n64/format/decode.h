@@ -63,6 +63,9 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
 /* The same from each view cell's list, if the block has any. */
 bool pk_n64_decode_orders(pk_job *job, const pk_n64_block *block, const pk_n64_visitor *visitor);
 
+/* The same from each list of each part. */
+bool pk_n64_decode_parts(pk_job *job, const pk_n64_block *block, const pk_n64_visitor *visitor);
+
 /* Reads a block, and checks that it draws rightly from each of its entry points. */
 bool pk_n64_validate(pk_job *job, pk_bytes bytes, pk_n64_block *block);
 

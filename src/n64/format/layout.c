@@ -10,8 +10,9 @@ enum { RUN_BYTES = 6 };
 
 void pk_n64_begin_block(pk_writer *out, const pk_n64_table *table)
 {
-    pk_put_zeros(out, table->live.count ? PK_N64_POSED_HEADER_BYTES + PK_N64_LATE_DIRECTORY_BYTES
-                                        : pk_n64_header_bytes(table));
+    pk_put_zeros(out, table->live.count || table->parts.count
+                          ? PK_N64_POSED_HEADER_BYTES + PK_N64_LATE_DIRECTORY_BYTES
+                          : pk_n64_header_bytes(table));
 }
 
 static void put_table(pk_writer *out, const pk_n64_table *table)
@@ -89,6 +90,7 @@ pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n
         pk_end_section(out, header);
     }
     pk_put_live_materials(out, header, &table->live);
+    pk_put_parts(out, header, &table->parts);
     pk_begin_section(out, header, PK_N64_TABLE, PK_DMA_ALIGNMENT);
     put_table(out, table);
     pk_end_section(out, header);
@@ -246,6 +248,20 @@ static bool read_view_lists(pk_job *job, pk_n64_block *block)
     return true;
 }
 
+static bool read_parts(pk_job *job, pk_n64_block *block)
+{
+    pk_part_list *parts = &block->table.parts;
+    if (!pk_read_parts(job, block->bytes, &block->header, PK_MATRIX_BYTES, parts))
+        return false;
+    for (uint32_t i = 0; i < parts->count; i++)
+        for (int list = 0; list < 2 * PK_PART_PASSES; list++)
+            if (!is_command(block, pk_read32(parts->records[i].drawn.lists[list % 2][list / 2])))
+                return pk_fail(
+                    job, "at offset 0x%X: a list of part '%s' does not start at a command",
+                    pk_find_section(&block->header, PK_PARTS_TAG)->offset, parts->names[i]);
+    return true;
+}
+
 static bool check_entry_points(pk_job *job, const pk_n64_block *block)
 {
     fixed_command commands[MOST_FIXED_COMMANDS];
@@ -287,7 +303,7 @@ bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
            find_section(job, header, PK_N64_COMMANDS, PK_GFX_BYTES, &block->commands) &&
            find_section(job, header, PK_N64_VERTICES, PK_VERTEX_BYTES, &block->vertices) &&
            find_section(job, header, PK_N64_TABLE, 1, &table) && read_table(job, table, block) &&
-           read_view_lists(job, block) && check_entry_points(job, block);
+           read_view_lists(job, block) && read_parts(job, block) && check_entry_points(job, block);
 }
 
 pk_n64_span pk_n64_find_span(const pk_n64_table *table, uint32_t offset)

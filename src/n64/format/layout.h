@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "animation/parts.h"
 #include "animation/sections.h"
 #include "runtime/n64/gbi.h"
 #include "runtime/n64/polykiln_n64.h"
@@ -56,6 +57,7 @@ typedef struct pk_n64_table {
     uint32_t bone_count, bone_segment, posed_opaque_list, posed_translucent_list;
     const uint32_t *view_lists; /* with no z-buffer, a list for each view cell; else NULL */
     pk_live_list live;
+    pk_part_list parts;
     PK_LIST(const char *) material_names;
     PK_LIST(pk_n64_run) runs; /* by rising offset */
 } pk_n64_table;
@@ -97,7 +99,7 @@ static inline pk_n64_entry pk_n64_main_entry(const pk_n64_table *table)
     return pk_n64_has_posed_lists(table) ? PK_N64_DRAW_POSED : PK_N64_DRAW_ALL;
 }
 
-/* The table needs only its bone count and its live materials so far. */
+/* The table needs only its bone count, its live materials and its count of parts so far. */
 void pk_n64_begin_block(pk_writer *out, const pk_n64_table *table);
 
 /* Appends the table, and fills in the entry points and the header, of which the caller has set

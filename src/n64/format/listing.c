@@ -27,7 +27,7 @@ bool pk_n64_make_listing(pk_job *job, pk_bytes bytes, pk_n64_listing *listing)
             return false;
     }
     return pk_n64_decode(job, block, PK_N64_DRAW_ALL, &visitor) &&
-           pk_n64_decode_orders(job, block, &visitor);
+           pk_n64_decode_orders(job, block, &visitor) && pk_n64_decode_parts(job, block, &visitor);
 }
 
 bool pk_n64_next_line(const pk_n64_listing *listing, pk_n64_line *line)

@@ -59,10 +59,13 @@ static void print_load(pk_writer *out, const pk_n64_command *command,
     pk_put8(out, ')');
 }
 
-static void print_matrix(pk_writer *out, const pk_n64_command *command)
+static void print_matrix(pk_writer *out, const pk_n64_command *command,
+                         const pk_address_printer *addresses)
 {
     uint32_t flags = command->matrix.flags;
-    pk_print(out, "gsSPMatrix(0x%08X, G_MTX_%s | G_MTX_%s | G_MTX_%s)", command->matrix.address,
+    pk_put_text(out, "gsSPMatrix(");
+    addresses->print(addresses->context, out, command->matrix.address);
+    pk_print(out, ", G_MTX_%s | G_MTX_%s | G_MTX_%s)",
              flags & PK_G_MTX_PROJECTION ? "PROJECTION" : "MODELVIEW",
              flags & PK_G_MTX_LOAD ? "LOAD" : "MUL", flags & PK_G_MTX_PUSH ? "PUSH" : "NOPUSH");
 }
@@ -184,7 +187,7 @@ void pk_print_n64_command(pk_writer *out, const pk_n64_dialect *dialect,
         print_load(out, command, addresses);
         break;
     case PK_N64_MATRIX:
-        print_matrix(out, command);
+        print_matrix(out, command, addresses);
         break;
     case PK_N64_POP_MATRICES:
         if (command->count == 1)

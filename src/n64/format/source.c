@@ -22,6 +22,8 @@ typedef struct source_writer {
     const pk_n64_dialect *dialect;
     pk_c_files files;
     const char *vertices, *texels, *orders, *live_block;
+    const char *placements, *parts_block;
+    entry_names part_tables[2]; /* as built, and posed */
     entry_names at_rest, posed;
     PK_LIST(list_array) arrays;
     pk_checked_level level;
@@ -41,13 +43,28 @@ static const char *make_name(source_writer *writer, const char *ending)
     return pk_c_identifier(names, pk_format(names->arena, "%s_%s", writer->files.prefix, ending));
 }
 
-static entry_names name_entry_points(source_writer *writer, const char *kind)
+static entry_names name_entry_points(source_writer *writer, const char *kind, const char *ending)
 {
     pk_arena *arena = writer->files.names.arena;
-    entry_names names = {.all = make_name(writer, pk_format(arena, "%sdl", kind))};
-    names.opaque = make_name(writer, pk_format(arena, "%sopaque_dl", kind));
-    names.translucent = make_name(writer, pk_format(arena, "%stranslucent_dl", kind));
+    entry_names names = {.all = make_name(writer, pk_format(arena, "%s%s", kind, ending))};
+    names.opaque = make_name(writer, pk_format(arena, "%sopaque_%s", kind, ending));
+    names.translucent = make_name(writer, pk_format(arena, "%stranslucent_%s", kind, ending));
     return names;
+}
+
+static void make_names(source_writer *writer)
+{
+    const char *posed = writer->listing.block.table.bone_count ? "posed_" : "live_";
+    writer->vertices = make_name(writer, "vertices");
+    writer->texels = make_name(writer, "texels");
+    writer->orders = make_name(writer, "orders");
+    writer->placements = make_name(writer, "placements");
+    writer->live_block = make_name(writer, "live");
+    writer->parts_block = make_name(writer, "parts");
+    writer->at_rest = name_entry_points(writer, "", "dl");
+    writer->posed = name_entry_points(writer, posed, "dl");
+    writer->part_tables[0] = name_entry_points(writer, "", "part_dls");
+    writer->part_tables[1] = name_entry_points(writer, posed, "part_dls");
 }
 
 static list_array start_array(source_writer *writer, uint32_t offset)
@@ -104,6 +121,7 @@ static void print_pointer(const void *context, pk_writer *out, uint32_t address)
 {
     const source_writer *writer = context;
     const pk_n64_block *block = &writer->listing.block;
+    const pk_section *placements = &block->table.parts.placements;
     uint32_t offset = address % PK_SEGMENT_BYTES;
     if (address / PK_SEGMENT_BYTES != block->table.segment) {
         pk_put_c_hex(out, address, 8);
@@ -111,6 +129,8 @@ static void print_pointer(const void *context, pk_writer *out, uint32_t address)
         print_element(out, writer->vertices, (offset - block->vertices.offset) / PK_VERTEX_BYTES);
     } else if (offset - block->texels.offset < block->texels.size_bytes) {
         print_element(out, writer->texels, offset - block->texels.offset);
+    } else if (offset - placements->offset < placements->size_bytes) {
+        print_element(out, writer->placements, offset - placements->offset);
     } else {
         const list_array *array = find_array(writer, offset);
         print_element(out, array->name, (offset - array->offset) / PK_GFX_BYTES);
@@ -140,16 +160,64 @@ static void declare_live_materials(source_writer *writer)
     pk_declare_c_live_materials(files, &table->live);
 }
 
-static void define_live_block(source_writer *writer)
+/* A block with just the one section, for the runtime to look things up in. */
+static void define_table(source_writer *writer, const char *name, const char *tag)
 {
+    const pk_n64_block *block = &writer->listing.block;
+    const pk_section *section = pk_find_section(&block->header, tag);
+    if (!section)
+        return;
     pk_writer out = {.arena = writer->files.names.arena};
     pk_block_header header = {.kind = PK_BLOCK_N64_MODEL};
     pk_reserve_block_header(&out, 1);
-    pk_put_live_materials(&out, &header, &writer->listing.block.table.live);
+    pk_begin_section(&out, &header, tag, PK_DMA_ALIGNMENT);
+    pk_put_bytes(&out, block->bytes.data + section->offset, section->size_bytes);
+    pk_end_section(&out, &header);
     pk_print(&writer->files.source,
-             "\nconst unsigned char %s[] __attribute__((aligned(%d))) = ", writer->live_block,
-             PK_DMA_ALIGNMENT);
+             "\nconst unsigned char %s[] __attribute__((aligned(%d))) = ", name, PK_DMA_ALIGNMENT);
     pk_put_c_initialiser(&writer->files.source, pk_finish_block(&out, &header, PK_DMA_ALIGNMENT));
+}
+
+/* NULL after the last. */
+static const char *part_table_name(const source_writer *writer, int index)
+{
+    if (index / PK_PART_PASSES > pk_n64_has_posed_lists(&writer->listing.block.table))
+        return NULL;
+    entry_names names = writer->part_tables[index / PK_PART_PASSES];
+    return (const char *[]){names.opaque, names.translucent, names.all}[index % PK_PART_PASSES];
+}
+
+static void declare_parts(source_writer *writer)
+{
+    const pk_part_list *parts = &writer->listing.block.table.parts;
+    pk_writer *out = &writer->files.header;
+    pk_declare_c_parts(&writer->files, parts);
+    pk_print(out,
+             "extern const unsigned char %s[]; /* the block that it takes */\n\n"
+             "/* Each part's entry points. */\n",
+             writer->parts_block);
+    for (int i = 0; part_table_name(writer, i); i++)
+        pk_print(out, "extern const Gfx *const %s[%u];\n", part_table_name(writer, i),
+                 parts->count);
+}
+
+static void define_parts(source_writer *writer)
+{
+    const pk_n64_table *table = &writer->listing.block.table;
+    pk_writer *out = &writer->files.source;
+    for (int i = 0; table->parts.count && part_table_name(writer, i); i++) {
+        pk_print(out, "\nconst Gfx *const %s[%u] = {\n", part_table_name(writer, i),
+                 table->parts.count);
+        for (uint32_t part = 0; part < table->parts.count; part++) {
+            const pk_stored32 *lists = table->parts.records[part].drawn.lists[i / PK_PART_PASSES];
+            pk_put_text(out, "    ");
+            print_pointer(writer, out,
+                          pk_segmented(table->segment, pk_read32(lists[i % PK_PART_PASSES])));
+            pk_put_text(out, ",\n");
+        }
+        pk_put_text(out, "};\n");
+    }
+    define_table(writer, writer->parts_block, PK_PARTS_TAG);
 }
 
 static void write_header(source_writer *writer)
@@ -179,6 +247,8 @@ static void write_header(source_writer *writer)
     pk_declare_c_level_block(&writer->files, &writer->level);
     if (table->live.count)
         declare_live_materials(writer);
+    if (table->parts.count)
+        declare_parts(writer);
     pk_end_c_header(&writer->files);
 }
 
@@ -221,6 +291,13 @@ static void write_data(source_writer *writer)
             out, writer->texels,
             (pk_bytes){block->bytes.data + block->texels.offset, block->texels.size_bytes},
             PK_DMA_ALIGNMENT);
+    }
+    const pk_section *placements = &block->table.parts.placements;
+    if (placements->size_bytes > 0) {
+        pk_put8(out, '\n');
+        pk_put_c_bytes(out, writer->placements,
+                       (pk_bytes){block->bytes.data + placements->offset, placements->size_bytes},
+                       PK_DMA_ALIGNMENT);
     }
     uint32_t count = block->vertices.size_bytes / PK_VERTEX_BYTES;
     if (count == 0)
@@ -326,13 +403,7 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
         return false;
     writer.dialect = pk_n64_dialect_of(&writer.listing.block.table);
     writer.files = pk_begin_c_files(&job->arena, path, make_preamble(&job->arena, writer.dialect));
-    writer.vertices = make_name(&writer, "vertices");
-    writer.texels = make_name(&writer, "texels");
-    writer.orders = make_name(&writer, "orders");
-    writer.at_rest = name_entry_points(&writer, "");
-    writer.posed =
-        name_entry_points(&writer, writer.listing.block.table.bone_count ? "posed_" : "live_");
-    writer.live_block = make_name(&writer, "live");
+    make_names(&writer);
     find_arrays(&job->arena, &writer);
 
     enum { TEXT_PER_BYTE = 7 }; /* enough for nearly every model, so the text is never moved */
@@ -344,8 +415,8 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     write_orders(&writer);
     pk_define_c_animation_block(&writer.files, &writer.listing.block.animation);
     pk_define_c_level_block(&writer.files, &writer.level);
-    if (writer.listing.block.table.live.count)
-        define_live_block(&writer);
+    define_table(&writer, writer.live_block, PK_LIVE_TAG);
+    define_parts(&writer);
     pk_add_c_files(&job->arena, &writer.files, artifact);
     return true;
 }

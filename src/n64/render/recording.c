@@ -25,6 +25,44 @@ void pk_n64_count_into(pk_n64_recording *recording, pk_rdp_counts *counts)
     recording->counts = counts;
 }
 
+/* The list by which a game would draw only some parts. It has at most `part_list_bytes`. */
+static void store_shown_parts(uint8_t *list, const pk_n64_table *table, const bool *is_hidden)
+{
+    const pk_n64_dialect *dialect = pk_n64_dialect_of(table);
+    for (int pass = 0; pass < PK_BOTH_PASSES; pass++) {
+        for (uint32_t i = 0; i < table->parts.count; i++) {
+            if (is_hidden[i])
+                continue;
+            uint32_t offset = pk_read32(table->parts.records[i].drawn.lists[1][pass]);
+            pk_store_gfx(list, pk_sp_display_list(dialect, pk_segmented(table->segment, offset)));
+            list += PK_GFX_BYTES;
+        }
+    }
+    pk_store_gfx(list, pk_sp_end_display_list(dialect));
+}
+
+static uint32_t part_list_bytes(const pk_n64_table *table)
+{
+    return (PK_BOTH_PASSES * table->parts.count + 1) * PK_GFX_BYTES;
+}
+
+/* Writes the lists that a game supplies, at an address. */
+static void store_game_lists(uint8_t *lists, uint32_t address, const pk_n64_block *block,
+                             const pk_view *view, pk_n64_addresses *addresses)
+{
+    const pk_n64_table *table = &block->table;
+    if (view && view->hidden_parts) {
+        store_shown_parts(lists, table, view->hidden_parts);
+        addresses->own_list = address;
+    }
+    if (table->live.count) {
+        pk_n64_store_live_materials(lists + part_list_bytes(table), block->bytes.data,
+                                    view ? view->live_materials : NULL);
+        addresses->live_lists = address + part_list_bytes(table);
+        addresses->live_segment = table->live.segment;
+    }
+}
+
 bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
                    const pk_view *view, pk_n64_recording *recording)
 {
@@ -34,7 +72,8 @@ bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *came
         addresses.order = pk_n64_order_for_camera(block->bytes.data, camera);
     uint32_t block_bytes = block->header.size_bytes;
     uint32_t bone_bytes = block->table.bone_count * PK_MATRIX_BYTES;
-    uint32_t game_bytes = bone_bytes + block->table.live.count * PK_N64_LIVE_BYTES;
+    uint32_t game_bytes =
+        bone_bytes + part_list_bytes(&block->table) + block->table.live.count * PK_N64_LIVE_BYTES;
     if (block_bytes + game_bytes > PK_SEGMENT_BYTES - PK_PREVIEW_BLOCK - PK_DMA_ALIGNMENT)
         return pk_fail(job, "the block has %u bytes, and no N64 has the memory to draw it",
                        block_bytes);
@@ -45,12 +84,8 @@ bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *came
                               PK_NEW(recording->arena, uint64_t, game_bytes / sizeof(uint64_t)),
                           .address = PK_PREVIEW_BLOCK + pk_round_up(block_bytes, PK_DMA_ALIGNMENT),
                           .segment = block->table.bone_segment};
-    if (block->table.live.count) {
-        pk_n64_store_live_materials((uint8_t *)bones.mtx_array + bone_bytes, block->bytes.data,
-                                    view ? view->live_materials : NULL);
-        addresses.live_lists = bones.address + bone_bytes;
-        addresses.live_segment = block->table.live.segment;
-    }
+    store_game_lists((uint8_t *)bones.mtx_array + bone_bytes, bones.address + bone_bytes, block,
+                     view, &addresses);
     pk_n64_write_frame(frame, pk_n64_dialect_of(&block->table), &addresses, block->table.segment,
                        camera, bones.count ? &bones : NULL);
 
