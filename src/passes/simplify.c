@@ -2,7 +2,7 @@
 
 #include "passes/simplify_cluster.h"
 #include "passes/simplify_collapse.h"
-#include "passes/simplify_views.h"
+#include "passes/simplify_refit.h"
 
 /* Clustering stops so far above the budget that the collapses decide the shape. */
 enum { CLUSTERED_PER_KEPT = 8, FEWEST_CLUSTERED = 16000 };
@@ -34,6 +34,8 @@ void pk_simplify_levels(pk_arena *arena, const pk_scene *scene, const uint32_t *
         float error;
         pk_surface simple =
             pk_collapse_to(&scratch, collapser, budgets[level] ? budgets[level] : 1, &error);
+        pk_refit_to_views(&scratch, &surface, &survey, &simple);
+        pk_regrow_cards(&scratch, &surface, &simple);
         levels[level] = (pk_simplified){*mesh, error * surface.diagonal_metres};
         if (simple.triangle_count)
             levels[level].mesh = pk_surface_to_mesh(arena, &simple);

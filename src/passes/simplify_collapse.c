@@ -205,6 +205,7 @@ static float overturned_area(const pk_collapser *state, const edge *along, pk_ve
  * Returns the whole cost. */
 static float avoid_overturning(const pk_collapser *state, const edge *along, plan *planned)
 {
+    /* Turning a face over is as bad as moving it by 3% of the diagonal. */
     static const float squared_penalty = 1e-3f;
     pk_vec3 places[] = {planned->place, state->surface.points[along->ends[0]],
                         state->surface.points[along->ends[1]]};

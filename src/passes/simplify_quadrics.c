@@ -5,7 +5,7 @@
 /* Lengths are shares of the model's diagonal. */
 
 /* An edge holds its line as firmly as a strip of this width holds its plane. */
-static const float border_width = 0.1f, crease_width = 0.02f, seam_width = 0.05f;
+static const float border_width = 0.1f, crease_width = 0.03f, seam_width = 0.06f;
 /* The distances that are as bad as black for white, and as one bone for another. */
 static const float color_distance = 0.05f, skin_distance = 0.01f;
 /* What a face that never shows is still worth: a clip or a nearer camera may reveal it. */

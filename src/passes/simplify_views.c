@@ -1,5 +1,8 @@
 #include "passes/simplify_views.h"
 
+/* How many pixels within the outline one on it is worth, in a picture that the model fills. */
+static const float outline_weight = 4;
+
 static pk_vec3 project(const pk_survey_view *view, pk_vec3 point)
 {
     return pk_add((pk_vec3){pk_dot(view->axes[0], point), pk_dot(view->axes[1], point),
@@ -103,9 +106,19 @@ static bool is_exposed(const pk_survey_pixel *picture, pk_vec3 at)
 static void tally_view(const pk_surface *surface, const pk_vec3 *projected,
                        const pk_survey_pixel *picture, float *shown, float *facing)
 {
+    /* The less of the model a view shows, the more each pixel of its outline matters. */
+    uint32_t covered = 1;
     for (uint32_t i = 0; i < PK_SURVEY_PIXELS; i++)
-        if (picture[i].triangle != PK_NONE)
-            shown[picture[i].triangle]++;
+        covered += picture[i].triangle != PK_NONE;
+    float outline_worth = outline_weight * PK_SURVEY_PIXELS / (float)covered;
+    for (uint32_t i = PK_SURVEY_SIDE; i < PK_SURVEY_PIXELS - PK_SURVEY_SIDE; i++) {
+        if (picture[i].triangle == PK_NONE)
+            continue;
+        int open_sides = (picture[i - 1].triangle == PK_NONE) + (picture[i + 1].triangle == PK_NONE) +
+                         (picture[i - PK_SURVEY_SIDE].triangle == PK_NONE) +
+                         (picture[i + PK_SURVEY_SIDE].triangle == PK_NONE);
+        shown[picture[i].triangle] += 1 + outline_worth * (float)open_sides;
+    }
     for (uint32_t i = 0; i < surface->triangle_count; i++) {
         float area = facing_area(surface, projected, i) / 2;
         if (area <= 0)
@@ -132,7 +145,7 @@ pk_survey pk_survey_surface(pk_arena *arena, const pk_surface *surface)
         tally_view(surface, projected, survey.pictures[i], survey.exposures, facing);
     }
     for (uint32_t i = 0; i < surface->triangle_count; i++)
-        survey.exposures[i] = pk_minf(survey.exposures[i] / pk_maxf(facing[i], 1), 1);
+        survey.exposures[i] /= pk_maxf(facing[i], 1);
     pk_release(&scratch);
     return survey;
 }

@@ -20,7 +20,8 @@ typedef struct pk_survey_pixel {
 typedef struct pk_survey {
     pk_survey_view views[PK_SURVEY_VIEWS];
     pk_survey_pixel *pictures[PK_SURVEY_VIEWS];
-    /* For each triangle, from 0 to 1: how much of it shows in the views that it faces. */
+    /* For each triangle, the share of it that shows in the views that it faces, and more than 1
+     * where it makes the outline. */
     float *exposures;
 } pk_survey;
 

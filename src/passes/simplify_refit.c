@@ -1,0 +1,178 @@
+#include "passes/simplify_refit.h"
+
+#include "passes/simplify_quadrics.h"
+
+enum { ROUNDS = 4, LARGEST_CARD = 8, FEWEST_CARDS = 4 };
+
+/* In pixels: how much evidence it takes to move a point, or to turn a normal, half way. */
+static const float point_inertia = 8, normal_inertia = 2;
+/* A shorter step, in pixels, is likely to be the noise of sampling. */
+static const float least_step = 0.1f;
+/* Two surfaces at a pixel stand for each other within this share of the diagonal. */
+static const float same_depth = 0.03f;
+static const float most_growth = 1.6f;
+
+typedef struct evidence {
+    pk_quadric *moves; /* for each point, over its displacement */
+    pk_vec3 *turns;    /* for each shade */
+    float *turn_weights;
+} evidence;
+
+static float share_of(pk_survey_pixel pixel, uint32_t corner)
+{
+    return corner ? pixel.shares[corner - 1] : 1 - pixel.shares[0] - pixel.shares[1];
+}
+
+static pk_vec3 normal_at(const pk_surface *surface, pk_survey_pixel pixel)
+{
+    const pk_surface_corner *corners = &surface->corners[3 * pixel.triangle];
+    if (corners[0].shade == PK_NONE)
+        return pk_normalize(pk_surface_normal(surface, pixel.triangle));
+    pk_vec3 sum = {0};
+    for (uint32_t k = 0; k < 3; k++)
+        sum = pk_add(sum, pk_scale(surface->shades[corners[k].shade], share_of(pixel, k)));
+    return pk_scale(sum, 1 / (pk_length(sum) + 1e-9f));
+}
+
+/* Where a pixel is the last before the background, the original's outline lies at it, or a pixel
+ * further out, or further in. */
+static void weigh_outline(const pk_surface *simple, const pk_survey_view *view,
+                          const pk_survey_pixel *wanted, const pk_survey_pixel *drawn,
+                          evidence *found)
+{
+    static const int steps[] = {1, PK_SURVEY_SIDE, -1, -PK_SURVEY_SIDE};
+    for (int way = 0; way < 4; way++) {
+        if (drawn[steps[way]].triangle != PK_NONE)
+            continue;
+        float gap = wanted->triangle == PK_NONE ? -1 : (float)(wanted[steps[way]].triangle != PK_NONE);
+        pk_affine miss = {pk_scale(view->axes[way % 2], way < 2 ? 1 : -1), -gap};
+        for (uint32_t k = 0; k < 3; k++)
+            pk_add_square(&found->moves[simple->corners[3 * drawn->triangle + k].point], miss,
+                          share_of(*drawn, k));
+    }
+}
+
+static void weigh_shading(const pk_surface *original, const pk_surface *simple,
+                          pk_survey_pixel wanted, pk_survey_pixel drawn, evidence *found)
+{
+    const pk_surface_corner *corners = &simple->corners[3 * drawn.triangle];
+    if (corners[0].shade == PK_NONE || fabsf(wanted.depth - drawn.depth) > same_depth)
+        return;
+    pk_vec3 goal = normal_at(original, wanted), normal = normal_at(simple, drawn);
+    if (pk_dot(goal, normal) < -0.5f) /* the other side of a sheet */
+        return;
+    for (uint32_t k = 0; k < 3; k++) {
+        pk_vec3 *turn = &found->turns[corners[k].shade];
+        *turn = pk_add(*turn, pk_scale(pk_subtract(goal, normal), share_of(drawn, k)));
+        found->turn_weights[corners[k].shade] += share_of(drawn, k);
+    }
+}
+
+static void apply(evidence *found, pk_surface *simple)
+{
+    double inertia = (double)point_inertia * PK_SURVEY_PIXELS;
+    for (uint32_t i = 0; i < simple->point_count; i++) {
+        pk_quadric *move = &found->moves[i];
+        move->xx += inertia;
+        move->yy += inertia;
+        move->zz += inertia;
+        pk_vec3 step = pk_quadric_minimum(move, (pk_vec3){0});
+        if (pk_length(step) * PK_SURVEY_SIDE > least_step)
+            simple->points[i] = pk_clamp_to_bounds(pk_add(simple->points[i], step), simple->bounds);
+    }
+    for (uint32_t i = 0; i < simple->shade_count; i++) {
+        pk_vec3 turn = pk_scale(found->turns[i], 1 / (found->turn_weights[i] + normal_inertia));
+        simple->shades[i] = pk_normalize(pk_add(simple->shades[i], turn));
+    }
+}
+
+void pk_refit_to_views(const pk_arena *parent, const pk_surface *original, const pk_survey *survey,
+                       pk_surface *simple)
+{
+    for (int round = 0; round < ROUNDS; round++) {
+        pk_arena scratch = pk_scratch(parent);
+        pk_vec3 *projected = PK_NEW(&scratch, pk_vec3, simple->point_count);
+        pk_survey_pixel *drawn = PK_NEW(&scratch, pk_survey_pixel, PK_SURVEY_PIXELS);
+        evidence found = {PK_NEW(&scratch, pk_quadric, simple->point_count),
+                          PK_NEW(&scratch, pk_vec3, simple->shade_count),
+                          PK_NEW(&scratch, float, simple->shade_count)};
+        for (int view = 0; view < PK_SURVEY_VIEWS; view++) {
+            const pk_survey_pixel *wanted = survey->pictures[view];
+            pk_draw_surface(simple, &survey->views[view], projected, drawn);
+            for (int i = PK_SURVEY_SIDE; i < PK_SURVEY_PIXELS - PK_SURVEY_SIDE; i++) {
+                if (drawn[i].triangle == PK_NONE)
+                    continue;
+                weigh_outline(simple, &survey->views[view], &wanted[i], &drawn[i], &found);
+                if (wanted[i].triangle != PK_NONE && (i + round) % 2)
+                    weigh_shading(original, simple, wanted[i], drawn[i], &found);
+            }
+        }
+        apply(&found, simple);
+        pk_release(&scratch);
+    }
+}
+
+typedef struct piece {
+    uint32_t triangle_count, material;
+    float area;
+    pk_vec3 moment;
+    bool is_solid; /* some of it is no see-through picture */
+} piece;
+
+typedef struct card_census {
+    uint32_t *roots; /* of each point */
+    piece *pieces;   /* at each root */
+    float *areas;    /* of each material's cards, doubled */
+    uint32_t *counts;
+} card_census;
+
+static bool is_card(const piece *found)
+{
+    return found->area > 0 && found->triangle_count <= LARGEST_CARD && !found->is_solid;
+}
+
+static card_census count_cards(pk_arena *arena, const pk_surface *surface)
+{
+    uint32_t material_count = surface->scene->materials.count;
+    card_census census = {pk_make_sets(arena, surface->point_count),
+                          PK_NEW(arena, piece, surface->point_count),
+                          PK_NEW(arena, float, material_count), PK_NEW(arena, uint32_t, material_count)};
+    const pk_surface_corner *corners = surface->corners;
+    for (uint32_t i = 0; i < 3 * surface->triangle_count; i++)
+        pk_join_sets(census.roots, corners[i].point, corners[i - i % 3].point);
+    for (uint32_t i = 0; i < surface->triangle_count; i++) {
+        const pk_material *material = pk_surface_material(surface, i);
+        piece *own = &census.pieces[pk_find_set(census.roots, corners[3 * i].point)];
+        float area = pk_length(pk_surface_normal(surface, i));
+        own->triangle_count++;
+        own->material = (uint32_t)(material - surface->scene->materials.items);
+        own->area += area;
+        own->is_solid |= material->alpha_mode == PK_ALPHA_OPAQUE ||
+                         material->maps[PK_MAP_COLOR].image == PK_NONE;
+        for (uint32_t k = 0; k < 3; k++)
+            own->moment = pk_add(own->moment, pk_scale(surface->points[corners[3 * i + k].point], area / 3));
+    }
+    for (uint32_t i = 0; i < surface->point_count; i++) {
+        if (is_card(&census.pieces[i])) {
+            census.areas[census.pieces[i].material] += census.pieces[i].area;
+            census.counts[census.pieces[i].material]++;
+        }
+    }
+    return census;
+}
+
+void pk_regrow_cards(const pk_arena *parent, const pk_surface *original, pk_surface *simple)
+{
+    pk_arena scratch = pk_scratch(parent);
+    card_census before = count_cards(&scratch, original), after = count_cards(&scratch, simple);
+    for (uint32_t i = 0; i < simple->point_count; i++) {
+        const piece *own = &after.pieces[pk_find_set(after.roots, i)];
+        if (!is_card(own) || before.counts[own->material] < FEWEST_CARDS)
+            continue;
+        float growth = sqrtf(before.areas[own->material] / after.areas[own->material]);
+        pk_vec3 centre = pk_scale(own->moment, 1 / own->area);
+        pk_vec3 arm = pk_scale(pk_subtract(simple->points[i], centre), pk_clampf(growth, 1, most_growth));
+        simple->points[i] = pk_clamp_to_bounds(pk_add(centre, arm), simple->bounds);
+    }
+    pk_release(&scratch);
+}

@@ -1,0 +1,13 @@
+/* Collapses see one edge at a time. These passes mend what only the whole shows. */
+#pragma once
+
+#include "passes/simplify_views.h"
+
+/* Moves points until the outline meets the original's in the survey's views, and turns smooth
+ * normals until they shade like the original's. */
+void pk_refit_to_views(const pk_arena *parent, const pk_surface *original, const pk_survey *survey,
+                       pk_surface *simple);
+
+/* Enlarges the see-through cards that are left, so that they cover about as much as all did (Cook,
+ * Halstead, Planck and Ryu, 2007). */
+void pk_regrow_cards(const pk_arena *parent, const pk_surface *original, pk_surface *simple);
