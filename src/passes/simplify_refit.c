@@ -44,7 +44,8 @@ static void weigh_outline(const pk_surface *simple, const pk_survey_view *view,
     for (int way = 0; way < 4; way++) {
         if (drawn[steps[way]].triangle != PK_NONE)
             continue;
-        float gap = wanted->triangle == PK_NONE ? -1 : (float)(wanted[steps[way]].triangle != PK_NONE);
+        float gap =
+            wanted->triangle == PK_NONE ? -1 : (float)(wanted[steps[way]].triangle != PK_NONE);
         pk_affine miss = {pk_scale(view->axes[way % 2], way < 2 ? 1 : -1), -gap};
         for (uint32_t k = 0; k < 3; k++)
             pk_add_square(&found->moves[simple->corners[3 * drawn->triangle + k].point], miss,
@@ -134,9 +135,9 @@ static bool is_card(const piece *found)
 static card_census count_cards(pk_arena *arena, const pk_surface *surface)
 {
     uint32_t material_count = surface->scene->materials.count;
-    card_census census = {pk_make_sets(arena, surface->point_count),
-                          PK_NEW(arena, piece, surface->point_count),
-                          PK_NEW(arena, float, material_count), PK_NEW(arena, uint32_t, material_count)};
+    card_census census = {
+        pk_make_sets(arena, surface->point_count), PK_NEW(arena, piece, surface->point_count),
+        PK_NEW(arena, float, material_count), PK_NEW(arena, uint32_t, material_count)};
     const pk_surface_corner *corners = surface->corners;
     for (uint32_t i = 0; i < 3 * surface->triangle_count; i++)
         pk_join_sets(census.roots, corners[i].point, corners[i - i % 3].point);
@@ -150,7 +151,8 @@ static card_census count_cards(pk_arena *arena, const pk_surface *surface)
         own->is_solid |= material->alpha_mode == PK_ALPHA_OPAQUE ||
                          material->maps[PK_MAP_COLOR].image == PK_NONE;
         for (uint32_t k = 0; k < 3; k++)
-            own->moment = pk_add(own->moment, pk_scale(surface->points[corners[3 * i + k].point], area / 3));
+            own->moment =
+                pk_add(own->moment, pk_scale(surface->points[corners[3 * i + k].point], area / 3));
     }
     for (uint32_t i = 0; i < surface->point_count; i++) {
         if (is_card(&census.pieces[i])) {
@@ -171,7 +173,8 @@ void pk_regrow_cards(const pk_arena *parent, const pk_surface *original, pk_surf
             continue;
         float growth = sqrtf(before.areas[own->material] / after.areas[own->material]);
         pk_vec3 centre = pk_scale(own->moment, 1 / own->area);
-        pk_vec3 arm = pk_scale(pk_subtract(simple->points[i], centre), pk_clampf(growth, 1, most_growth));
+        pk_vec3 arm =
+            pk_scale(pk_subtract(simple->points[i], centre), pk_clampf(growth, 1, most_growth));
         simple->points[i] = pk_clamp_to_bounds(pk_add(centre, arm), simple->bounds);
     }
     pk_release(&scratch);

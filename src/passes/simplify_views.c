@@ -114,7 +114,8 @@ static void tally_view(const pk_surface *surface, const pk_vec3 *projected,
     for (uint32_t i = PK_SURVEY_SIDE; i < PK_SURVEY_PIXELS - PK_SURVEY_SIDE; i++) {
         if (picture[i].triangle == PK_NONE)
             continue;
-        int open_sides = (picture[i - 1].triangle == PK_NONE) + (picture[i + 1].triangle == PK_NONE) +
+        int open_sides = (picture[i - 1].triangle == PK_NONE) +
+                         (picture[i + 1].triangle == PK_NONE) +
                          (picture[i - PK_SURVEY_SIDE].triangle == PK_NONE) +
                          (picture[i + PK_SURVEY_SIDE].triangle == PK_NONE);
         shown[picture[i].triangle] += 1 + outline_worth * (float)open_sides;

@@ -14,7 +14,8 @@ static const char *report_on(pk_job *job, const char *model, const char *options
 {
     const char *path = shared_path(job, pk_format(&job->arena, "corpus/models/%s", model));
     command_result result = run_command(
-        job, "polykiln build '%s' --effort fast %s -o a.bin && polykiln info --json a.bin", path, options);
+        job, "polykiln build '%s' --effort fast %s -o a.bin && polykiln info --json a.bin", path,
+        options);
     assert_command_succeeded(result);
     return result.output;
 }
@@ -34,11 +35,11 @@ static void a_budget_above_the_count_changes_nothing(void **state)
 {
     pk_job *job = *state;
     const char *path = shared_path(job, "corpus/models/cake/cakeBirthday.glb");
-    assert_command_succeeded(run_command(
-        job,
-        "polykiln build '%s' -t n64 -o a.bin && polykiln build '%s' -t n64 -o b.bin "
-        "--triangles 5000 --budget 1000 --max-bytes 1000000 && cmp a.bin b.bin",
-        path, path));
+    assert_command_succeeded(
+        run_command(job,
+                    "polykiln build '%s' -t n64 -o a.bin && polykiln build '%s' -t n64 -o b.bin "
+                    "--triangles 5000 --budget 1000 --max-bytes 1000000 && cmp a.bin b.bin",
+                    path, path));
 }
 
 static void a_frame_time_is_met_and_mostly_used(void **state)
@@ -55,7 +56,8 @@ static void a_size_that_cannot_be_met_gives_one_that_can(void **state)
 {
     pk_job *job = *state;
     const char *path = shared_path(job, "corpus/models/cake/cakeBirthday.glb");
-    command_result refused = run_command(job, "polykiln build '%s' -t wii --max-bytes 9 -o a.bin", path);
+    command_result refused =
+        run_command(job, "polykiln build '%s' -t wii --max-bytes 9 -o a.bin", path);
     assert_int_equal(refused.status, 1);
     double least = number_after(refused.errors, "the least that can is ");
     command_result met =

@@ -119,7 +119,8 @@ static void fewer_leaves_cover_as_much(void **state)
     leaf.maps[PK_MAP_COLOR].image = add_image(job, scene, 4, 4, (pk_rgba){0, 200, 0, 255});
     uint32_t material = add_material(job, scene, leaf);
     for (int i = 0; i < 40; i++) {
-        uint32_t first = add_square(scene, material, 2.0f * (float)i, (pk_vec2){0}, (pk_vec2){1, 1});
+        uint32_t first =
+            add_square(scene, material, 2.0f * (float)i, (pk_vec2){0}, (pk_vec2){1, 1});
         for (uint32_t k = 0; k < 4; k++)
             scene->meshes.items[0].positions[first + k].y += (float)i;
     }
@@ -154,7 +155,8 @@ static void any_scene_reaches_any_budget(void **state)
         pk_simplify_levels(&job->arena, scene, budgets, PK_COUNT(budgets), levels);
         assert_ptr_equal(levels[0].mesh.positions, mesh->positions);
         for (size_t i = 1; i < PK_COUNT(budgets); i++) {
-            assert_in_range(levels[i].mesh.triangle_count, pk_max((int)budgets[i] - 5, 1), budgets[i]);
+            assert_in_range(levels[i].mesh.triangle_count, pk_max((int)budgets[i] - 5, 1),
+                            budgets[i]);
             assert_true(levels[i].error_metres >= levels[i - 1].error_metres);
             assert_is_lowered_within(&levels[i].mesh, pk_model_bounds(scene));
         }
