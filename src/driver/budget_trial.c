@@ -2,6 +2,7 @@
 
 #include "driver/driver.h"
 #include "driver/movie.h"
+#include "n64/tiny3d/report.h"
 #include "passes/simplify.h"
 #include "target/frame_cost.h"
 
@@ -33,17 +34,44 @@ static void reduce(pk_trial *trial)
     scene->meshes.items = PK_COPY(arena, &mesh, 1);
 }
 
-static bool measure(pk_trial *trial, const pk_options *options, const pk_file_format *format)
+static bool open_renderer(pk_trial *trial, pk_file file)
 {
-    pk_job *job = &trial->job;
-    pk_file file = trial->artifact.files.items[0];
-    pk_tree *report = pk_make_tree(&job->arena);
-    bool looks = options->budget_ms > 0 || options->most_bytes > 0;
-    if (!format->describe(job, file.bytes, report) ||
-        (looks && format->open_renderer &&
-         !format->open_renderer(job, file.bytes, &trial->renderer)) ||
-        (options->budget_ms > 0 && !pk_describe_frame_cost(job, &trial->renderer, report)))
+    const pk_file_format *format = pk_recognise(file);
+    return !format->open_renderer ||
+           format->open_renderer(&trial->job, file.bytes, &trial->renderer);
+}
+
+/* A Tiny3D model names sprites that are not on disk yet, so its pictures come from a block. */
+static bool inspect_tiny3d(pk_trial *trial, pk_builder *build, pk_request request, pk_tree *report)
+{
+    pk_artifact block;
+    request.output_path = "model.bin";
+    if (!pk_t3d_describe_geometry(&trial->job, trial->artifact.files.items[0].bytes, report))
         return false;
+    uint32_t note_count = trial->job.notes.count;
+    if (request.options->most_bytes && build(&trial->job, &request, &block))
+        open_renderer(trial, block.files.items[0]);
+    trial->job.notes.count = note_count;
+    trial->job.error = NULL; /* without pictures, the largest textures that fit are kept */
+    return true;
+}
+
+static bool inspect(pk_trial *trial, pk_builder *build, const pk_request *request, pk_tree *report)
+{
+    pk_file file = trial->artifact.files.items[0];
+    const pk_file_format *format = pk_recognise(file);
+    if (format == &pk_t3d_format)
+        return inspect_tiny3d(trial, build, *request, report);
+    if (!format->describe(&trial->job, file.bytes, report))
+        return false;
+    if (request->options->budget_ms > 0)
+        return open_renderer(trial, file) &&
+               pk_describe_frame_cost(&trial->job, &trial->renderer, report);
+    return !request->options->most_bytes || open_renderer(trial, file);
+}
+
+static bool measure(pk_trial *trial, const pk_options *options, const pk_tree *report)
+{
     trial->triangles = number_in(report, "triangles");
     if (trial->triangles == 0) /* the console draws polygons, which may be fewer or more */
         trial->triangles =
@@ -53,7 +81,7 @@ static bool measure(pk_trial *trial, const pk_options *options, const pk_file_fo
         trial->bytes += (double)trial->artifact.files.items[i].bytes.size;
     trial->frame_ms = worst_frame_ms(report);
     if (options->budget_ms > 0 && trial->frame_ms == 0)
-        return pk_fail(job, "this form has no estimate of its frame time; use --triangles");
+        return pk_fail(&trial->job, "this form has no estimate of its frame time; use --triangles");
     trial->load =
         fmax(fmax(options->most_triangles ? trial->triangles / options->most_triangles : 0,
                   options->most_bytes ? trial->bytes / options->most_bytes : 0),
@@ -74,8 +102,9 @@ pk_trial *pk_run_trial(pk_job *job, pk_builder *build, const pk_request *request
     reduce(trial);
     pk_request reduced = *request;
     reduced.scene = &trial->scene;
-    if (build(&trial->job, &reduced, &trial->artifact))
-        measure(trial, request->options, pk_recognise(trial->artifact.files.items[0]));
+    pk_tree *report = pk_make_tree(&trial->job.arena);
+    if (build(&trial->job, &reduced, &trial->artifact) && inspect(trial, build, &reduced, report))
+        measure(trial, request->options, report);
     return trial;
 }
 

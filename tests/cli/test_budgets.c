@@ -75,6 +75,17 @@ static void a_size_shrinks_textures_too(void **state)
     assert_true(number_after(report, "\"triangles\":") > 200);
 }
 
+static void a_tiny3d_model_is_measured_before_its_sprites_are_written(void **state)
+{
+    pk_job *job = *state;
+    command_result result = run_command(job,
+                                        "polykiln build '%s' --static --effort fast --triangles "
+                                        "200 -o a.t3dm && polykiln info --json a.t3dm",
+                                        shared_path(job, "corpus/models/fox/Fox.glb"));
+    assert_command_succeeded(result);
+    assert_in_range(number_after(result.output, "\"triangles\":"), 180, 200);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -83,6 +94,7 @@ int main(void)
         TEST(a_frame_time_is_met_and_mostly_used),
         TEST(a_size_that_cannot_be_met_gives_one_that_can),
         TEST(a_size_shrinks_textures_too),
+        TEST(a_tiny3d_model_is_measured_before_its_sprites_are_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

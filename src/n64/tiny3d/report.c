@@ -41,6 +41,15 @@ static void add_tally(pk_job *job, const pk_t3d_object *objects, uint32_t count,
     pk_add_integer(report, "strip_buffers", sums.strip_buffers);
 }
 
+bool pk_t3d_describe_geometry(pk_job *job, pk_bytes bytes, pk_tree *report)
+{
+    pk_t3d_model model = {0};
+    if (!pk_t3d_read(job, bytes, &model))
+        return false;
+    add_tally(job, model.objects.items, model.objects.count, report);
+    return !job->error;
+}
+
 static void describe_animation(const pk_t3d_model *model, pk_tree *report)
 {
     pk_tree *bones = pk_add_list(report, "bones");
