@@ -3,6 +3,7 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB_RECURSE support CONFIGURE_DEPENDS *.c)
 # What lies in a `console` folder is cross-compiled or fed to a compiler by the tests themselves.
 list(FILTER support EXCLUDE REGEX "/console/[^/]*$")
+list(FILTER support EXCLUDE REGEX "/tests/fuzz/[^/]*$")
 set(programs ${support})
 list(FILTER programs INCLUDE REGEX "/test_[^/]*$")
 list(FILTER support EXCLUDE REGEX "/test_[^/]*$")
@@ -28,3 +29,5 @@ endforeach()
 
 pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
 target_link_libraries(test_text PRIVATE PkgConfig::freetype)
+
+add_subdirectory(fuzz)

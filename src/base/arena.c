@@ -7,11 +7,15 @@ typedef struct pk_arena_block {
     struct pk_arena_block *older, *newer;
 } block;
 
+#ifndef __has_feature
+#define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier,cert-*) */
+#endif
+
 enum { ALIGNMENT = 16, CHUNK_BYTES = 32768 };
 
 /* From this size an allocation is a block of its own, which can grow in place. Under
  * AddressSanitizer every one is, so that overruns are seen. */
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 static const size_t own_block_bytes = 1;
 #else
 static const size_t own_block_bytes = CHUNK_BYTES / 4;
