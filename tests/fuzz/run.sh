@@ -20,7 +20,7 @@ for target; do
     log=$build/faults/$target.log
     printf '%s: ' "$target"
     if ! time FUZZ_TARGET=$target "$build/polykiln-fuzz" -max_total_time="$seconds" \
-        -timeout=25 -rss_limit_mb=2048 -malloc_limit_mb=512 -print_final_stats=1 \
+        -max_len=65536 -mutate_depth=2 -timeout=25 -rss_limit_mb=2048 -malloc_limit_mb=512 -print_final_stats=1 \
         -artifact_prefix="$build/faults/$target-" "$build/corpus/$target" "$build/seeds/$target" \
         >"$log" 2>&1; then
         echo "  a fault: see $log"

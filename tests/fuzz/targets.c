@@ -98,6 +98,7 @@ static void draw_frame(pk_job *job, const pk_file_format *format, pk_bytes bytes
 {
     pk_renderer renderer = {0};
     pk_view view = pk_default_options().view;
+    view.show = (pk_show)(libdeflate_crc32(0, bytes.data, bytes.size) % (PK_SHOW_MARKERS + 1));
     if (!format->open_renderer(job, bytes, &renderer) ||
         !pk_choose_clip(job, &renderer.clips, renderer.clips.count ? "0" : NULL, &view) ||
         !renderer.draw(job, renderer.model, &view, pk_make_picture(&job->arena, &renderer)))
