@@ -35,7 +35,8 @@ static void change_word(uint64_t *state, uint8_t *data, size_t size, bool is_lit
     if (word <= UINT16_MAX && pick(state, 2))
         pk_store16(data + 2 * pick(state, size / 2), word);
     else
-        pk_store32(data + 4 * pick(state, size / 4), is_little_endian ? __builtin_bswap32(word) : word);
+        pk_store32(data + 4 * pick(state, size / 4),
+                   is_little_endian ? __builtin_bswap32(word) : word);
 }
 
 static bool is_of_number(uint8_t character)

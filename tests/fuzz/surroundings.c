@@ -5,7 +5,7 @@
 #include <libdeflate.h>
 
 /* The linker sends every call of `name` to the function that this begins. */
-#define STAND_IN(type, name, ...)                                  \
+#define STAND_IN(type, name, ...)                               \
     type stand_in_##name(__VA_ARGS__) __asm__("__wrap_" #name); \
     type stand_in_##name(__VA_ARGS__)
 

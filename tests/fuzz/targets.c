@@ -113,7 +113,8 @@ static pk_bytes split_off_side_file(pk_arena *arena, pk_bytes bytes)
 {
     static const char mark[] = "SIDEFILE";
     size_t size = 0, mark_bytes = strlen(mark);
-    while (size < bytes.size && !pk_starts_with((pk_bytes){bytes.data + size, bytes.size - size}, mark))
+    while (size < bytes.size &&
+           !pk_starts_with((pk_bytes){bytes.data + size, bytes.size - size}, mark))
         size++;
     if (size < bytes.size)
         set_only_file((pk_bytes){bytes.data + size + mark_bytes, bytes.size - size - mark_bytes});
@@ -121,7 +122,8 @@ static pk_bytes split_off_side_file(pk_arena *arena, pk_bytes bytes)
 }
 
 /* Each function must check the bytes for itself, so each runs even if the last one failed. */
-static void fuzz_format(pk_job *job, const pk_file_format *format, const char *ending, pk_bytes bytes)
+static void fuzz_format(pk_job *job, const pk_file_format *format, const char *ending,
+                        pk_bytes bytes)
 {
     if (format == &pk_t3d_format)
         bytes = split_off_side_file(&job->arena, bytes);
@@ -139,7 +141,8 @@ static void fuzz_format(pk_job *job, const pk_file_format *format, const char *e
     pk_textures textures = {0};
     if (format->read_textures && format->read_textures(job, bytes, &textures))
         for (uint32_t i = 0; i < textures.count; i++)
-            pk_decode_texture(job, &job->arena, &textures.items[i], textures.items[i].level_count - 1);
+            pk_decode_texture(job, &job->arena, &textures.items[i],
+                              textures.items[i].level_count - 1);
     job->error = NULL;
     if (format->open_renderer)
         draw_frame(job, format, bytes);
