@@ -9,6 +9,7 @@
     type stand_in_##name(__VA_ARGS__) __asm__("__wrap_" #name); \
     type stand_in_##name(__VA_ARGS__)
 
+/* NOLINTBEGIN(misc-unused-parameters): the signatures are given */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 static pk_bytes only_file;
@@ -52,3 +53,4 @@ STAND_IN(enum libdeflate_result, libdeflate_zlib_decompress,
     return libdeflate_deflate_decompress(inflater, in + header_bytes, in_bytes - header_bytes, out,
                                          out_bytes, written_bytes);
 }
+/* NOLINTEND(misc-unused-parameters) */
