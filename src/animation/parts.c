@@ -90,12 +90,13 @@ bool pk_read_parts(pk_job *job, pk_bytes block, const pk_block_header *header,
     return true;
 }
 
+/* In whole units. Adding zero turns -0 into 0. */
 static void describe_point(pk_tree *row, const char *key, pk_vec3 point)
 {
     pk_tree *list = pk_add_list(row, key);
-    pk_add_real(list, NULL, point.x);
-    pk_add_real(list, NULL, point.y);
-    pk_add_real(list, NULL, point.z);
+    pk_add_real(list, NULL, rintf(point.x) + 0.0f);
+    pk_add_real(list, NULL, rintf(point.y) + 0.0f);
+    pk_add_real(list, NULL, rintf(point.z) + 0.0f);
 }
 
 void pk_describe_parts(const pk_part_list *list, pk_tree *report)

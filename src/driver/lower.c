@@ -108,7 +108,9 @@ static bool cast_rays(pk_job *job, const pk_options *options, pk_scene *scene)
 {
     if (options->bakes_light)
         pk_bake_light(job, scene);
-    if (options->strips_hidden)
+    if (options->strips_hidden && options->has_parts)
+        pk_note(job, "--strip-hidden is left out: with --parts, a game may uncover any face");
+    else if (options->strips_hidden)
         pk_strip_hidden(job, scene);
     return !job->error;
 }

@@ -138,6 +138,20 @@ static void repeated_names_get_constants_of_their_own(void **state)
              "wc -l) = 2 || exit 1; done; grep -q 'b_part_dls.6.' b.h"));
 }
 
+static void a_custom_property_makes_every_copy_live(void **state)
+{
+    pk_job *job = *state;
+    write_balls(job, "", "");
+    assert_command_succeeded(
+        run_command(job, "sed 's/\"stone\"/&,\"extras\":{\"recolor\":1}/' balls.gltf > live.gltf"));
+    write_scratch_text(job, "green.json", "{\"materials\":{\"stone\":{\"color\":\"#20C040\"}}}");
+    for (size_t i = 0; i < PK_COUNT(targets); i++) {
+        pk_pixels live = render(job, "live.gltf", targets[i], "--parts --color 'stone=#20C040'");
+        pk_pixels built = render(job, "balls.gltf", targets[i], "--parts --settings green.json");
+        assert_in_range(measure_difference(live, built), 0, ROUNDING);
+    }
+}
+
 static void a_posed_knight_hides_his_shields(void **state)
 {
     pk_job *job = *state;
@@ -159,6 +173,7 @@ int main(void)
         TEST(an_instance_adds_only_a_matrix_and_a_record),
         TEST(the_runtime_finds_names_parents_pivots_and_bounds),
         TEST(repeated_names_get_constants_of_their_own),
+        TEST(a_custom_property_makes_every_copy_live),
         TEST(a_posed_knight_hides_his_shields),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

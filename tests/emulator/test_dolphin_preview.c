@@ -153,12 +153,49 @@ static void a_pose_under_an_environment_map_looks_as_in_dolphin(void **state)
     assert_dolphin_agrees(job, dff, &pairs);
 }
 
+/* Most of the cake's slices are copies of one. */
+static void parts_and_live_materials_look_as_in_dolphin(void **state)
+{
+    pk_job *job = *state;
+    write_halves(job, "icing.png", (pk_rgba){200, 0, 0, 255}, (pk_rgba){0, 200, 0, 255});
+    write_scratch_text(job, "live.json",
+                       "{\"materials\": {\"*\": {\"texture\": \"icing.png\", \"wrap\": "
+                       "\"repeat\", \"scroll\": true, \"recolor\": true}}}");
+    assert_command_succeeded(
+        run_command(job, "polykiln build '%s' -t wii --parts --settings live.json -o model.bin",
+                    shared_path(job, "corpus/models/cake/cakeBirthday.glb")));
+    pk_bytes block = read_file(job, scratch_path(job, "model.bin")).bytes;
+    int count = pk_live_material_count(block.data);
+    pk_live_material *live = PK_NEW(&job->arena, pk_live_material, count);
+    for (int i = 0; i < count; i++)
+        live[i] = (pk_live_material){{0.3f, 0.6f}, {255, (uint8_t)(255 - 40 * i), 128, 255}};
+    bool *hidden = PK_NEW(&job->arena, bool, pk_part_count(block.data));
+    hidden[2] = true;
+    pk_view view = PK_DEFAULT_VIEW;
+    view.live_materials = live;
+    view.hidden_parts = hidden;
+    comparison pairs = {0};
+    pk_renderer renderer;
+    assert_true(pk_gx_open_renderer(job, block, &renderer));
+    assert_true(renderer.draw(job, renderer.model, &view, add_picture(job, &pairs, "parts")));
+
+    pk_dff *dff = pk_begin_dff(job, true, background);
+    pk_gx_model model;
+    pk_gx_load_model_into_dff(job, dff, block, &model);
+    pk_gx_set_live_materials(&model, live);
+    pk_gx_set_hidden_parts(&model, hidden);
+    pk_gx_show_model(&model, &view);
+    end_frame(dff);
+    assert_dolphin_agrees(job, dff, &pairs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_corpus_model_looks_as_in_dolphin),
         TEST(a_pose_under_an_environment_map_looks_as_in_dolphin),
         TEST(random_states_look_as_in_dolphin),
+        TEST(parts_and_live_materials_look_as_in_dolphin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,8 +66,15 @@ static void silhouettes_overlap_on_every_corpus_model(void **state)
     assert_true(least >= 0.97);
 }
 
+static void copies_of_a_part_land_where_the_player_puts_them(void **state)
+{
+    const char *dungeon = shared_path(*state, "corpus/models/dungeon/scene.glb");
+    assert_true(overlap(*state, dungeon, "--parts") >= 0.97);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(silhouettes_overlap_on_every_corpus_model)};
+    const struct CMUnitTest tests[] = {TEST(silhouettes_overlap_on_every_corpus_model),
+                                       TEST(copies_of_a_part_land_where_the_player_puts_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

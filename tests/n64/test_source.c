@@ -253,10 +253,24 @@ static void names_of_files_and_materials_stay_text(void **state)
     assert_compiles_to(job, bytes, "the_3d_ship");
 }
 
+static void parts_and_live_materials_compile_for_mips(void **state)
+{
+    pk_job *job = *state;
+    write_scratch_text(job, "live.json", "{\"materials\": {\"*\": {\"recolor\": true}}}");
+    assert_command_succeeded(
+        run_command(job,
+                    "polykiln build '%s' -t n64 --parts --settings live.json -o model.c && "
+                    "grep -q 'gsSPMatrix(model_placements + 64,' model.c && grep -q "
+                    "model_live_part_dls model.h",
+                    shared_path(job, "corpus/models/cake/cakeBirthday.glb")));
+    compile_model(job, PK_F3DEX2, "model");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_kind_of_command_compiles_to_the_same_words),
+        TEST(parts_and_live_materials_compile_for_mips),
         TEST(a_model_with_one_list_still_has_three_entry_points),
         TEST(both_forms_of_each_corpus_model_hold_the_same_commands),
         TEST(each_microcode_compiles_with_its_own_gbi_and_no_other),

@@ -32,7 +32,7 @@ typedef union {
     COMMAND(opcode, AT(level, 11, 3) | AT(tile, 8, 3) | (on), AT(s, 16, 16) | (t))
 
 enum { G_OFF, G_ON };
-enum { G_MTX_MODELVIEW = 0, G_MTX_NOPUSH = 0, G_MTX_LOAD = 2 };
+enum { G_MTX_MODELVIEW = 0, G_MTX_NOPUSH = 0, G_MTX_MUL = 0, G_MTX_LOAD = 2 };
 enum {
     G_ZBUFFER = 1, G_SHADE = 4, G_FOG = 0x10000, G_LIGHTING = 0x20000, G_TEXTURE_GEN = 0x40000,
     G_TEXTURE_GEN_LINEAR = 0x80000, G_CLIPPING = 0x800000,
