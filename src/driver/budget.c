@@ -6,7 +6,7 @@
 #include "driver/budget_trial.h"
 #include "texture/resize.h"
 
-enum { MOST_TRIALS = 14, SMALLEST_TEXTURE_SIDE = 8 };
+enum { MOST_TRIALS = 14, SMALLEST_TEXTURE_SIDE = 8, FEW_TRIANGLES = 50 };
 
 /* A trial that takes this much of a limit ends the search. */
 static const double full_load = 0.97;
@@ -152,8 +152,13 @@ static pk_trial *find_best_looking(search *state)
             best = rival;
             least_error = error;
         } else {
+            /* Until it buys triangles, a size says nothing of smaller ones: a compiler may have
+             * shrunk the textures further already. */
+            bool bought_triangles = rival && best && rival->asked > best->asked + best->asked / 8;
+            bool is_past_best = bought_triangles && rival->asked > FEW_TRIANGLES &&
+                                error * least_gain > least_error;
             pk_end_trial(rival);
-            if (error * least_gain > least_error)
+            if (is_past_best)
                 break;
         }
     }
