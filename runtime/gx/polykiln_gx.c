@@ -81,21 +81,30 @@ static void set_vertex_format(const pk_gx_shape_record *shape)
     }
 }
 
+/* Sets nothing unless a chunk is in view. Only a still model skips any. */
 static void draw_chunks(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
 {
     const pk_gx_model *model = draw->model;
     const pk_gx_chunk_record *chunk = pk_gx_table(model, PK_GX_CHUNKS);
     chunk += pk_read32(shape->first_chunk);
+    const pk_gx_chunk_record *last = NULL;
     for (uint32_t number = 0; number < pk_read32(shape->chunk_count); number++, chunk++) {
+        if (!pk_gx_is_in_view(draw, chunk))
+            continue;
+        if (!last) {
+            pk_gx_set_material(draw, shape);
+            set_vertex_format(shape);
+        }
         for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
             const pk_gx_array_record *array = &shape->arrays[i];
             uint32_t first = pk_read32(chunk->first_entry[i]);
-            if (array->stride_bytes && (!number || first != pk_read32(chunk[-1].first_entry[i])))
+            if (array->stride_bytes && (!last || first != pk_read32(last->first_entry[i])))
                 GX_SetArray(attributes[i],
                             pk_gx_at(model, pk_read32(array->offset) + first * array->stride_bytes),
                             array->stride_bytes);
         }
-        pk_gx_set_matrices(draw, shape, number);
+        pk_gx_set_matrices(draw, shape, last ? number : 0);
+        last = chunk;
         GX_CallDispList(pk_gx_at(model, pk_read32(chunk->list)), pk_read32(chunk->list_bytes));
     }
 }
@@ -104,9 +113,9 @@ static void draw_shapes(pk_gx_drawing *draw, uint32_t first, uint32_t end)
 {
     const pk_gx_shape_record *shapes = pk_gx_table(draw->model, PK_GX_SHAPES);
     for (uint32_t i = first; i < end; i++) {
-        pk_gx_set_material(draw, &shapes[i]);
-        set_vertex_format(&shapes[i]);
-        draw_chunks(draw, &shapes[i]);
+        if (draw->pixel_metres > pk_read_float(shapes[i].pixel_metres[0]) &&
+            draw->pixel_metres <= pk_read_float(shapes[i].pixel_metres[1]))
+            draw_chunks(draw, &shapes[i]);
     }
 }
 
@@ -118,6 +127,7 @@ static void draw_part(pk_gx_drawing draw, const pk_part_record *part, pk_pass pa
         const pk_gx_matrix_record *placements =
             (const pk_gx_matrix_record *)pk_section_at(draw.model->block, PK_PLACEMENTS_TAG);
         pk_gx_place_copy(&draw, &placements[pk_read16(part->placement) - 1]);
+        draw.plane_count = 0; /* the chunks' bounds are the original's */
     }
     draw_shapes(&draw, first, first + count);
 }
@@ -150,6 +160,7 @@ static void draw_passes(const pk_gx_model *model, int part, pk_pass pass, Mtx mo
         return;
     pk_gx_drawing draw = {.model = model, .lighting = lighting};
     pk_gx_set_view(&draw, model_view);
+    pk_gx_survey(&draw, model_view);
     pk_gx_load_lights(lighting);
     if (pass != PK_TRANSLUCENT_PASS)
         draw_pass(&draw, part, PK_OPAQUE_PASS);

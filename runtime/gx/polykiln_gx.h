@@ -55,7 +55,8 @@ typedef struct pk_gx_model {
     const pk_matrix *pose;
     const pk_live_material *live_materials;
     const bool *hidden_parts;
-    unsigned features; /* all at first; a game may clear any between draws */
+    unsigned features;                     /* all at first; a game may clear any between draws */
+    float projection[3][4], height_pixels; /* see pk_gx_set_projection */
 } pk_gx_model;
 
 /* Checks the header and the directory, and flushes the block. It must stay where it is while the
@@ -76,6 +77,11 @@ void pk_gx_set_live_materials(pk_gx_model *model, const pk_live_material *materi
 
 /* Likewise for an array that says of each part whether draws of the whole model leave it out. */
 void pk_gx_set_hidden_parts(pk_gx_model *model, const bool *is_hidden);
+
+/* Gives later draws the matrix that GX_LoadProjectionMtx was given, and the viewport's height. They
+ * then skip a still model's chunks that are out of view, and choose a level of detail. Until then,
+ * or with a height of 0, they draw all of the finest level. */
+void pk_gx_set_projection(pk_gx_model *model, Mtx44 projection, float height_pixels);
 
 typedef struct pk_gx_light {
     pk_gx_light_kind kind;

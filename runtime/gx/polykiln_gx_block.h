@@ -140,11 +140,15 @@ typedef struct pk_gx_shape_record {
     pk_stored32 material, first_chunk, chunk_count;
     pk_gx_array_record arrays[PK_GX_ATTRIBUTE_COUNT];
     pk_stored_float constant_uv[2]; /* of every vertex, if no UVs are sent */
+    /* It is drawn while a pixel covers more metres than the first, and at most the second. The
+     * first is negative in the finest level of detail. */
+    pk_stored_float pixel_metres[2];
 } pk_gx_shape_record;
 
 /* A display list of primitives, and the entry of each array that its index 0 stands for. */
 typedef struct pk_gx_chunk_record {
     pk_stored32 list, list_bytes, first_entry[PK_GX_ATTRIBUTE_COUNT];
+    pk_stored16 bounds_min[3], bounds_max[3]; /* signed, in units, before any pose */
 } pk_gx_chunk_record;
 
 /* One for each chunk. Every shape begins with empty slots. */
@@ -159,6 +163,11 @@ typedef struct pk_gx_slots_record {
 typedef struct pk_gx_matrix_record {
     pk_stored_float rows[3][4];
 } pk_gx_matrix_record;
+
+static inline int pk_gx_is_finest(const pk_gx_shape_record *shape)
+{
+    return pk_read_float(shape->pixel_metres[0]) < 0;
+}
 
 /* GX_PNMTX0 upwards. */
 static inline uint8_t pk_gx_position_row(uint32_t slot)

@@ -53,6 +53,9 @@ typedef struct pk_gx_drawing {
     Mtx view_from_units;
     float centre[3]; /* in view space */
     bool mirrors;
+    float planes[4][4]; /* in units, and negative out of view */
+    int plane_count;
+    float pixel_metres; /* what a pixel covers at the model's nearest point; 0 if unknown */
     /* The texture coordinate of the current shape's environment map, or GX_TEXCOORDNULL. */
     u8 lookup_coordinate;
     /* What the game has changed of the current material. */
@@ -72,6 +75,12 @@ u8 pk_gx_load_highlights(const pk_gx_lighting *lighting, const float centre[3], 
 /* Sets all but the environment map's texture matrix, and gives `draw` its lookup coordinate. */
 void pk_gx_set_material(pk_gx_drawing *draw, const pk_gx_shape_record *shape);
 void pk_gx_reset_material(void);
+
+/* polykiln_gx_view.c */
+
+/* Sets the planes and the size of a pixel. */
+void pk_gx_survey(pk_gx_drawing *draw, Mtx model_view);
+bool pk_gx_is_in_view(const pk_gx_drawing *draw, const pk_gx_chunk_record *chunk);
 
 /* polykiln_gx_matrices.c */
 

@@ -86,6 +86,27 @@ static pk_gfx parse_list(const pk_n64_dialect *dialect, pk_n64_command *command)
                    : pk_sp_branch_list(dialect, command->list_address);
 }
 
+static pk_gfx parse_cull(const pk_n64_dialect *dialect, pk_n64_command *command)
+{
+    uint32_t first = pk_gfx_field(command->word, 32, 16), last = pk_gfx_field(command->word, 0, 16);
+    bool is_f3d = dialect->layout == PK_LAYOUT_F3D;
+    command->operation = PK_N64_CULL;
+    command->cull.first_slot = first = first / (is_f3d ? PK_F3D_POINT_BYTES : 2);
+    command->cull.last_slot = last =
+        is_f3d ? (last / PK_F3D_POINT_BYTES - 1) % dialect->slots : last / 2;
+    if (first > last || last >= dialect->slots)
+        return ~command->word;
+    return pk_sp_cull_display_list(dialect, first, last);
+}
+
+static pk_gfx parse_depth_branch(const pk_n64_dialect *dialect, pk_n64_command *command)
+{
+    command->operation = PK_N64_DEPTH_BRANCH;
+    command->depth_branch.slot = pk_gfx_field(command->word, 33, 11) % dialect->slots;
+    command->depth_branch.depth = (uint32_t)command->word;
+    return pk_sp_branch_less_z(dialect, command->depth_branch.slot, command->depth_branch.depth);
+}
+
 static pk_gfx parse_texture(const pk_n64_dialect *dialect, pk_n64_command *command)
 {
     pk_n64_texture_state texture = {.scale_s = pk_gfx_field(command->word, 16, 16),
@@ -258,6 +279,14 @@ static pk_gfx parse(const pk_n64_dialect *dialect, pk_n64_command *command)
     case PK_SP_ENDDL:
         command->operation = PK_N64_END;
         return pk_sp_end_display_list(dialect);
+    case PK_SP_CULLDL:
+        return parse_cull(dialect, command);
+    case PK_SP_RDPHALF_1:
+        command->operation = PK_N64_BRANCH_TARGET;
+        command->list_address = (uint32_t)command->word;
+        return pk_sp_branch_target(dialect, command->list_address);
+    case PK_SP_BRANCH_Z:
+        return parse_depth_branch(dialect, command);
     case PK_SP_TEXTURE:
         return parse_texture(dialect, command);
     case PK_SP_GEOMETRYMODE:

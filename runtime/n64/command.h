@@ -11,6 +11,9 @@ typedef enum pk_n64_operation {
     PK_N64_CALL,
     PK_N64_BRANCH,
     PK_N64_END,
+    PK_N64_CULL,
+    PK_N64_BRANCH_TARGET, /* for the next */
+    PK_N64_DEPTH_BRANCH,
     PK_N64_TEXTURE,
     PK_N64_GEOMETRY_MODE,
     PK_N64_OTHER_MODE_HIGH,
@@ -47,6 +50,12 @@ typedef struct pk_n64_command {
     pk_n64_operation operation;
     union {
         uint32_t list_address;
+        struct {
+            uint32_t first_slot, last_slot;
+        } cull;
+        struct {
+            uint32_t slot, depth;
+        } depth_branch;
         struct {
             uint32_t address;
             int first_slot, count;

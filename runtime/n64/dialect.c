@@ -28,13 +28,14 @@ static const pk_rsp_cycles f3dex3_cycles = {.dispatch = 12,
     [PK_SP_MTX] = 0x01, [PK_SP_MOVEMEM] = 0x03, [PK_SP_VTX] = 0x04, [PK_SP_DL] = 0x06,      \
     [PK_SP_CLEARGEOMETRYMODE] = 0xB6, [PK_SP_SETGEOMETRYMODE] = 0xB7, [PK_SP_ENDDL] = 0xB8, \
     [PK_SP_SETOTHERMODE_L] = 0xB9, [PK_SP_SETOTHERMODE_H] = 0xBA, [PK_SP_TEXTURE] = 0xBB,   \
-    [PK_SP_MOVEWORD] = 0xBC, [PK_SP_POPMTX] = 0xBD, [PK_SP_TRI1] = 0xBF
+    [PK_SP_MOVEWORD] = 0xBC, [PK_SP_POPMTX] = 0xBD, [PK_SP_TRI1] = 0xBF, [PK_SP_CULLDL] = 0xBE
 
 #define F3DEX2_OPCODES                                                                        \
     [PK_SP_VTX] = 0x01, [PK_SP_TRI1] = 0x05, [PK_SP_TRI2] = 0x06, [PK_SP_TEXTURE] = 0xD7,     \
     [PK_SP_POPMTX] = 0xD8, [PK_SP_GEOMETRYMODE] = 0xD9, [PK_SP_MTX] = 0xDA,                   \
     [PK_SP_MOVEWORD] = 0xDB, [PK_SP_MOVEMEM] = 0xDC, [PK_SP_DL] = 0xDE, [PK_SP_ENDDL] = 0xDF, \
-    [PK_SP_SETOTHERMODE_L] = 0xE2, [PK_SP_SETOTHERMODE_H] = 0xE3
+    [PK_SP_SETOTHERMODE_L] = 0xE2, [PK_SP_SETOTHERMODE_H] = 0xE3, [PK_SP_CULLDL] = 0x03,      \
+    [PK_SP_RDPHALF_1] = 0xE1, [PK_SP_BRANCH_Z] = 0x04
 
 enum {
     F3D_MODES = PK_G_ZBUFFER | PK_G_SHADE | PK_G_CULL_FRONT | PK_G_CULL_BACK | PK_G_FOG |
@@ -75,7 +76,8 @@ const pk_n64_dialect pk_n64_dialects[PK_MICROCODE_COUNT] = {
             .flattens_alpha = true,
             .cycles = &f3dex2_cycles,
             .layout = PK_LAYOUT_F3DEX,
-            .opcodes = {F3D_OPCODES, [PK_SP_TRI2] = 0xB1},
+            .opcodes = {F3D_OPCODES, [PK_SP_TRI2] = 0xB1, [PK_SP_RDPHALF_1] = 0xB4,
+                        [PK_SP_BRANCH_Z] = 0xB0},
             .slot_step = 2,
             .first_light = 0x86,
             .light_stride = 2,

@@ -140,6 +140,25 @@ pk_gfx pk_sp_end_display_list(const pk_n64_dialect *dialect)
     return begin(dialect, PK_SP_ENDDL, 0);
 }
 
+pk_gfx pk_sp_cull_display_list(const pk_n64_dialect *dialect, uint32_t first, uint32_t last)
+{
+    if (dialect->layout == PK_LAYOUT_F3D)
+        return begin(dialect, PK_SP_CULLDL, (last + 1) % dialect->slots * PK_F3D_POINT_BYTES) |
+               pk_gfx_bits(first * PK_F3D_POINT_BYTES, 32, 16);
+    return begin(dialect, PK_SP_CULLDL, 2 * last) | pk_gfx_bits(first, 33, 15);
+}
+
+pk_gfx pk_sp_branch_target(const pk_n64_dialect *dialect, uint32_t address)
+{
+    return begin(dialect, PK_SP_RDPHALF_1, address);
+}
+
+pk_gfx pk_sp_branch_less_z(const pk_n64_dialect *dialect, uint32_t slot, uint32_t depth)
+{
+    return begin(dialect, PK_SP_BRANCH_Z, depth) | pk_gfx_bits(5 * slot, 44, 12) |
+           pk_gfx_bits(slot, 33, 11);
+}
+
 pk_gfx pk_sp_matrix(const pk_n64_dialect *dialect, uint32_t address, uint32_t flags)
 {
     if (is_early(dialect))

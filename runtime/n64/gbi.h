@@ -106,6 +106,16 @@ pk_gfx pk_sp_branch_list(const pk_n64_dialect *dialect, uint32_t address);
 
 pk_gfx pk_sp_end_display_list(const pk_n64_dialect *dialect);
 
+/* F3D names a vertex here by its place in the RSP's memory. */
+enum { PK_F3D_POINT_BYTES = 40 };
+
+/* Ends the list if the slots from `first` to `last` all lie beyond one plane of the view. */
+pk_gfx pk_sp_cull_display_list(const pk_n64_dialect *dialect, uint32_t first, uint32_t last);
+
+/* A pair: branches to the address if the slot's depth on the screen, in 16.16, is less. */
+pk_gfx pk_sp_branch_target(const pk_n64_dialect *dialect, uint32_t address);
+pk_gfx pk_sp_branch_less_z(const pk_n64_dialect *dialect, uint32_t slot, uint32_t depth);
+
 /* What follows is a game's to set. A matrix multiplies a row on its left, and is stored as 16
  * integer halves and then 16 fractions. A viewport is a scale and an offset, each of four halves,
  * in quarter pixels. A light is its colour twice and then the direction towards it, each of four

@@ -185,10 +185,26 @@ static bool fetch(pk_n64_player *player, uint32_t physical_address)
     return true;
 }
 
+static bool is_culled(const pk_n64_player *player, const pk_n64_command *command)
+{
+    uint32_t outside = PK_N64_VIEW_PLANES;
+    for (uint32_t slot = command->cull.first_slot; slot <= command->cull.last_slot; slot++)
+        outside &= player->slots[slot].outside;
+    return outside != 0;
+}
+
+static bool is_nearer(const pk_n64_player *player, const pk_n64_command *command)
+{
+    float depth = (float)(int32_t)command->depth_branch.depth * 0x1p-16f;
+    return player->slots[command->depth_branch.slot].projected[3] <
+           depth * (float)player->dialect->viewport_z_factor;
+}
+
 bool pk_n64_play(pk_n64_player *player, uint32_t address, uint32_t most_commands)
 {
     const pk_n64_command *command = &player->command;
     uint32_t next = physical(player, address), returns[PK_N64_MOST_NESTING], depth = 0;
+    uint32_t branch_target = 0;
     player->fault = PK_N64_NO_FAULT;
     player->command.operation = PK_N64_UNKNOWN;
     for (uint32_t count = 0; count < most_commands; count++) {
@@ -202,7 +218,13 @@ bool pk_n64_play(pk_n64_player *player, uint32_t address, uint32_t most_commands
             next = physical(player, command->list_address);
         } else if (command->operation == PK_N64_BRANCH) {
             next = physical(player, command->list_address);
-        } else if (command->operation == PK_N64_END) {
+        } else if (command->operation == PK_N64_BRANCH_TARGET) {
+            branch_target = command->list_address;
+        } else if (command->operation == PK_N64_DEPTH_BRANCH) {
+            next = is_nearer(player, command) ? physical(player, branch_target) : next;
+        } else if (command->operation == PK_N64_END || command->operation == PK_N64_CULL) {
+            if (command->operation == PK_N64_CULL && !is_culled(player, command))
+                continue;
             if (depth == 0)
                 return true;
             next = returns[--depth];

@@ -11,6 +11,7 @@ enum {
     PK_MAX_BLENDS = 1024,
     PK_MAX_TEXTURE_LOADS = 128, /* for one material */
     PK_MAX_KEYS = 20000000,     /* in all clips together */
+    PK_MAX_DETAIL_LEVELS = 8,
     PK_MAX_BONES = 1024,
     PK_MAX_CLIP_SECONDS = 800, /* a float then still holds the time of every tick */
     PK_MAX_CHARACTERS = 10000,

@@ -53,6 +53,7 @@ static pk_mesh begin_mesh(pk_arena *arena, const pk_mesh *mesh, uint32_t halved)
     out.indices = PK_NEW(arena, uint32_t, 3 * triangle_count);
     out.materials = PK_NEW(arena, uint32_t, triangle_count);
     out.nodes = mesh->nodes ? PK_NEW(arena, uint32_t, triangle_count) : NULL;
+    out.subsets = mesh->subsets ? PK_NEW(arena, uint32_t, triangle_count) : NULL;
     return out;
 }
 
@@ -125,6 +126,8 @@ static void add_parts(pk_mesh *out, const pk_mesh *mesh, uint32_t triangle,
         out->materials[added] = mesh->materials[triangle];
         if (mesh->nodes)
             out->nodes[added] = mesh->nodes[triangle];
+        if (mesh->subsets)
+            out->subsets[added] = mesh->subsets[triangle];
     }
 }
 

@@ -89,6 +89,7 @@ typedef struct pk_mesh {
     uint32_t *indices;   /* three for each triangle */
     uint32_t *materials; /* one for each triangle, never PK_NONE */
     uint32_t *nodes;     /* once meshes are merged, the node that each triangle came from */
+    uint32_t *subsets;   /* which of the scene's each triangle is in; NULL if it has none */
 
     /* The angle within which missing normals are smoothed, unless --crease gives one. */
     float crease_degrees;
@@ -232,6 +233,13 @@ typedef struct pk_rig {
     pk_bounds bounds;       /* of the rest pose and every clip */
 } pk_rig;
 
+/* Triangles of a lowered mesh that are drawn, or left out, together. Each subset gets lists that
+ * rely on nothing that another's leave behind. */
+typedef struct pk_subset {
+    uint32_t level;     /* of detail: 0 is the model itself, and one level is drawn at a time */
+    float error_metres; /* how far its surface lies from level 0's */
+} pk_subset;
+
 typedef struct pk_scene {
     PK_LIST(pk_node) nodes;
     PK_LIST(pk_mesh) meshes;
@@ -250,6 +258,7 @@ typedef struct pk_scene {
      * beside the mesh. Each is NULL if there is none. */
     const struct pk_level *level;
     const pk_bounds *collision_bounds;
+    PK_LIST(pk_subset) subsets; /* by rising level; none if the mesh is always drawn whole */
 } pk_scene;
 
 /* The bounds of a lowered scene's mesh, in the bind pose, and before any simplifying. */

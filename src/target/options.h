@@ -8,6 +8,13 @@
 typedef enum pk_origin { PK_ORIGIN_KEEP, PK_ORIGIN_CENTRE, PK_ORIGIN_BASE } pk_origin;
 typedef enum pk_up_axis { PK_UP_FROM_FILE = -1, PK_UP_Y, PK_UP_Z } pk_up_axis;
 
+typedef enum pk_chunking { PK_CHUNKS_AUTO, PK_CHUNKS_ALWAYS, PK_CHUNKS_NEVER } pk_chunking;
+typedef enum pk_antialias {
+    PK_ANTIALIAS_FULL,
+    PK_ANTIALIAS_REDUCED,
+    PK_ANTIALIAS_NONE
+} pk_antialias;
+
 typedef struct pk_options {
     float units_per_metre; /* 0 unless --scale fixes it */
     float size_units;      /* 0 unless --size fixes the longest side */
@@ -46,6 +53,13 @@ typedef struct pk_options {
     int sprite_version;    /* a PK_SPRITE_VERSION */
     const char *ipl3_path; /* NULL for our own boot block */
     const char *pointers;  /* for an asar patch, as in "0,1,2"; NULL for each character's own */
+
+    bool is_plain; /* no chunks, and faces in the file's order as far as batching keeps it */
+    pk_chunking chunking;
+    pk_antialias antialias;
+    int level_count; /* of detail, the model itself included */
+    float lod_error_pixels;
+    float lod_near_metres, lod_far_metres, lod_fov_degrees; /* the N64 game's camera */
 
     bool has_bvh, ignores_materials, ignores_transforms;
     const char *rom_folder; /* NULL for the one that the output path implies */

@@ -72,9 +72,17 @@ static void copies_of_a_part_land_where_the_player_puts_them(void **state)
     assert_true(overlap(*state, dungeon, "--parts") >= 0.97);
 }
 
+/* The corpus's two levels are divided, so the test above runs their culls too. */
+static void a_model_with_depth_branches_is_drawn_whole(void **state)
+{
+    const char *path = shared_path(*state, "corpus/models/spot/spot.obj");
+    assert_true(overlap(*state, path, "--lods 3 --chunks always") >= 0.97);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(silhouettes_overlap_on_every_corpus_model),
-                                       TEST(copies_of_a_part_land_where_the_player_puts_them)};
+                                       TEST(copies_of_a_part_land_where_the_player_puts_them),
+                                       TEST(a_model_with_depth_branches_is_drawn_whole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,13 +11,17 @@ void pk_gx_load_projection(const pk_camera *given)
     GX_LoadProjectionMtx(camera.projection, is_flat ? GX_ORTHOGRAPHIC : GX_PERSPECTIVE);
 }
 
+enum { PICTURE_LINES = 480 };
+
 void pk_gx_show_through(const pk_gx_model *model, const pk_camera *given)
 {
     pk_camera camera = *given;
     pk_gx_load_projection(&camera);
     pk_gx_lighting lighting;
     pk_gx_use_model_lights(&lighting, model, camera.model_view);
-    pk_gx_draw(model, camera.model_view, &lighting);
+    pk_gx_model seen = *model;
+    pk_gx_set_projection(&seen, camera.projection, PICTURE_LINES);
+    pk_gx_draw(&seen, camera.model_view, &lighting);
 }
 
 void pk_gx_show_model(const pk_gx_model *model, const pk_view *view)

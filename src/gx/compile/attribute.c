@@ -151,19 +151,19 @@ static uint32_t *find_places(pk_arena *arena, const pk_gx_welded_mesh *mesh)
 }
 
 pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source *source,
-                                      uint32_t material, pk_gx_shape *shape)
+                                      uint32_t group, pk_gx_shape *shape)
 {
     static void (*const packers[PK_GX_ARRAY_KINDS])(const welder *, pk_gx_entry *,
                                                     pk_gx_shape *) = {pack_positions, pack_normals,
                                                                       pack_colors, pack_uvs};
-    const uint32_t *first = &source->by_material.first[material];
+    const uint32_t *first = &source->by_material.first[group];
     uint32_t triangle_count = first[1] - first[0];
     pk_gx_welded_mesh welded = {.indices = PK_NEW(arena, uint32_t, 3 * (size_t)triangle_count),
                                 .matrix_count = source->skinning.matrix_count};
 
     pk_arena scratch = pk_scratch(arena);
     welder state = {.source = source,
-                    .material = material,
+                    .material = group % source->material_count,
                     .scratch = &scratch,
                     .points = PK_NEW(&scratch, point, 3 * (size_t)triangle_count)};
     gather_points(&state, &source->by_material.members[first[0]], triangle_count, welded.indices);
@@ -184,6 +184,11 @@ pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source
         vertices[i].matrix = source->skinning.matrices[state.points[i].vertex];
     welded.vertex_count = pk_weld(&scratch, vertices, count, sizeof *vertices, numbers);
     welded.vertices = PK_COPY(arena, vertices, welded.vertex_count);
+    welded.positions = PK_NEW(arena, pk_vec3, welded.vertex_count);
+    for (uint32_t i = 0; i < count; i++) {
+        pk_point16 at = source->quantised.positions[state.points[i].vertex];
+        welded.positions[numbers[i]] = (pk_vec3){at.x, at.y, at.z};
+    }
     welded.places = find_places(arena, &welded);
     welded.triangle_count =
         pk_weld_triangles(&scratch, welded.indices, triangle_count, numbers, welded.indices);

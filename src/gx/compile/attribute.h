@@ -13,13 +13,14 @@ typedef struct pk_gx_welded_mesh {
     pk_gx_entry *entries[PK_GX_ARRAY_KINDS];
     uint32_t entry_counts[PK_GX_ARRAY_KINDS]; /* 0 for an attribute that is not sent */
     pk_gx_welded_vertex *vertices;
-    uint32_t *places;  /* for each vertex; equal for those that are transformed to one point */
-    uint32_t *indices; /* front faces run clockwise */
+    pk_vec3 *positions; /* of each vertex, in units */
+    uint32_t *places;   /* for each vertex; equal for those that are transformed to one point */
+    uint32_t *indices;  /* front faces run clockwise */
     uint32_t vertex_count, triangle_count;
     uint32_t matrix_count; /* of the whole model; 0 if it is static */
 } pk_gx_welded_mesh;
 
 /* Welds the corners whose sent attributes agree once they are packed, and drops repeated triangles.
- * Gives `shape` its formats and constants. The material must have a triangle. */
+ * Gives `shape` its formats and constants. `group` is one of `by_material`, with a triangle. */
 pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source *source,
-                                      uint32_t material, pk_gx_shape *shape);
+                                      uint32_t group, pk_gx_shape *shape);

@@ -1,6 +1,7 @@
 #include "gx/compile/attribute_source.h"
 
 #include "base/limits.h"
+#include "passes/levels.h"
 
 _Static_assert(PK_MAX_BONES + PK_MAX_BLENDS <= PK_GX_MAX_MATRICES,
                "the demo has room for any pose");
@@ -40,6 +41,20 @@ static bool split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *rang
     return true;
 }
 
+static pk_groups group_triangles(pk_arena *arena, const pk_scene *scene,
+                                 const pk_gx_vertex_source *source)
+{
+    pk_mesh keyed = source->mesh;
+    if (keyed.subsets) {
+        keyed.materials = PK_COPY(arena, keyed.materials, keyed.triangle_count);
+        for (uint32_t i = 0; i < keyed.triangle_count; i++)
+            keyed.materials[i] +=
+                scene->subsets.items[keyed.subsets[i]].level * source->material_count;
+    }
+    return pk_group_by_material(arena, &keyed, &source->quantised,
+                                pk_level_count(scene) * source->material_count);
+}
+
 bool pk_gx_prepare_vertices(pk_job *job, const pk_scene *scene, const pk_options *options,
                             const pk_gx_vertex_needs *needs, pk_gx_vertex_source *source)
 {
@@ -60,8 +75,8 @@ bool pk_gx_prepare_vertices(pk_job *job, const pk_scene *scene, const pk_options
         return false;
     if (scene->rig.bones.count)
         source->skinning = pk_reduce_weights(job, &scene->rig, mesh, options->most_blends);
-    source->by_material =
-        pk_group_by_material(&job->arena, mesh, &source->quantised, material_count);
+    source->material_count = material_count;
+    source->by_material = group_triangles(&job->arena, scene, source);
     source->marks = PK_NEW(&job->arena, uint32_t, mesh->vertex_count);
     pk_make_srgb_encoder(&source->encoder);
     return true;

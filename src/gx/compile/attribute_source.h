@@ -11,7 +11,8 @@ typedef struct pk_gx_vertex_source {
     pk_mesh mesh;
     pk_quantised_mesh quantised;
     pk_skinning skinning;
-    pk_groups by_material; /* the quantised triangles */
+    pk_groups by_material; /* the quantised triangles, level after level */
+    uint32_t material_count;
     const pk_gx_vertex_needs *needs;
     const pk_uv_range *ranges;
     const pk_uv_shift *shifts; /* for each triangle, or NULL if all UVs are in range */

@@ -126,6 +126,11 @@ static void encode_from(pk_arena *arena, const pk_gx_welded_mesh *mesh,
     shape->chunks = PK_NEW(arena, pk_gx_list_chunk, chunk_count);
 
     pk_groups sent = order_vertices(&scratch, &state, chunk_count);
+    for (uint32_t chunk = 0; mesh->positions && chunk < chunk_count; chunk++) {
+        shape->chunks[chunk].bounds = PK_EMPTY_BOUNDS;
+        for (uint32_t i = sent.first[chunk]; i < sent.first[chunk + 1]; i++)
+            pk_enclose(&shape->chunks[chunk].bounds, mesh->positions[sent.members[i]]);
+    }
     state.matrices = mesh->matrix_count ? plan_matrices(&scratch, mesh, sent, shape) : NULL;
     pk_groups uses = {sent.first, PK_NEW(&scratch, uint32_t, figures->vertices.count)};
     for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {

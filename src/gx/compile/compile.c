@@ -6,6 +6,7 @@
 #include "gx/compile/textures.h"
 #include "gx/format/decode.h"
 #include "gx/target.h"
+#include "passes/levels.h"
 
 /* A GameCube has 24 MiB, from which two frame buffers, the FIFO and a little code go. A Wii has 64
  * more in a second bank, of which its operating system keeps about 12. */
@@ -77,6 +78,10 @@ bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_t
         !check_size(job, request->target, texel_bytes(parts.textures), "at least "))
         return false;
     note_lost_highlights(job, scene, &parts);
+    scene = pk_add_levels(job, scene, request->options);
+    if (!scene)
+        return false;
+    pk_describe_levels(scene, NULL, choices);
     if (request->options->no_zbuffer)
         pk_note(job, "--no-zbuffer is left out: the depth test costs this console no time");
 

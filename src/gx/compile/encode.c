@@ -1,9 +1,12 @@
 #include "gx/compile/encode.h"
 
+#include <float.h>
+
 #include "animation/sections.h"
 #include "gx/compile/parts.h"
 #include "gx/format/decode.h"
 #include "gx/texture/formats.h"
+#include "passes/levels.h"
 
 enum { PALETTE_LINE_BYTES = 32, TABLE_ALIGNMENT = 4 };
 
@@ -86,9 +89,20 @@ static void put_slots(encoder *out, const pk_gx_slot_plan *plan)
     pk_put_bytes(&out->sections[PK_GX_SLOTS], &record, sizeof record);
 }
 
-static void put_shape(encoder *out, uint32_t material, const pk_gx_shape *shape)
+static void store_point(pk_stored16 stored[3], pk_vec3 point)
 {
+    pk_store16(stored[0], (uint16_t)(int)point.x);
+    pk_store16(stored[1], (uint16_t)(int)point.y);
+    pk_store16(stored[2], (uint16_t)(int)point.z);
+}
+
+/* It takes the last material. */
+static void put_shape(encoder *out, const pk_gx_shape *shape, const float pixel_metres[2])
+{
+    uint32_t material = size_of(out, PK_GX_MATERIALS) / sizeof(pk_gx_material_record) - 1;
     pk_gx_shape_record record = {0};
+    for (int i = 0; i < 2; i++)
+        pk_store_float(record.pixel_metres[i], pixel_metres[i]);
     pk_store32(record.material, material);
     pk_store32(record.first_chunk, size_of(out, PK_GX_CHUNKS) / sizeof(pk_gx_chunk_record));
     pk_store32(record.chunk_count, shape->chunk_count);
@@ -103,6 +117,8 @@ static void put_shape(encoder *out, uint32_t material, const pk_gx_shape *shape)
         const pk_gx_list_chunk *source = &shape->chunks[number];
         pk_gx_chunk_record chunk;
         store_data(out, PK_GX_LISTS, source->list, PK_GX_BLOCK_ALIGNMENT, chunk.list);
+        store_point(chunk.bounds_min, source->bounds.min);
+        store_point(chunk.bounds_max, source->bounds.max);
         pk_store32(chunk.list_bytes, source->list.size);
         for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
             pk_store32(chunk.first_entry[i], source->first_entry[i]);
@@ -132,24 +148,56 @@ static const uint32_t *order_materials(pk_arena *arena, const pk_gx_parts *parts
     return pk_group_by(arena, keys, count, PK_BOTH_PASSES * part_count * ALPHAS).members;
 }
 
+static bool can_share_material(const pk_gx_shape *a, const pk_gx_shape *b)
+{
+    return a->is_anticlockwise == b->is_anticlockwise &&
+           !a->arrays[PK_GX_ARRAY_COLORS].stride_bytes ==
+               !b->arrays[PK_GX_ARRAY_COLORS].stride_bytes &&
+           pk_pack_rgba(a->constant_color) == pk_pack_rgba(b->constant_color);
+}
+
+static void put_levels(encoder *out, const pk_scene *scene, const pk_gx_parts *parts,
+                       uint32_t material)
+{
+    const pk_gx_shape *previous = NULL;
+    float pixel_metres[2] = {0, -1};
+    for (uint32_t level = 0; level < pk_level_count(scene); level++) {
+        pixel_metres[0] = pixel_metres[1];
+        pixel_metres[1] =
+            level + 1 < pk_level_count(scene)
+                ? pk_level_error_metres(scene, level + 1) / parts->geometry.error_pixels
+                : FLT_MAX;
+        const pk_gx_shape *shape =
+            &parts->geometry.shapes[level * scene->materials.count + material];
+        if (!shape->chunk_count)
+            continue;
+        if (!previous || !can_share_material(previous, shape))
+            put_material(out, scene->materials.items[material].name, &parts->materials[material],
+                         shape);
+        put_shape(out, shape, pixel_metres);
+        previous = shape;
+    }
+}
+
+static uint32_t shape_count(const encoder *out)
+{
+    return size_of(out, PK_GX_SHAPES) / sizeof(pk_gx_shape_record);
+}
+
 static void put_shapes(encoder *out, const pk_scene *scene, const pk_gx_parts *parts)
 {
     pk_gx_model_record whole = {.lights_follow_camera = parts->lights.follow_camera};
     pk_store32(whole.ambient, pk_pack_rgba(parts->lights.ambient));
     const uint32_t *order = order_materials(out->sections->arena, parts, scene->materials.count);
-    for (uint32_t rank = 0, count = 0; rank < scene->materials.count; rank++) {
+    for (uint32_t rank = 0; rank < scene->materials.count; rank++) {
         uint32_t i = order[rank];
-        const pk_gx_shape *shape = &parts->geometry.shapes[i];
-        if (!shape->chunk_count)
-            continue;
         pk_pass pass = pass_of(&parts->materials[i]);
-        if (out->part_list.count)
+        if (out->part_list.count && parts->geometry.shapes[i].chunk_count)
             pk_gx_add_part_shape(&out->part_list.records[parts->named.portions[i].part], pass,
-                                 count);
-        put_material(out, scene->materials.items[i].name, &parts->materials[i], shape);
-        put_shape(out, count++, shape);
+                                 shape_count(out));
+        put_levels(out, scene, parts, i);
         if (pass == PK_OPAQUE_PASS)
-            pk_store32(whole.opaque_shape_count, count);
+            pk_store32(whole.opaque_shape_count, shape_count(out));
     }
     pk_put_bytes(&out->sections[PK_GX_MODEL], &whole, sizeof whole);
 }

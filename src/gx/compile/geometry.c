@@ -1,7 +1,12 @@
 #include "gx/compile/geometry.h"
 
+#include "gx/compile/arrange.h"
 #include "gx/compile/chunk_encode.h"
 #include "gx/compile/chunk_zones.h"
+#include "passes/chunks.h"
+#include "passes/levels.h"
+
+typedef enum zoning { BY_MATRIX, BY_PLACE, BY_LAYER } zoning;
 
 typedef struct zoned_mesh {
     pk_gx_welded_mesh welded;
@@ -57,15 +62,21 @@ static pk_gx_figures find_figures(pk_job *job, const zoned_mesh *mesh, pk_effort
     return shape->is_anticlockwise ? anticlockwise : clockwise;
 }
 
-static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t material,
-                        pk_effort effort, int vertex_format, pk_gx_shape *shape)
+static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t group,
+                        zoning zones, pk_effort effort, int vertex_format, pk_gx_shape *shape)
 {
     /* The search neither notes nor fails, so a copy of the job can hold all its temporaries. */
     pk_job search = *job;
     search.arena = pk_scratch(&job->arena);
-    zoned_mesh mesh = {.welded = pk_gx_weld_material(&search.arena, source, material, shape),
-                       .is_two_sided = source->needs[material].is_two_sided};
-    mesh.zone_count = pk_gx_find_zones(&search.arena, &mesh.welded, effort, &mesh.zones);
+    zoned_mesh mesh = {.welded = pk_gx_weld_material(&search.arena, source, group, shape),
+                       .is_two_sided = source->needs[group % source->material_count].is_two_sided};
+    pk_bounds bounds = source->quantised.bounds;
+    if (zones == BY_PLACE)
+        mesh.zone_count = pk_gx_zones_by_place(&search.arena, &mesh.welded, bounds, &mesh.zones);
+    else if (zones == BY_LAYER)
+        mesh.zone_count = pk_gx_zones_by_layer(&search.arena, &mesh.welded, bounds, &mesh.zones);
+    else
+        mesh.zone_count = pk_gx_find_zones(&search.arena, &mesh.welded, effort, &mesh.zones);
     pk_gx_figures figures = find_figures(&search, &mesh, effort, shape);
     pk_gx_encode_chunks(&job->arena, &mesh.welded, &figures, effort, vertex_format, shape);
     pk_release(&search.arena);
@@ -78,11 +89,19 @@ bool pk_gx_build_geometry(pk_job *job, const pk_scene *scene, const pk_options *
     pk_gx_vertex_source source;
     if (!pk_gx_prepare_vertices(job, scene, options, needs, &source))
         return false;
+    uint32_t shape_count = pk_level_count(scene) * scene->materials.count;
     *geometry =
         (pk_gx_geometry){source.quantised.units_per_metre, source.quantised.bounds, source.skinning,
-                         PK_NEW(&job->arena, pk_gx_shape, scene->materials.count)};
-    for (uint32_t i = 0; i < scene->materials.count; i++)
-        if (!needs[i].is_left_out && source.by_material.first[i + 1] > source.by_material.first[i])
-            build_shape(job, &source, i, options->effort, vertex_format, &geometry->shapes[i]);
+                         PK_NEW(&job->arena, pk_gx_shape, shape_count), options->lod_error_pixels};
+    zoning usual = pk_wants_chunks(scene, options) ? BY_PLACE : BY_MATRIX;
+    bool sorts = !options->is_plain && !scene->rig.bones.count;
+    for (uint32_t i = 0; i < shape_count; i++) {
+        uint32_t material = i % scene->materials.count;
+        bool blends = scene->materials.items[material].alpha_mode == PK_ALPHA_BLEND;
+        if (!needs[material].is_left_out &&
+            source.by_material.first[i + 1] > source.by_material.first[i])
+            build_shape(job, &source, i, sorts && blends ? BY_LAYER : usual, options->effort,
+                        vertex_format, &geometry->shapes[i]);
+    }
     return true;
 }

@@ -61,6 +61,7 @@ typedef struct pk_gx_list_chunk {
     pk_gx_slot_plan slots;                   /* in an animated model */
     uint32_t first_entry[PK_GX_ARRAY_KINDS]; /* what index 0 stands for */
     pk_bytes list;                           /* primitives, then zeros to a multiple of 32 bytes */
+    pk_bounds bounds;                        /* in units */
 } pk_gx_list_chunk;
 
 /* The triangles of one material. */
@@ -80,7 +81,8 @@ typedef struct pk_gx_geometry {
     float units_per_metre; /* positions are whole units */
     pk_bounds bounds;      /* in units */
     pk_skinning skinning;  /* empty unless the scene has bones */
-    pk_gx_shape *shapes;   /* one for each material of the scene */
+    pk_gx_shape *shapes;   /* one for each material of the scene, level after level */
+    float error_pixels;    /* that a coarser level may show */
 } pk_gx_geometry;
 
 /* `needs` has an item for each material. Primitives name the vertex format `vertex_format`, 0 to 7.

@@ -12,6 +12,8 @@ typedef struct costs {
 static void add_shape(costs *sum, const pk_gx_block *block, uint32_t shape)
 {
     const pk_gx_counts *counts = &block->counts[shape];
+    if (!pk_gx_is_finest(&block->shapes[shape]))
+        return;
     sum->lists.triangles += counts->triangles;
     sum->lists.vertices += counts->vertices;
     sum->lists.primitives += counts->primitives;

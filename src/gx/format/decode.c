@@ -171,6 +171,9 @@ static bool check_shape(pk_job *job, const pk_gx_block *block, uint32_t index)
     if (reads_normals && !shape->arrays[PK_GX_NORMAL].stride_bytes)
         return pk_gx_refuse(job, block, shape, "shape %u lacks the normals that its material reads",
                             index);
+    if (!are_finite((const uint8_t *)shape->pixel_metres, 2))
+        return pk_gx_refuse(job, block, shape, "shape %u has a range of detail that is no number",
+                            index);
     if (!are_finite((const uint8_t *)shape->constant_uv, 2))
         return pk_gx_refuse(job, block, shape, "shape %u has a UV that is no number", index);
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)

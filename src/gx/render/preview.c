@@ -54,7 +54,7 @@ static bool end_frame(frame *shown, pk_job *job)
 
 /* Where a draw came from. */
 typedef struct origin {
-    uint32_t material, chunk;
+    uint32_t material, chunk, shape;
 } origin;
 
 static int compare_with_chunk(const void *address, const void *chunk)
@@ -68,20 +68,22 @@ static int compare_with_chunk(const void *address, const void *chunk)
 static origin *trace_draws(frame *shown)
 {
     const pk_gx_block *block = &shown->preview->block;
-    uint32_t *materials = PK_NEW(&shown->job.arena, uint32_t, block->chunk_count);
+    uint32_t *shapes = PK_NEW(&shown->job.arena, uint32_t, block->chunk_count);
     for (const pk_gx_shape_record *shape = block->shapes;
          shape < block->shapes + block->shape_count; shape++)
         for (uint32_t i = 0; i < pk_read32(shape->chunk_count); i++)
-            materials[pk_read32(shape->first_chunk) + i] = pk_read32(shape->material);
+            shapes[pk_read32(shape->first_chunk) + i] = (uint32_t)(shape - block->shapes);
     pk_gx_draw_calls draws = shown->geometry.draws;
     origin *origins = PK_NEW(&shown->job.arena, origin, draws.count);
     for (uint32_t i = 0; i < draws.count; i++) {
         uint32_t address = draws.items[i].list_address;
         const pk_gx_chunk_record *found =
             bsearch(&address, block->chunks, block->chunk_count, sizeof *found, compare_with_chunk);
-        origins[i] =
-            found ? (origin){materials[found - block->chunks], (uint32_t)(found - block->chunks)}
-                  : (origin){block->material_count, i};
+        origins[i] = (origin){block->material_count, i, PK_NONE};
+        if (found) {
+            uint32_t chunk = (uint32_t)(found - block->chunks), shape = shapes[chunk];
+            origins[i] = (origin){pk_read32(block->shapes[shape].material), chunk, shape};
+        }
     }
     return origins;
 }
@@ -212,15 +214,13 @@ static void add_clocks(pk_frame_cost *cost, uint64_t vertex_clocks, uint64_t pix
     cost->stage_ms[PIXEL_STAGE] += (double)pixel_clocks / GAMECUBE_KHZ;
 }
 
-static void add_matrix_loads(const pk_gx_block *block, pk_frame_cost *whole,
+static void add_matrix_loads(const pk_gx_block *block, uint32_t shape, pk_frame_cost *whole,
                              pk_frame_cost *materials)
 {
-    for (uint32_t i = 0; i < block->shape_count; i++) {
-        uint64_t clocks = block->counts[i].matrix_loads * CLOCKS_PER_MATRIX_LOAD;
-        add_clocks(whole, clocks, 0);
-        if (materials)
-            add_clocks(&materials[pk_read32(block->shapes[i].material)], clocks, 0);
-    }
+    uint64_t clocks = block->counts[shape].matrix_loads * CLOCKS_PER_MATRIX_LOAD;
+    add_clocks(whole, clocks, 0);
+    if (materials)
+        add_clocks(&materials[pk_read32(block->shapes[shape].material)], clocks, 0);
 }
 
 static bool estimate(pk_job *job, const void *model, const pk_view *view, pk_frame_cost *whole,
@@ -229,13 +229,14 @@ static bool estimate(pk_job *job, const void *model, const pk_view *view, pk_fra
     frame shown = {.preview = model};
     *whole = (pk_frame_cost){0};
     add_clocks(whole, 0, CLEAR_CLOCKS);
-    add_matrix_loads(&shown.preview->block, whole, materials);
     pk_arena scratch = pk_scratch(&job->arena);
     posed_view posed = pose_for(&scratch, model, view);
     if (begin_frame(&shown, job, show_in_view, &posed, PK_GX_TO_COUNT)) {
         const uint64_t *pixel_clocks = count_pixel_clocks(&shown);
         const origin *origins = trace_draws(&shown);
         for (uint32_t i = 0; i < shown.geometry.draws.count; i++) {
+            if (origins[i].shape != PK_NONE && (i == 0 || origins[i].shape != origins[i - 1].shape))
+                add_matrix_loads(&shown.preview->block, origins[i].shape, whole, materials);
             uint64_t vertices = shown.geometry.draws.items[i].vertex_count;
             add_clocks(whole, vertices * CLOCKS_PER_VERTEX, pixel_clocks[i]);
             if (materials && origins[i].material < shown.preview->block.material_count)

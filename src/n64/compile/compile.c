@@ -1,5 +1,6 @@
 #include "n64/compile/compile.h"
 
+#include "n64/compile/arrange.h"
 #include "n64/compile/encode.h"
 #include "n64/compile/live.h"
 #include "n64/compile/painting.h"
@@ -8,6 +9,8 @@
 #include "n64/compile/textures.h"
 #include "n64/compile/vertices.h"
 #include "n64/format/decode.h"
+#include "passes/levels.h"
+#include "scene/fast64.h"
 
 enum {
     MEBIBYTE = 1 << 20,
@@ -176,6 +179,19 @@ static bool divide_into_parts(pk_job *job, const pk_scene *scene, const pk_optio
     return true;
 }
 
+/* A render mode that Fast64 gives is left as it is. */
+static const pk_n64_draw *make_draws(pk_arena *arena, pk_n64_surfaces *fitted,
+                                     pk_antialias antialias)
+{
+    pk_n64_draw *draws = pk_n64_order_surfaces(arena, fitted);
+    for (uint32_t i = 0; i < fitted->surfaces.count; i++) {
+        const pk_n64_material *material = &fitted->surfaces.items[draws[i].surface].material;
+        if (!material->fast64 || !material->fast64->render_mode)
+            pk_n64_lessen_antialiasing(&draws[i].state, antialias);
+    }
+    return draws;
+}
+
 bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted,
                              const pk_options *options, pk_bytes *block, pk_tree *choices)
 {
@@ -186,6 +202,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
         .rig = &scene->rig,
         .live = pk_n64_list_live_materials(&job->arena, scene, fitted, options->microcode)};
     pk_n64_texel_coordinates placed;
+    pk_n64_separate_subsets(&job->arena, fitted);
     if (!choose_segments(job, options, &model) || !choose_live_segment(job, options, &model) ||
         (options->has_parts && !divide_into_parts(job, scene, options, fitted, &model.parts)) ||
         (options->no_zbuffer && !pk_n64_prepare_painting(job, scene, fitted)) ||
@@ -204,7 +221,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     model.bounds = quantised.bounds;
     model.skinning = pk_reduce_weights(job, model.rig, &mesh, 0);
 
-    const pk_n64_draw *draws = pk_n64_order_surfaces(&job->arena, fitted);
+    const pk_n64_draw *draws = make_draws(&job->arena, fitted, options->antialias);
     pk_n64_geometry geometry = pk_n64_weld_vertices(&job->arena, fitted, draws, &placed, &quantised,
                                                     model.skinning.matrices);
     if (options->no_zbuffer)
@@ -212,6 +229,10 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     if (job->error || !check_counts(job, &geometry.mesh, options))
         return false;
 
+    if (!options->no_zbuffer && !options->is_plain)
+        pk_n64_arrange_faces(&job->arena, &geometry,
+                             pk_wants_chunks(scene, options) ? &model.chunks : NULL);
+    model.detail = pk_n64_choose_depths(scene, options, &geometry, model.units_per_metre, choices);
     plan_batches(job, &geometry, options, &model, choices);
     *block = pk_n64_encode(&job->arena, &model);
     return check_block(job, *block);
@@ -221,9 +242,12 @@ bool pk_n64_compile(pk_job *job, const pk_scene *scene, const pk_options *option
                     pk_tree *choices)
 {
     pk_scene numbered;
-    if (!pk_number_live_materials(job, scene, &numbered))
+    if (!pk_n64_check_detail_options(job, options) ||
+        !pk_number_live_materials(job, scene, &numbered))
         return false;
-    scene = &numbered;
+    scene = pk_add_levels(job, &numbered, options);
+    if (!scene)
+        return false;
     bool lights_colors = pk_n64_dialects[options->microcode].geometry_modes & PK_G_PACKED_NORMALS;
     const pk_n64_material *materials =
         pk_n64_lower_materials(job, scene, options->fog, lights_colors);

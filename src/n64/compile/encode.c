@@ -1,5 +1,6 @@
 #include "n64/compile/encode.h"
 
+#include "n64/compile/cull.h"
 #include "n64/compile/parts.h"
 #include "n64/compile/set_state.h"
 #include "n64/compile/triangles.h"
@@ -10,7 +11,8 @@ typedef struct encoder {
     const pk_n64_dialect *dialect;
     pk_writer out;
     pk_n64_table table;
-    uint32_t vertices_address;
+    uint32_t vertices_address, probe_address;
+    pk_n64_culler culler;
     pk_n64_texture_place *places;
     uint32_t *table_entries;         /* for each of the scene's materials, its index plus one */
     bool is_posed;                   /* the list being written reads the game's segments */
@@ -29,6 +31,10 @@ static void put_vertices(encoder *state)
     state->vertices_address = next_address(state);
     for (uint32_t i = 0; i < model->plan.vertices.count; i++)
         pk_put_n64_vertex(&state->out, &model->vertices[model->plan.vertices.items[i]]);
+    state->culler = pk_n64_put_boxes(&state->out, state->table.segment, model->chunks);
+    state->probe_address = next_address(state);
+    if (model->detail.level_count > 1)
+        pk_put_n64_vertex(&state->out, &model->detail.probe);
 }
 
 static uint32_t put_aligned(encoder *state, const uint8_t *bytes, size_t size)
@@ -118,30 +124,70 @@ static pk_n64_list_writer begin_list(encoder *state)
                                 .live_segment = state->is_posed ? state->table.live.segment : 0};
 }
 
+static void put_level(encoder *state, bool translucent, uint32_t level)
+{
+    const pk_n64_model *model = state->model;
+    pk_n64_list_writer list = begin_list(state);
+    uint32_t group = PK_NONE;
+    for (uint32_t i = state->first_batch; i < state->end_batch; i++) {
+        const pk_batch *batch = &model->plan.batches.items[i];
+        const pk_n64_draw *draw = &model->draws[batch->group];
+        if (draw->state.is_translucent != translucent || draw->subset != level)
+            continue;
+        if (batch->group != group) {
+            group = batch->group;
+            pk_n64_leave_chunks(&state->culler, &list, draw->chunk);
+            begin_run(state, draw->surface);
+            pk_n64_set_state(&list, &draw->state);
+            pk_n64_enter_chunks(&state->culler, &list, draw->chunk);
+        }
+        put_batch(state, batch);
+    }
+    pk_n64_leave_chunks(&state->culler, &list, PK_NONE);
+    if (state->bone != PK_NONE)
+        pk_put_gfx(&state->out, pk_sp_pop_matrices(state->dialect, 1));
+    pk_n64_end_list(&list);
+}
+
+/* Each level but the last is reached by a branch that the probe's depth decides. The last follows
+ * those branches, so the levels are stored from coarse to fine. */
+static void put_levels(encoder *state, bool translucent)
+{
+    const pk_n64_detail *detail = &state->model->detail;
+    if (state->is_posed && state->table.bone_count)
+        load_bone(state, detail->probe_bone);
+    pk_put_gfx(&state->out, pk_sp_vertex(state->dialect, state->probe_address, 1, 0));
+    size_t branches = state->out.size;
+    uint32_t last = detail->level_count - 1, bone = state->bone;
+    for (uint32_t level = 0; level < last; level++) {
+        pk_put_gfx(&state->out, 0);
+        pk_put_gfx(&state->out, pk_sp_branch_less_z(state->dialect, 0, detail->depths[level]));
+    }
+    put_level(state, translucent, last);
+    for (uint32_t level = last; level-- > 0;) {
+        pk_store_gfx(state->out.data + branches + 2 * level * PK_GFX_BYTES,
+                     pk_sp_branch_target(state->dialect, next_address(state)));
+        state->bone = bone;
+        put_level(state, translucent, level);
+    }
+}
+
 /* Writes the opaque or the translucent list, and returns its offset, or 0 if it has nothing. */
 static uint32_t put_list(encoder *state, bool translucent)
 {
     const pk_n64_model *model = state->model;
-    pk_n64_list_writer list = begin_list(state);
-    uint32_t offset = (uint32_t)state->out.size, group = PK_NONE;
-    state->bone = PK_NONE;
-    for (uint32_t i = state->first_batch; i < state->end_batch; i++) {
-        const pk_batch *batch = &model->plan.batches.items[i];
-        const pk_n64_draw *draw = &model->draws[batch->group];
-        if (draw->state.is_translucent != translucent)
-            continue;
-        if (batch->group != group) {
-            group = batch->group;
-            begin_run(state, draw->surface);
-            pk_n64_set_state(&list, &draw->state);
-        }
-        put_batch(state, batch);
-    }
-    if (group == PK_NONE)
+    bool has_faces = false;
+    for (uint32_t i = state->first_batch; i < state->end_batch && !has_faces; i++)
+        has_faces =
+            model->draws[model->plan.batches.items[i].group].state.is_translucent == translucent;
+    if (!has_faces)
         return 0;
-    if (state->bone != PK_NONE)
-        pk_put_gfx(&state->out, pk_sp_pop_matrices(state->dialect, 1));
-    pk_n64_end_list(&list);
+    uint32_t offset = (uint32_t)state->out.size;
+    state->bone = PK_NONE;
+    if (model->detail.level_count > 1)
+        put_levels(state, translucent);
+    else
+        put_level(state, translucent, 0);
     return offset;
 }
 

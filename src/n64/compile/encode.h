@@ -2,7 +2,9 @@
 #pragma once
 
 #include "animation/weights.h"
+#include "n64/compile/detail.h"
 #include "n64/compile/order.h"
+#include "passes/chunks.h"
 #include "passes/paint.h"
 #include "passes/parts.h"
 #include "target/live.h"
@@ -15,6 +17,8 @@ typedef struct pk_n64_model {
     pk_batch_plan plan;
     const pk_n64_draw *draws;    /* for each group of the plan; the translucent ones come last */
     const pk_draw_order *orders; /* of the draws' clusters; NULL if the model uses the z-buffer */
+    pk_chunks chunks;
+    pk_n64_detail detail; /* a draw's subset is its level */
     const pk_rig *rig;
     pk_skinning skinning;
     pk_live_list live;

@@ -16,9 +16,30 @@ static void merge_equal_textures(pk_arena *arena, pk_n64_surfaces *fitted)
     }
 }
 
+void pk_n64_separate_subsets(pk_arena *arena, pk_n64_surfaces *fitted)
+{
+    pk_mesh *mesh = &fitted->mesh;
+    if (!mesh->subsets)
+        return;
+    uint64_t *pairs = PK_NEW(arena, uint64_t, mesh->triangle_count);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        pairs[i] = (uint64_t)mesh->subsets[i] << 32 | mesh->materials[i];
+    mesh->materials = PK_NEW(arena, uint32_t, mesh->triangle_count);
+    uint32_t count = pk_weld(arena, pairs, mesh->triangle_count, sizeof *pairs, mesh->materials);
+    pk_n64_surface *surfaces = PK_NEW(arena, pk_n64_surface, count);
+    for (uint32_t i = 0; i < count; i++) {
+        surfaces[i] = fitted->surfaces.items[(uint32_t)pairs[i]];
+        surfaces[i].subset = (uint32_t)(pairs[i] >> 32);
+    }
+    fitted->surfaces.items = surfaces;
+    fitted->surfaces.count = fitted->surfaces.capacity = count;
+}
+
 static int compare_draws(const void *first, const void *second)
 {
     const pk_n64_draw *a = first, *b = second;
+    if (a->subset != b->subset)
+        return a->subset < b->subset ? -1 : 1;
     int order = pk_n64_compare_states(&a->state, &b->state);
     if (order != 0)
         return order;
@@ -33,7 +54,8 @@ pk_n64_draw *pk_n64_order_surfaces(pk_arena *arena, pk_n64_surfaces *fitted)
         merge_equal_textures(arena, fitted);
     pk_n64_draw *draws = PK_NEW(arena, pk_n64_draw, fitted->surfaces.count);
     for (uint32_t i = 0; i < fitted->surfaces.count; i++)
-        draws[i] = (pk_n64_draw){i, pk_n64_state_of(fitted, i)};
+        draws[i] = (pk_n64_draw){i, pk_n64_state_of(fitted, i),
+                                 .subset = fitted->surfaces.items[i].subset, .chunk = PK_NONE};
     qsort(draws, fitted->surfaces.count, sizeof *draws, compare_draws);
     return draws;
 }
@@ -45,13 +67,15 @@ void pk_n64_link_groups(const pk_n64_draw *draws, pk_triangle_group *groups, uin
     groups[0].starts_empty = true;
     for (uint32_t i = 1; i < count; i++) {
         const pk_n64_draw_state *previous = &draws[i - 1].state, *state = &draws[i].state;
+        bool is_apart = draws[i].subset != draws[i - 1].subset ||
+                        draws[i].chunk != draws[i - 1].chunk || state->part != previous->part;
         groups[i].starts_empty =
-            state->is_translucent != previous->is_translucent || state->part != previous->part ||
+            is_apart || state->is_translucent != previous->is_translucent ||
             (state->geometry_mode ^ previous->geometry_mode) & PK_N64_VERTEX_MODES ||
             memcmp(state->tiling.sphere_scale, previous->tiling.sphere_scale,
                    sizeof state->tiling.sphere_scale) != 0;
         /* Alternating translucent materials would show as patches where they overlap. */
         groups[i].mixes_with_previous =
-            !state->is_translucent && pk_n64_compare_states(previous, state) == 0;
+            !is_apart && !state->is_translucent && pk_n64_compare_states(previous, state) == 0;
     }
 }

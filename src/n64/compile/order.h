@@ -8,7 +8,12 @@ typedef struct pk_n64_draw {
     uint32_t surface;
     pk_n64_draw_state state;
     uint32_t cluster; /* in a model with no z-buffer */
+    uint32_t subset;  /* the surface's */
+    uint32_t chunk;   /* the leaf that holds it, or PK_NONE */
 } pk_n64_draw;
+
+/* Gives each subset of the mesh surfaces of its own. */
+void pk_n64_separate_subsets(pk_arena *arena, pk_n64_surfaces *fitted);
 
 /* Merges equal textures, and gives a draw for each surface, in the order that changes state least.
  */

@@ -151,6 +151,15 @@ pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surfac
     return state;
 }
 
+void pk_n64_lessen_antialiasing(pk_n64_draw_state *state, pk_antialias antialias)
+{
+    if (antialias == PK_ANTIALIAS_FULL || state->is_translucent || state->mode_low & PK_FORCE_BL)
+        return;
+    state->mode_low &= ~PK_IM_RD;
+    if (antialias == PK_ANTIALIAS_NONE)
+        state->mode_low = (state->mode_low & ~PK_AA_EN) | PK_CVG_DST_FULL;
+}
+
 pk_n64_draw_state pk_n64_resting_state(void)
 {
     const pk_n64_material plain = {.shade = PK_N64_SHADE_LIT};

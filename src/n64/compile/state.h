@@ -3,6 +3,7 @@
 
 #include "n64/compile/surfaces.h"
 #include "runtime/n64/gbi.h"
+#include "target/options.h"
 
 /* The modes that a model sets. The rest, such as dithering, are the game's. */
 enum {
@@ -34,6 +35,9 @@ pk_n64_draw_state pk_n64_state_of(const pk_n64_surfaces *fitted, uint32_t surfac
 
 /* A render mode for two cycles, whose first passes the colour on or fogs it. */
 uint32_t pk_n64_with_first_blender_cycle(uint32_t render_mode, bool has_fog);
+
+/* Takes the colour read, or all smoothing, from an opaque state that has it. */
+void pk_n64_lessen_antialiasing(pk_n64_draw_state *state, pk_antialias antialias);
 
 /* The modes that every list leaves behind: those of a lit, opaque, one-sided, plain material. */
 pk_n64_draw_state pk_n64_resting_state(void);

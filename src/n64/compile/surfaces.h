@@ -44,6 +44,7 @@ typedef struct pk_n64_surface {
     pk_vec2 uv_origin, uv_size; /* the rectangle of the mesh's UVs that the texture covers */
     pk_n64_tiling tiling;       /* with no tiles, one plainly shows the texture */
     uint32_t part;              /* 0 in a model without parts */
+    uint32_t subset;            /* of the scene; 0 until pk_n64_separate_subsets */
 } pk_n64_surface;
 
 typedef struct pk_n64_surfaces {

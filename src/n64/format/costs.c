@@ -5,7 +5,7 @@
 
 typedef struct costs {
     uint32_t triangles, vertices_loaded, unique_vertices;
-    uint32_t load_commands, triangle_commands, matrix_loads, commands;
+    uint32_t load_commands, triangle_commands, matrix_loads, culling_tests, commands;
     uint32_t tmem_bytes, texture_loads, state_changes;
 } costs;
 
@@ -70,6 +70,9 @@ static void count_command(void *context, const pk_n64_state *state, const pk_n64
         row->load_commands++;
         row->vertices_loaded += command->load.count;
         break;
+    case PK_N64_CULL:
+        row->culling_tests++;
+        break;
     case PK_N64_MATRIX:
         row->matrix_loads++;
         break;
@@ -104,6 +107,7 @@ static void add_costs(costs *total, const costs *row)
     total->load_commands += row->load_commands;
     total->triangle_commands += row->triangle_commands;
     total->matrix_loads += row->matrix_loads;
+    total->culling_tests += row->culling_tests;
     total->commands += row->commands;
     total->tmem_bytes = pk_max((int)total->tmem_bytes, (int)row->tmem_bytes);
     total->texture_loads += row->texture_loads;
@@ -123,6 +127,8 @@ static void report_costs(pk_tree *report, const costs *row, uint32_t materials_d
     pk_add_integer(report, "triangle_commands", row->triangle_commands);
     if (row->matrix_loads)
         pk_add_integer(report, "matrix_loads", row->matrix_loads);
+    if (row->culling_tests)
+        pk_add_integer(report, "culling_tests", row->culling_tests);
     pk_add_integer(report, "commands", row->commands);
     pk_add_integer(report, "geometry_bytes",
                    (int64_t)row->vertices_loaded * PK_VERTEX_BYTES +

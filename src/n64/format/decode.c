@@ -2,6 +2,7 @@
 #include "n64/format/decode.h"
 
 #include "base/index.h"
+#include "base/limits.h"
 #include "n64/format/machine.h"
 
 /* Lists may be called more than once, so a loop shows only as too much work. */
@@ -20,6 +21,12 @@ typedef struct list_walk {
     bool has_scale;
     bool is_posed;   /* by its entry point */
     bool has_pushed; /* the game's matrix is on the stack, and a bone's or a copy's is in use */
+
+    uint32_t culling_depths; /* a bit for each open list that may have ended at a cull */
+    uint32_t branch_target;  /* 0 while none is set */
+    /* The walk passes `level` depth branches after a load, and takes the next. */
+    uint32_t level, passed_branches;
+    bool has_branched;
 
     pk_n64_span span; /* the offsets for which `state.material` holds */
 } list_walk;
@@ -59,6 +66,7 @@ static bool load_vertices(list_walk *walk, const pk_n64_command *command)
 
     uint64_t slots = (((uint64_t)1 << count) - 1) << first;
     walk->loaded_slots |= slots;
+    walk->passed_branches = 0;
     if (walk->has_scale)
         walk->scaled_slots |= slots;
     if (walk->visitor.command || walk->visitor.triangle)
@@ -196,6 +204,52 @@ static bool jump(list_walk *walk, const pk_n64_command *command)
                           &machine->block->commands, &walk->next_offset);
 }
 
+static bool check_tested_slots(const list_walk *walk, uint32_t first, uint32_t last)
+{
+    for (uint32_t slot = first; slot <= last; slot++)
+        if (!(walk->loaded_slots >> slot & 1))
+            return pk_n64_refuse(&walk->machine, "a test reads slot %u, which was never loaded",
+                                 slot);
+    return true;
+}
+
+static bool cull(list_walk *walk, const pk_n64_command *command)
+{
+    if (walk->has_pushed && walk->depth == 0)
+        return pk_n64_refuse(&walk->machine,
+                             "a cull could end the list with a matrix still pushed");
+    walk->culling_depths |= 1u << walk->depth;
+    return check_tested_slots(walk, command->cull.first_slot, command->cull.last_slot);
+}
+
+static bool branch_on_depth(list_walk *walk, const pk_n64_command *command)
+{
+    const pk_n64_machine *machine = &walk->machine;
+    if (!check_tested_slots(walk, command->depth_branch.slot, command->depth_branch.slot))
+        return false;
+    if (!walk->branch_target)
+        return pk_n64_refuse(machine, "a depth branch has no address before it");
+    if (walk->passed_branches + 1 >= PK_MAX_DETAIL_LEVELS)
+        return pk_n64_refuse(machine, "there are more than %d levels of detail",
+                             PK_MAX_DETAIL_LEVELS);
+    if (walk->passed_branches++ != walk->level)
+        return true;
+    walk->has_branched = true;
+    return pk_n64_resolve(machine, "commands", walk->branch_target, PK_GFX_BYTES,
+                          &machine->block->commands, &walk->next_offset);
+}
+
+/* What a list loads after a cull cannot be relied on by its caller. */
+static void end_list(list_walk *walk)
+{
+    if (walk->culling_depths >> walk->depth & 1)
+        walk->loaded_slots = walk->scaled_slots = 0;
+    walk->culling_depths &= ~(1u << walk->depth);
+    walk->has_ended = walk->depth == 0;
+    if (!walk->has_ended)
+        walk->next_offset = walk->returns[--walk->depth];
+}
+
 static bool run_command(list_walk *walk, const pk_n64_command *command)
 {
     pk_n64_machine *machine = &walk->machine;
@@ -219,10 +273,15 @@ static bool run_command(list_walk *walk, const pk_n64_command *command)
     case PK_N64_BRANCH:
         return jump(walk, command);
     case PK_N64_END:
-        walk->has_ended = walk->depth == 0;
-        if (!walk->has_ended)
-            walk->next_offset = walk->returns[--walk->depth];
+        end_list(walk);
         return true;
+    case PK_N64_CULL:
+        return cull(walk, command);
+    case PK_N64_BRANCH_TARGET:
+        walk->branch_target = command->list_address;
+        return true;
+    case PK_N64_DEPTH_BRANCH:
+        return branch_on_depth(walk, command);
     case PK_N64_TEXTURE:
         state->texture = command->texture;
         walk->has_scale = true;
@@ -265,8 +324,9 @@ static uint32_t most_commands(const pk_n64_block *block)
 }
 
 /* Takes the commands that it runs from `budget`. */
-static bool walk_list(pk_job *job, const pk_n64_block *block, uint32_t entry, bool is_posed,
-                      const pk_n64_visitor *visitor, uint32_t *budget)
+static bool walk_level(pk_job *job, const pk_n64_block *block, uint32_t entry, bool is_posed,
+                       uint32_t level, const pk_n64_visitor *visitor, uint32_t *budget,
+                       bool *has_coarser)
 {
     /* The game may have drawn just before the call. */
     list_walk walk = {.machine = {.job = job,
@@ -277,6 +337,7 @@ static bool walk_list(pk_job *job, const pk_n64_block *block, uint32_t entry, bo
                       .dialect = pk_n64_dialect_of(&block->table),
                       .visitor = visitor ? *visitor : (pk_n64_visitor){0},
                       .next_offset = entry,
+                      .level = level,
                       .is_posed = is_posed};
     uint32_t end = block->commands.offset + block->commands.size_bytes;
     pk_n64_command command = {0};
@@ -298,15 +359,35 @@ static bool walk_list(pk_job *job, const pk_n64_block *block, uint32_t entry, bo
     }
     if (walk.has_pushed)
         return pk_n64_refuse(&walk.machine, "the list ends without popping the game's matrix");
+    *has_coarser = walk.has_branched;
+    return true;
+}
+
+/* Level 0 alone, or with `takes_all` each in turn. */
+static bool walk_entry(pk_job *job, const pk_n64_block *block, pk_n64_entry entry, bool takes_all,
+                       const pk_n64_visitor *visitor)
+{
+    bool is_posed = entry >= PK_N64_DRAW_POSED && entry < pk_n64_header_bytes(&block->table);
+    bool has_coarser = false;
+    uint32_t level = 0;
+    do {
+        uint32_t budget = most_commands(block);
+        if (!walk_level(job, block, entry, is_posed, level++, visitor, &budget, &has_coarser))
+            return false;
+    } while (takes_all && has_coarser);
     return true;
 }
 
 bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
                    const pk_n64_visitor *visitor)
 {
-    bool is_posed = entry >= PK_N64_DRAW_POSED && entry < pk_n64_header_bytes(&block->table);
-    uint32_t budget = most_commands(block);
-    return walk_list(job, block, entry, is_posed, visitor, &budget);
+    return walk_entry(job, block, entry, false, visitor);
+}
+
+bool pk_n64_decode_levels(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
+                          const pk_n64_visitor *visitor)
+{
+    return walk_entry(job, block, entry, true, visitor);
 }
 
 /* The parts' lists together draw the model twice as built, and twice posed. */
@@ -317,8 +398,8 @@ bool pk_n64_decode_parts(pk_job *job, const pk_n64_block *block, const pk_n64_vi
     for (int is_posed = 0; is_posed <= pk_n64_has_posed_lists(&block->table); is_posed++)
         for (uint32_t i = 0; i < PK_PART_PASSES * parts->count; i++) {
             const pk_stored32 *lists = parts->records[i / PK_PART_PASSES].drawn.lists[is_posed];
-            if (!walk_list(job, block, pk_read32(lists[i % PK_PART_PASSES]), is_posed, visitor,
-                           &budget))
+            if (!walk_level(job, block, pk_read32(lists[i % PK_PART_PASSES]), is_posed, 0, visitor,
+                            &budget, &(bool){false}))
                 return false;
         }
     return true;
@@ -342,7 +423,7 @@ bool pk_n64_validate(pk_job *job, pk_bytes bytes, pk_n64_block *block)
         return false;
     for (size_t i = 0; i < PK_COUNT(entries); i++)
         if (entries[i] < pk_n64_header_bytes(&block->table) &&
-            !pk_n64_decode(job, block, entries[i], NULL))
+            !pk_n64_decode_levels(job, block, entries[i], NULL))
             return false;
     return pk_n64_decode_orders(job, block, NULL) && pk_n64_decode_parts(job, block, NULL);
 }

@@ -60,6 +60,10 @@ typedef struct pk_n64_visitor {
 bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
                    const pk_n64_visitor *visitor);
 
+/* That walk culls nothing and takes the finest level of detail. This one takes each in turn. */
+bool pk_n64_decode_levels(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
+                          const pk_n64_visitor *visitor);
+
 /* The same from each view cell's list, if the block has any. */
 bool pk_n64_decode_orders(pk_job *job, const pk_n64_block *block, const pk_n64_visitor *visitor);
 

@@ -23,10 +23,10 @@ bool pk_n64_make_listing(pk_job *job, pk_bytes bytes, pk_n64_listing *listing)
     if (pk_n64_has_posed_lists(&block->table)) {
         listing->is_run[PK_N64_DRAW_POSED_OPAQUE / PK_GFX_BYTES] = true;
         listing->is_run[PK_N64_DRAW_POSED_TRANSLUCENT / PK_GFX_BYTES] = true;
-        if (!pk_n64_decode(job, block, PK_N64_DRAW_POSED, &visitor))
+        if (!pk_n64_decode_levels(job, block, PK_N64_DRAW_POSED, &visitor))
             return false;
     }
-    return pk_n64_decode(job, block, PK_N64_DRAW_ALL, &visitor) &&
+    return pk_n64_decode_levels(job, block, PK_N64_DRAW_ALL, &visitor) &&
            pk_n64_decode_orders(job, block, &visitor) && pk_n64_decode_parts(job, block, &visitor);
 }
 

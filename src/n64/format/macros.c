@@ -202,6 +202,19 @@ void pk_print_n64_command(pk_writer *out, const pk_n64_dialect *dialect,
         addresses->print(addresses->context, out, command->list_address);
         pk_put8(out, ')');
         break;
+    case PK_N64_CULL:
+        pk_print(out, "gsSPCullDisplayList(%u, %u)", command->cull.first_slot,
+                 command->cull.last_slot);
+        break;
+    case PK_N64_BRANCH_TARGET:
+        pk_put_text(out, "gsImmp1(G_RDPHALF_1, ");
+        addresses->print(addresses->context, out, command->list_address);
+        pk_put8(out, ')');
+        break;
+    case PK_N64_DEPTH_BRANCH:
+        print_words(out, command->word);
+        pk_put_text(out, " /* G_BRANCH_Z: the rest of gsSPBranchLessZraw */");
+        break;
     case PK_N64_END:
         pk_put_text(out, "gsSPEndDisplayList()");
         break;

@@ -7,7 +7,8 @@ static const double cycles_per_ms = 62500;
 
 /* A dialect has the RSP's other rates. Clipping has no published figure, so a cut is taken for a
  * pair of vertices, and its pieces for triangles. */
-enum { PRODUCT_CYCLES = 60 }; /* of two matrices: a guess from the length of the loop */
+enum { PRODUCT_CYCLES = 60 };      /* of two matrices: a guess from the length of the loop */
+enum { CULL_CYCLES_PER_SLOT = 5 }; /* one turn of its loop */
 static const double dma_bytes_per_cycle = 2.2;
 
 /* A console's milliseconds for one 320 by 240 rectangle (Thar0's RDP timing tests), with the images
@@ -75,6 +76,9 @@ static double command_cycles(const pk_n64_player *player, const pk_n64_command *
         return fetch + triangle_command_cycles(rates, &command->triangles);
     case PK_N64_LOAD_VERTICES:
         return fetch + rates->dispatch + load_cycles(player, command->load.count);
+    case PK_N64_CULL:
+        return fetch + rates->dispatch + rates->small_command +
+               (command->cull.last_slot - command->cull.first_slot + 1) * CULL_CYCLES_PER_SLOT;
     case PK_N64_MATRIX:
     case PK_N64_POP_MATRICES:
         return fetch + rates->dispatch + rates->load + PK_MATRIX_BYTES / dma_bytes_per_cycle;

@@ -22,6 +22,7 @@ typedef union {
 /* clang-format off */
 #define AT(value, shift, width) (((unsigned)(value) & ((1u << (width)) - 1)) << (shift))
 #define COMMAND(opcode, high, low) {{AT(opcode, 24, 8) | (high), (unsigned)(low)}}
+#define gsImmp1(opcode, word) COMMAND(opcode, 0, word)
 
 #if defined F3DEX_GBI || defined F3DEX_GBI_2
 #define CORNERS(a, b, c) (AT(2 * (a), 16, 8) | AT(2 * (b), 8, 8) | AT(2 * (c), 0, 8))
@@ -47,6 +48,8 @@ enum { G_MTX_PUSH = 1, G_SETOTHERMODE_L = 0xE2, G_SETOTHERMODE_H = 0xE3 };
 #define gsSPDisplayList(list) COMMAND(0xDE, 0, list)
 #define gsSPBranchList(list) COMMAND(0xDE, 0x10000, list)
 #define gsSPEndDisplayList() COMMAND(0xDF, 0, 0)
+#define gsSPCullDisplayList(first, last) COMMAND(0x03, 2 * (first), 2 * (last))
+#define G_RDPHALF_1 0xE1
 #define gsSPTexture(s, t, level, tile, on) TEXTURE(0xD7, s, t, level, tile, 2 * (on))
 #define gsSPGeometryMode(clear, set) COMMAND(0xD9, AT(~(clear), 0, 24), set)
 #define gsSPSetGeometryMode(set) gsSPGeometryMode(0, set)
@@ -61,6 +64,12 @@ enum { G_MTX_PUSH = 4, G_SETOTHERMODE_L = 0xB9, G_SETOTHERMODE_H = 0xBA };
 #define gsSPDisplayList(list) COMMAND(0x06, 0, list)
 #define gsSPBranchList(list) COMMAND(0x06, 0x10000, list)
 #define gsSPEndDisplayList() COMMAND(0xB8, 0, 0)
+#ifdef F3DEX_GBI
+#define gsSPCullDisplayList(first, last) COMMAND(0xBE, 2 * (first), 2 * (last))
+#define G_RDPHALF_1 0xB4
+#else
+#define gsSPCullDisplayList(first, last) COMMAND(0xBE, 40 * (first), 40 * (((last) + 1) & 15))
+#endif
 #define gsSPTexture(...) TEXTURE(0xBB, __VA_ARGS__)
 #define gsSPSetGeometryMode(set) COMMAND(0xB7, 0, set)
 #define gsSPClearGeometryMode(clear) COMMAND(0xB6, 0, clear)
