@@ -155,7 +155,7 @@ static void a_custom_property_makes_every_copy_live(void **state)
 static void a_posed_knight_hides_his_shields(void **state)
 {
     pk_job *job = *state;
-    const char *knight = pk_format(&job->arena, "%s --clips Idle --time 0.3 --plain",
+    const char *knight = pk_format(&job->arena, "%s --clips Idle --time 0.3",
                                    shared_path(job, "corpus/models/knight/Knight.glb"));
     for (size_t i = 0; i < PK_COUNT(targets); i += 2) {
         pk_pixels parts = render(job, knight, targets[i], "--parts");

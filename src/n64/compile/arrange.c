@@ -73,12 +73,29 @@ static void add_groups(arranger *state, uint32_t first, uint32_t end, uint32_t c
     }
 }
 
-static void arrange_opaque(arranger *state, uint32_t first_group, uint32_t count, pk_chunks *chunks)
+static void keep_order(arranger *state, uint32_t first_group, uint32_t count)
+{
+    const pk_triangle_group *groups = &state->source->mesh.groups[first_group];
+    for (uint32_t group = 0; group < count; group++)
+        for (uint32_t i = 0; i < groups[group].triangle_count; i++)
+            state->order[state->placed_count++] = groups[group].first_triangle + i;
+}
+
+static void sort_opaque(arranger *state, uint32_t first_group, uint32_t count)
 {
     const ranked_group *ranked = rank_groups(state, first_group, count, PK_OUTERMOST_FIRST);
-    uint32_t first = state->placed_count, first_chunk = chunks ? chunks->count : 0;
     for (uint32_t i = 0; i < count; i++)
         place_group(state, ranked[i].group, PK_OUTERMOST_FIRST, NULL);
+}
+
+/* Sorting changes the pixels on smoothed edges, so it waits until less smoothing is asked for. */
+static void arrange_opaque(arranger *state, uint32_t first_group, uint32_t count, pk_chunks *chunks)
+{
+    uint32_t first = state->placed_count, first_chunk = chunks ? chunks->count : 0;
+    if (state->source->draws[first_group].state.mode_low & PK_IM_RD)
+        keep_order(state, first_group, count);
+    else
+        sort_opaque(state, first_group, count);
     if (chunks)
         pk_divide_into_chunks(state->arena, &state->faces, &chunk_rules, &state->order[first],
                               state->placed_count - first, chunks);
@@ -108,17 +125,6 @@ static void arrange_translucent(arranger *state, uint32_t first_group, uint32_t 
     }
 }
 
-/* Backgrounds and decals cover each other in the order that the artist gave them. */
-static void keep_order(arranger *state, uint32_t first_group, uint32_t count)
-{
-    const pk_triangle_group *groups = &state->source->mesh.groups[first_group];
-    uint32_t first = state->placed_count;
-    for (uint32_t group = 0; group < count; group++)
-        for (uint32_t i = 0; i < groups[group].triangle_count; i++)
-            state->order[state->placed_count++] = groups[group].first_triangle + i;
-    add_groups(state, first, state->placed_count, PK_NONE);
-}
-
 /* How many groups from `first` on may be drawn in any order. */
 static uint32_t count_free_groups(const pk_n64_geometry *geometry, uint32_t first)
 {
@@ -145,8 +151,19 @@ static pk_faces faces_of(pk_arena *arena, const pk_n64_geometry *geometry)
     return (pk_faces){positions, geometry->mesh.indices, pk_bounds_of(positions, count)};
 }
 
+static bool has_any_to_sort(const pk_n64_geometry *geometry)
+{
+    for (uint32_t i = 0; i < geometry->mesh.group_count; i++)
+        if (geometry->draws[i].state.is_translucent ||
+            !(geometry->draws[i].state.mode_low & PK_IM_RD))
+            return true;
+    return false;
+}
+
 void pk_n64_arrange_faces(pk_arena *arena, pk_n64_geometry *geometry, pk_chunks *chunks)
 {
+    if (!chunks && !has_any_to_sort(geometry))
+        return;
     pk_arena scratch = pk_scratch(arena);
     pk_indexed_mesh *mesh = &geometry->mesh;
     arranger state = {.arena = arena,
@@ -162,12 +179,16 @@ void pk_n64_arrange_faces(pk_arena *arena, pk_n64_geometry *geometry, pk_chunks 
     for (uint32_t first = 0, count; first < mesh->group_count; first += count) {
         count = count_free_groups(geometry, first);
         uint32_t mode = geometry->draws[first].state.mode_low;
-        if (!(mode & PK_Z_CMP) || (mode & PK_ZMODE_MASK) == PK_ZMODE_DEC)
+        if (!(mode & PK_Z_CMP) || (mode & PK_ZMODE_MASK) == PK_ZMODE_DEC) {
+            /* Backgrounds and decals cover each other in the order that the artist gave them. */
+            uint32_t start = state.placed_count;
             keep_order(&state, first, count);
-        else if (geometry->draws[first].state.is_translucent)
+            add_groups(&state, start, state.placed_count, PK_NONE);
+        } else if (geometry->draws[first].state.is_translucent) {
             arrange_translucent(&state, first, count);
-        else
+        } else {
             arrange_opaque(&state, first, count, chunks);
+        }
     }
 
     uint32_t *indices = PK_NEW(arena, uint32_t, 3 * (size_t)mesh->triangle_count);
