@@ -51,7 +51,8 @@ static void draw_model(pk_console *console, const pk_exhibit *exhibit, const pk_
     pk_n64_frame frame;
     pk_n64_addresses addresses = {pk_physical(&frame), console->color_image, console->depth_image,
                                   pk_physical(PK_CONSOLE_FREE_MEMORY),
-                                  pk_n64_order_for_camera(PK_CONSOLE_FREE_MEMORY, &camera)};
+                                  .order =
+                                      pk_n64_order_for_camera(PK_CONSOLE_FREE_MEMORY, &camera)};
     const pk_live_table *live = pk_find_live_table(PK_CONSOLE_FREE_MEMORY);
     if (live && bones) {
         static _Alignas(PK_DMA_ALIGNMENT) uint8_t lists[PK_MAX_LIVE_MATERIALS][PK_N64_LIVE_BYTES];
