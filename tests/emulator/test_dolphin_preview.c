@@ -189,9 +189,31 @@ static void parts_and_live_materials_look_as_in_dolphin(void **state)
     assert_dolphin_agrees(job, dff, &pairs);
 }
 
+static void a_coarse_level_of_a_skinned_model_looks_as_in_dolphin(void **state)
+{
+    pk_job *job = *state;
+    assert_command_succeeded(
+        run_command(job, "polykiln build '%s' -t wii --lods 3 --lod-error 50 -o model.bin",
+                    shared_path(job, "corpus/models/cesium_man/CesiumMan.glb")));
+    pk_bytes block = read_file(job, scratch_path(job, "model.bin")).bytes;
+    pk_renderer renderer;
+    comparison pairs = {0};
+    assert_true(pk_gx_open_renderer(job, block, &renderer));
+    assert_true(
+        renderer.draw(job, renderer.model, &PK_DEFAULT_VIEW, add_picture(job, &pairs, "coarse")));
+
+    pk_dff *dff = pk_begin_dff(job, true, background);
+    pk_gx_model model;
+    pk_gx_load_model_into_dff(job, dff, block, &model);
+    pk_gx_show_model(&model, &PK_DEFAULT_VIEW);
+    end_frame(dff);
+    assert_dolphin_agrees(job, dff, &pairs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(a_coarse_level_of_a_skinned_model_looks_as_in_dolphin),
         TEST(every_corpus_model_looks_as_in_dolphin),
         TEST(a_pose_under_an_environment_map_looks_as_in_dolphin),
         TEST(random_states_look_as_in_dolphin),
