@@ -27,7 +27,8 @@ MODELS = {
 }
 
 # The options that give polykiln the very vertices that the peers were given.
-LIKE_THE_PEERS = ["--static", "--size", "8192", "--crease", "180", "--texture-loads", "1"]
+LIKE_THE_PEERS = ["--static", "--size", "8192", "--crease", "180", "--texture-loads", "1",
+                  "--chunks", "never"]
 
 
 def read_baseline(table: str, column: str) -> dict[str, float]:
