@@ -152,7 +152,8 @@ static bool compare(pk_job *job, int count, char **arguments)
     tiny3d_file peer = {.stem = count > 4 ? arguments[4] : NULL};
     pk_scene source = {0}, scene;
     if (!pk_read_file(job, &job->arena, model.path, &model.bytes) ||
-        !pk_import_model(job, model, &source) || !load_rigged(job, model, &options, &scene) ||
+        !pk_import_model(job, model, false, &source) ||
+        !load_rigged(job, model, &options, &scene) ||
         (peer.stem && !pk_read_file(job, &job->arena, pk_format(&job->arena, "%s.t3dm", peer.stem),
                                     &peer.bytes)))
         return false;
