@@ -3,6 +3,7 @@
 
 #include "gx/bare/show.h"
 #include "gx/console/console.h"
+#include "gx/registers.h"
 
 #include <stddef.h>
 
@@ -38,8 +39,10 @@ controls read_controls(void)
 
 void begin_frame(platform *machine, const pk_camera *camera)
 {
-    (void)machine;
     pk_gx_load_projection(camera);
+    pk_camera copy = *camera; /* as in libogc, a matrix is taken without const */
+    for (int i = 0; i < MODEL_COUNT; i++)
+        pk_gx_set_projection(&machine->models[i], copy.projection, PK_GX_EFB_HEIGHT);
 }
 
 void draw_model(platform *machine, const drawing *what)

@@ -81,31 +81,54 @@ static void set_vertex_format(const pk_gx_shape_record *shape)
     }
 }
 
-/* Sets nothing unless a chunk is in view. Only a still model skips any. */
-static void draw_chunks(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
+/* `last` is the shape's chunk that was drawn just before, or NULL. Returns the next call's. Sets
+ * nothing unless the chunk is in view; only a still model skips any. */
+static const pk_gx_chunk_record *draw_chunk(pk_gx_drawing *draw, const pk_gx_shape_record *shape,
+                                            uint32_t number, const pk_gx_chunk_record *last)
 {
     const pk_gx_model *model = draw->model;
     const pk_gx_chunk_record *chunk = pk_gx_table(model, PK_GX_CHUNKS);
-    chunk += pk_read32(shape->first_chunk);
+    chunk += pk_read32(shape->first_chunk) + number;
+    if (!pk_gx_is_in_view(draw, chunk))
+        return last;
+    if (!last) {
+        pk_gx_set_material(draw, shape);
+        set_vertex_format(shape);
+    }
+    for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
+        const pk_gx_array_record *array = &shape->arrays[i];
+        uint32_t first = pk_read32(chunk->first_entry[i]);
+        if (array->stride_bytes && (!last || first != pk_read32(last->first_entry[i])))
+            GX_SetArray(attributes[i],
+                        pk_gx_at(model, pk_read32(array->offset) + first * array->stride_bytes),
+                        array->stride_bytes);
+    }
+    pk_gx_set_matrices(draw, shape, last ? number : 0);
+    GX_CallDispList(pk_gx_at(model, pk_read32(chunk->list)), pk_read32(chunk->list_bytes));
+    return chunk;
+}
+
+static void draw_chunks(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
+{
     const pk_gx_chunk_record *last = NULL;
-    for (uint32_t number = 0; number < pk_read32(shape->chunk_count); number++, chunk++) {
-        if (!pk_gx_is_in_view(draw, chunk))
-            continue;
-        if (!last) {
-            pk_gx_set_material(draw, shape);
-            set_vertex_format(shape);
-        }
-        for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
-            const pk_gx_array_record *array = &shape->arrays[i];
-            uint32_t first = pk_read32(chunk->first_entry[i]);
-            if (array->stride_bytes && (!last || first != pk_read32(last->first_entry[i])))
-                GX_SetArray(attributes[i],
-                            pk_gx_at(model, pk_read32(array->offset) + first * array->stride_bytes),
-                            array->stride_bytes);
-        }
-        pk_gx_set_matrices(draw, shape, last ? number : 0);
-        last = chunk;
-        GX_CallDispList(pk_gx_at(model, pk_read32(chunk->list)), pk_read32(chunk->list_bytes));
+    for (uint32_t number = 0; number < pk_read32(shape->chunk_count); number++)
+        last = draw_chunk(draw, shape, number, last);
+}
+
+static void draw_order(pk_gx_drawing *draw, int order)
+{
+    const pk_gx_shape_record *shape = pk_gx_table(draw->model, PK_GX_SHAPES);
+    const pk_gx_chunk_record *last = NULL;
+    uint32_t end = pk_read32(draw->orders->starts[order + 1]);
+    for (uint32_t turn = pk_read32(draw->orders->starts[order]); turn < end; turn++) {
+        uint32_t chunk = pk_read16(pk_gx_ordered_chunk(draw->orders, turn));
+        const pk_gx_shape_record *before = shape;
+        while (chunk < pk_read32(shape->first_chunk))
+            shape--;
+        while (chunk >= pk_read32(shape->first_chunk) + pk_read32(shape->chunk_count))
+            shape++;
+        last = draw_chunk(draw, shape, chunk - pk_read32(shape->first_chunk),
+                          shape == before ? last : NULL);
     }
 }
 
@@ -158,13 +181,18 @@ static void draw_passes(const pk_gx_model *model, int part, pk_pass pass, Mtx mo
 {
     if (!model->block)
         return;
-    pk_gx_drawing draw = {.model = model, .lighting = lighting};
+    pk_gx_drawing draw = {
+        .model = model,
+        .lighting = lighting,
+        .orders = (const pk_gx_orders_record *)pk_section_at(model->block, PK_GX_ORDERS_TAG)};
     pk_gx_set_view(&draw, model_view);
     pk_gx_survey(&draw, model_view);
     pk_gx_load_lights(lighting);
-    if (pass != PK_TRANSLUCENT_PASS)
+    if (pass != PK_TRANSLUCENT_PASS && draw.orders)
+        draw_order(&draw, pk_gx_choose_order(&draw, model_view));
+    else if (pass != PK_TRANSLUCENT_PASS)
         draw_pass(&draw, part, PK_OPAQUE_PASS);
-    if (pass != PK_OPAQUE_PASS)
+    if (pass != PK_OPAQUE_PASS && !draw.orders)
         draw_pass(&draw, part, PK_TRANSLUCENT_PASS);
     pk_gx_reset_material();
     GX_ClearVtxDesc();

@@ -1,6 +1,7 @@
 /* Draws polykiln's GameCube and Wii models in a libogc game. Compile this folder's .c files in:
  *
  *     pk_gx_open_model(&model, ship_bin, ship_bin_size);         once, after GX_Init
+ *     pk_gx_set_projection(&model, projection, 480);             whenever it changes
  *     pk_gx_use_model_lights(&lighting, &model, model_view);     each frame
  *     pk_gx_draw(&model, model_view, &lighting);
  *
@@ -111,7 +112,8 @@ void pk_gx_use_lights(pk_gx_lighting *lighting, GXColor ambient, const pk_gx_lig
                       int count, Mtx view);
 
 /* `model_view` takes the model's metres to view space, and may scale unevenly or mirror. With
- * several models, draw the opaque faces of all, and then the translucent ones from far to near. */
+ * several models, draw the opaque faces of all, and then the translucent ones from far to near. A
+ * model with no z-buffer picks its order from `model_view`, and all its faces count as opaque. */
 void pk_gx_draw(const pk_gx_model *model, Mtx model_view, const pk_gx_lighting *lighting);
 void pk_gx_draw_opaque(const pk_gx_model *model, Mtx model_view, const pk_gx_lighting *lighting);
 void pk_gx_draw_translucent(const pk_gx_model *model, Mtx model_view,

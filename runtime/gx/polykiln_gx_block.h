@@ -5,6 +5,7 @@
 #define POLYKILN_GX_BLOCK_H
 
 #include "../common/polykiln_bytes.h"
+#include "../common/polykiln_view_cell.h"
 
 enum {
     PK_GX_BLOCK_VERSION = 1,
@@ -163,6 +164,19 @@ typedef struct pk_gx_slots_record {
 typedef struct pk_gx_matrix_record {
     pk_stored_float rows[3][4];
 } pk_gx_matrix_record;
+
+#define PK_GX_ORDERS_TAG "ORDR"
+
+/* Only a model with no z-buffer has it. A list of chunks' numbers follows, of 16 bits each. */
+typedef struct pk_gx_orders_record {
+    pk_stored_float wrong_share, fixed_wrong_share; /* of pixels: by cell, and with PK_ANY_VIEW */
+    pk_stored32 starts[PK_ORDER_COUNT + 1]; /* of each order in that list, and then its length */
+} pk_gx_orders_record;
+
+static inline const uint8_t *pk_gx_ordered_chunk(const pk_gx_orders_record *orders, uint32_t turn)
+{
+    return (const uint8_t *)(orders + 1) + turn * sizeof(pk_stored16);
+}
 
 static inline int pk_gx_is_finest(const pk_gx_shape_record *shape)
 {

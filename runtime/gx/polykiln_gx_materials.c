@@ -143,12 +143,12 @@ static void set_stages(pk_gx_drawing *draw, const pk_gx_material_record *materia
 
 /* A cut-out tests depth after its alpha, or its holes would hide what is drawn behind them later.
  */
-static void set_pixel_mode(int alpha, u8 least_alpha)
+static void set_pixel_mode(int alpha, u8 least_alpha, bool uses_depth)
 {
     bool blends = alpha == PK_GX_BLEND || alpha == PK_GX_ADDITIVE;
     GX_SetBlendMode(blends ? GX_BM_BLEND : GX_BM_NONE, GX_BL_SRCALPHA,
                     alpha == PK_GX_ADDITIVE ? GX_BL_ONE : GX_BL_INVSRCALPHA, GX_LO_CLEAR);
-    GX_SetZMode(GX_TRUE, GX_LEQUAL, !blends);
+    GX_SetZMode(uses_depth, GX_LEQUAL, uses_depth && !blends);
     GX_SetZCompLoc(alpha != PK_GX_CUTOUT);
     GX_SetAlphaCompare(alpha == PK_GX_CUTOUT ? GX_GEQUAL : GX_ALWAYS, least_alpha, GX_AOP_AND,
                        GX_ALWAYS, 0);
@@ -164,7 +164,7 @@ void pk_gx_set_material(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
         set_specular_channel(draw, material);
     take_live_changes(draw, material);
     set_stages(draw, material, shape);
-    set_pixel_mode(material->alpha, material->least_alpha);
+    set_pixel_mode(material->alpha, material->least_alpha, !draw->orders);
     bool is_turned = draw->mirrors != ((material->flags & PK_GX_ANTICLOCKWISE) != 0);
     GX_SetCullMode(material->flags & PK_GX_TWO_SIDED ? GX_CULL_NONE
                    : is_turned                       ? GX_CULL_FRONT
@@ -173,7 +173,7 @@ void pk_gx_set_material(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
 
 void pk_gx_reset_material(void)
 {
-    set_pixel_mode(PK_GX_OPAQUE, 0);
+    set_pixel_mode(PK_GX_OPAQUE, 0, true);
     GX_SetCullMode(GX_CULL_BACK);
     GX_SetNumChans(0);
     GX_SetNumTexGens(1);

@@ -1,17 +1,22 @@
 /* The ten matrix slots. A static model has one matrix, and keeps it in the first. */
 #include "polykiln_gx_private.h"
 
-/* The inverse transpose, scaled to about unit size. Returns whether the matrix mirrors. */
-static bool make_normal_matrix(Mtx matrix, Mtx normal)
+float pk_gx_find_cofactors(Mtx matrix, Mtx cofactors)
 {
     for (int row = 0; row < 3; row++) {
         const float *a = matrix[(row + 1) % 3], *b = matrix[(row + 2) % 3];
-        normal[row][0] = a[1] * b[2] - a[2] * b[1];
-        normal[row][1] = a[2] * b[0] - a[0] * b[2];
-        normal[row][2] = a[0] * b[1] - a[1] * b[0];
-        normal[row][3] = 0;
+        cofactors[row][0] = a[1] * b[2] - a[2] * b[1];
+        cofactors[row][1] = a[2] * b[0] - a[0] * b[2];
+        cofactors[row][2] = a[0] * b[1] - a[1] * b[0];
+        cofactors[row][3] = 0;
     }
-    bool mirrors = pk_gx_dot(matrix[0], normal[0]) < 0;
+    return pk_gx_dot(matrix[0], cofactors[0]);
+}
+
+/* The inverse transpose, scaled to about unit size. Returns whether the matrix mirrors. */
+static bool make_normal_matrix(Mtx matrix, Mtx normal)
+{
+    bool mirrors = pk_gx_find_cofactors(matrix, normal) < 0;
     float size = pk_gx_square_scale(matrix),
           factor = size > 0 ? (mirrors ? -1.0f : 1.0f) / size : 0;
     for (int row = 0; row < 3; row++)

@@ -50,6 +50,7 @@ static inline float pk_gx_square_scale(Mtx matrix)
 typedef struct pk_gx_drawing {
     const pk_gx_model *model;
     const pk_gx_lighting *lighting;
+    const pk_gx_orders_record *orders; /* NULL if the model uses the z-buffer */
     Mtx view_from_units;
     float centre[3]; /* in view space */
     bool mirrors;
@@ -82,7 +83,13 @@ void pk_gx_reset_material(void);
 void pk_gx_survey(pk_gx_drawing *draw, Mtx model_view);
 bool pk_gx_is_in_view(const pk_gx_drawing *draw, const pk_gx_chunk_record *chunk);
 
+/* The view cell that the eye is in, or PK_ANY_VIEW if it is too near for the cells. */
+int pk_gx_choose_order(const pk_gx_drawing *draw, Mtx model_view);
+
 /* polykiln_gx_matrices.c */
+
+/* The inverse transpose of the 3 x 3 part, times its determinant, which is returned. */
+float pk_gx_find_cofactors(Mtx matrix, Mtx cofactors);
 
 void pk_gx_set_view(pk_gx_drawing *draw, Mtx model_view);
 

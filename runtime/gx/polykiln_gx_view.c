@@ -75,3 +75,24 @@ bool pk_gx_is_in_view(const pk_gx_drawing *draw, const pk_gx_chunk_record *chunk
             return false;
     return true;
 }
+
+int pk_gx_choose_order(const pk_gx_drawing *draw, Mtx model_view)
+{
+    const pk_gx_model *model = draw->model;
+    Mtx cofactors;
+    float determinant = pk_gx_find_cofactors(model_view, cofactors);
+    if (determinant == 0)
+        return PK_ANY_VIEW;
+    /* An orthographic eye is infinitely far along the view's Z. */
+    bool is_orthographic = model->height_pixels > 0 && model->projection[2][2] == 0;
+    float offset[3] = {0, 0, 0}, margin = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        for (int row = 0; row < 3; row++) {
+            float to_eye = is_orthographic ? (float)(row == 2) : -draw->centre[row];
+            offset[axis] += cofactors[row][axis] * to_eye / determinant;
+        }
+        float nearest = PK_NEAREST_EYE * (model->bounds_max[axis] - model->bounds_min[axis]) / 2;
+        margin += offset[axis] * offset[axis] - nearest * nearest;
+    }
+    return is_orthographic || margin >= 0 ? pk_view_cell(offset) : PK_ANY_VIEW;
+}

@@ -1,7 +1,34 @@
 #include "passes/paint.h"
 
 #include "base/parallel.h"
+#include "passes/cut_crossings.h"
 #include "passes/paint_survey.h"
+
+static const float wrong_share_worth_a_note = 0.0025f;
+
+bool pk_prepare_painting(pk_job *job, const pk_scene *scene, const pk_options *options,
+                         const pk_live_list *live, pk_mesh *mesh)
+{
+    uint32_t count = mesh->triangle_count;
+    if (live->count)
+        return pk_fail(job,
+                       "material '%s' cannot scroll or be recoloured under --no-zbuffer; leave out "
+                       "one or the other",
+                       live->names[0]);
+    if (options->has_parts)
+        return pk_fail(job, "--no-zbuffer orders the faces of the whole model, so it cannot have "
+                            "--parts; leave out one or the other");
+    if (scene->rig.bones.count)
+        return pk_fail(job, "--no-zbuffer needs a rigid model, as no stored order suits every "
+                            "pose; add --static, or keep the z-buffer");
+    if (count > PK_MOST_PAINTED_TRIANGLES)
+        return pk_fail(job,
+                       "--no-zbuffer orders at most %d triangles, and the model has %u; use fewer, "
+                       "or keep the z-buffer",
+                       PK_MOST_PAINTED_TRIANGLES, count);
+    *mesh = pk_cut_crossings(&job->arena, mesh, count + 256);
+    return true;
+}
 
 typedef struct painter {
     const pk_paint_request *request;
@@ -88,4 +115,17 @@ pk_painting pk_plan_painting(pk_job *job, const pk_paint_request *request)
     painting.wrong_share = wrong_share(&job->arena, &state, checks, false);
     painting.fixed_wrong_share = wrong_share(&job->arena, &state, checks, true);
     return painting;
+}
+
+void pk_report_painting(pk_job *job, const pk_painting *painting, uint32_t unseen_count,
+                        pk_tree *choices)
+{
+    pk_tree *entry = pk_add_map(choices, "draw_orders");
+    pk_add_integer(entry, "clusters", painting->cluster_count);
+    pk_add_integer(entry, "unseen_sides_dropped", unseen_count);
+    pk_add_real(entry, "wrong_pixels_percent", 100 * painting->wrong_share);
+    pk_add_real(entry, "wrong_pixels_at_offset_0_percent", 100 * painting->fixed_wrong_share);
+    if (painting->wrong_share > wrong_share_worth_a_note)
+        pk_note(job, "with no z-buffer about %.1f%% of the model's pixels show the wrong face",
+                100 * painting->wrong_share);
 }

@@ -4,12 +4,11 @@
 
 #include "runtime/common/polykiln_view_cell.h"
 #include "scene/scene.h"
+#include "target/live.h"
+#include "target/options.h"
 
 /* More than a console draws in a frame; the search grows with the square. */
 enum { PK_MOST_PAINTED_TRIANGLES = 8192 };
-
-/* After the cells' own orders comes the one that does best from everywhere. */
-enum { PK_ANY_VIEW = PK_VIEW_CELL_COUNT, PK_ORDER_COUNT };
 
 typedef struct pk_paint_request {
     pk_mesh mesh;     /* of one-sided faces, with vertices as the console loads them */
@@ -35,6 +34,14 @@ typedef struct pk_painting {
     float wrong_share, fixed_wrong_share;
 } pk_painting;
 
+/* Cuts the faces of the scene's `mesh` that cross. Fails for a model that orders cannot serve. */
+bool pk_prepare_painting(pk_job *job, const pk_scene *scene, const pk_options *options,
+                         const pk_live_list *live, pk_mesh *mesh);
+
 /* Cells lie around the centre of the bounds. Their orders hold for an eye that is at least
  * PK_NEAREST_EYE times as far from there as the bounds' corners. */
 pk_painting pk_plan_painting(pk_job *job, const pk_paint_request *request);
+
+/* Adds the counts and the errors to `choices`, and notes a large error. */
+void pk_report_painting(pk_job *job, const pk_painting *painting, uint32_t unseen_count,
+                        pk_tree *choices);

@@ -51,10 +51,6 @@ static void open_gx(const screen *tv)
     GX_SetPixelFmt(GX_PF_RGB8_Z24, GX_ZC_LINEAR);
     GX_SetCopyClear((GXColor){40, 48, 64, 255}, GX_MAX_Z24);
     GX_CopyDisp(tv->frame_buffers[0], GX_TRUE); /* only a copy clears */
-
-    Mtx44 projection;
-    guPerspective(projection, 40, 4.0f / 3, 0.5f, 50);
-    GX_LoadProjectionMtx(projection, GX_PERSPECTIVE);
 }
 
 static void show_frame(screen *tv)
@@ -121,6 +117,11 @@ int main(void)
     pk_gx_model vehicle;
     if (pk_gx_open_model(&vehicle, vehicle_bin, vehicle_bin_size) != PK_GX_OK)
         return 1;
+
+    Mtx44 projection;
+    guPerspective(projection, 40, 4.0f / 3, 0.5f, 50);
+    GX_LoadProjectionMtx(projection, GX_PERSPECTIVE);
+    pk_gx_set_projection(&vehicle, projection, tv.mode->efbHeight); /* for culling and --lods */
 
     float yaw_degrees = 30, pitch_degrees = 20;
     for (controls input = {0}; !input.leaves; input = read_controls()) {

@@ -152,6 +152,8 @@ static void encode_from(pk_arena *arena, const pk_gx_welded_mesh *mesh,
         out.size = 0;
         state.slots = &shape->chunks[chunk].slots;
         put_list(&state, &out, chunk);
+        shape->chunks[chunk].zone =
+            figures->figures.items[state.chunks.members[state.chunks.first[chunk]]].zone;
         shape->chunks[chunk].list = (pk_bytes){PK_COPY(arena, out.data, out.size), out.size};
     }
     pk_release(&scratch);

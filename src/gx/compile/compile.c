@@ -2,6 +2,7 @@
 
 #include "gx/compile/encode.h"
 #include "gx/compile/fast64_scene.h"
+#include "gx/compile/painting.h"
 #include "gx/compile/parts.h"
 #include "gx/compile/textures.h"
 #include "gx/format/decode.h"
@@ -50,6 +51,9 @@ static void note_lost_highlights(pk_job *job, const pk_scene *scene, const pk_gx
 static bool build_geometry(pk_job *job, const pk_options *options, pk_scene *scene,
                            pk_gx_parts *parts)
 {
+    if (options->no_zbuffer &&
+        !pk_gx_prepare_painting(job, options, &parts->live, scene, parts->materials))
+        return false;
     pk_gx_vertex_needs *needs = PK_NEW(&job->arena, pk_gx_vertex_needs, scene->materials.count);
     for (uint32_t i = 0; i < scene->materials.count; i++)
         needs[i] = pk_gx_needs_of(&parts->materials[i], parts->textures);
@@ -82,13 +86,13 @@ bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_t
     if (!scene)
         return false;
     pk_describe_levels(scene, NULL, choices);
-    if (request->options->no_zbuffer)
-        pk_note(job, "--no-zbuffer is left out: the depth test costs this console no time");
 
     pk_scene divided = *scene;
     parts.live = pk_list_live_materials(&job->arena, scene);
     if (!build_geometry(job, request->options, &divided, &parts))
         return false;
+    if (parts.geometry.painting)
+        pk_report_painting(job, parts.geometry.painting, parts.geometry.unseen_count, choices);
 
     *block = pk_gx_encode(&job->arena, &divided, &parts);
     if (!check_size(job, request->target, block->size, ""))

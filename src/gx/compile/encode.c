@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "animation/sections.h"
+#include "gx/compile/painting.h"
 #include "gx/compile/parts.h"
 #include "gx/format/decode.h"
 #include "gx/texture/formats.h"
@@ -16,6 +17,7 @@ typedef struct encoder {
     pk_writer sections[PK_GX_SKELETON];
     bool is_animated;
     pk_part_list part_list;
+    PK_LIST(uint32_t) zones; /* of each chunk */
 } encoder;
 
 static uint32_t size_of(const encoder *out, enum pk_gx_section section)
@@ -123,6 +125,7 @@ static void put_shape(encoder *out, const pk_gx_shape *shape, const float pixel_
         for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
             pk_store32(chunk.first_entry[i], source->first_entry[i]);
         pk_put_bytes(&out->sections[PK_GX_CHUNKS], &chunk, sizeof chunk);
+        PK_PUSH(out->sections->arena, &out->zones, source->zone);
         if (out->is_animated)
             put_slots(out, &source->slots);
     }
@@ -276,7 +279,8 @@ static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_ri
                               const pk_gx_parts *model)
 {
     const pk_gx_geometry *geometry = &model->geometry;
-    int optional_count = (model->live.count > 0) + (parts->part_list.count ? 2 : 0);
+    int optional_count =
+        (model->live.count > 0) + (parts->part_list.count ? 2 : 0) + (geometry->painting != NULL);
     pk_block_header header = {.kind = PK_BLOCK_GX_MODEL,
                               .units_per_metre = geometry->units_per_metre,
                               .bounds = geometry->bounds};
@@ -300,6 +304,8 @@ static pk_bytes join_sections(pk_arena *arena, const encoder *parts, const pk_ri
     pk_put_live_materials(&out, &header, &model->live);
     if (parts->part_list.count)
         pk_gx_put_parts(&out, &header, &model->named, &parts->part_list);
+    if (geometry->painting)
+        pk_gx_put_orders(&out, &header, geometry->painting, parts->zones.items, parts->zones.count);
     rebase_offsets(out.data, header.sections);
     return pk_finish_block(&out, &header, PK_GX_BLOCK_ALIGNMENT);
 }

@@ -3,6 +3,7 @@
 #include "gx/compile/arrange.h"
 #include "gx/compile/chunk_encode.h"
 #include "gx/compile/chunk_zones.h"
+#include "gx/compile/painting.h"
 #include "passes/chunks.h"
 #include "passes/levels.h"
 
@@ -82,6 +83,43 @@ static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t
     pk_release(&search.arena);
 }
 
+/* `clusters` has one for each triangle. Each that occurs becomes a zone. */
+static void build_clusters(pk_job *job, const pk_gx_welded_mesh *welded, const uint32_t *clusters,
+                           pk_effort effort, int vertex_format, pk_gx_shape *shape)
+{
+    pk_job search = *job;
+    search.arena = pk_scratch(&job->arena);
+    zoned_mesh mesh = {.welded = *welded};
+    mesh.zone_count = pk_gx_zones_by_cluster(&search.arena, welded, clusters, &mesh.zones);
+    if (mesh.zone_count) {
+        pk_gx_figures figures = find_figures(&search, &mesh, effort, shape);
+        pk_gx_encode_chunks(&job->arena, welded, &figures, effort, vertex_format, shape);
+        for (pk_gx_list_chunk *chunk = shape->chunks; chunk < shape->chunks + shape->chunk_count;
+             chunk++)
+            chunk->zone = clusters[mesh.zones.members[mesh.zones.first[chunk->zone]]];
+    } else {
+        *shape = (pk_gx_shape){0};
+    }
+    pk_release(&search.arena);
+}
+
+static bool build_painted_shapes(pk_job *job, const pk_gx_vertex_source *source, pk_effort effort,
+                                 int vertex_format, pk_gx_geometry *geometry)
+{
+    pk_gx_welded_mesh *meshes = PK_NEW(&job->arena, pk_gx_welded_mesh, source->material_count);
+    for (uint32_t i = 0; i < source->material_count; i++)
+        if (source->by_material.first[i + 1] > source->by_material.first[i])
+            meshes[i] = pk_gx_weld_material(&job->arena, source, i, &geometry->shapes[i]);
+    if (!pk_gx_paint(job, source, meshes, geometry))
+        return false;
+    const uint32_t *clusters = geometry->painting->clusters;
+    for (uint32_t i = 0; i < source->material_count; i++) {
+        build_clusters(job, &meshes[i], clusters, effort, vertex_format, &geometry->shapes[i]);
+        clusters += meshes[i].triangle_count;
+    }
+    return true;
+}
+
 bool pk_gx_build_geometry(pk_job *job, const pk_scene *scene, const pk_options *options,
                           const pk_gx_vertex_needs *needs, int vertex_format,
                           pk_gx_geometry *geometry)
@@ -93,6 +131,8 @@ bool pk_gx_build_geometry(pk_job *job, const pk_scene *scene, const pk_options *
     *geometry =
         (pk_gx_geometry){source.quantised.units_per_metre, source.quantised.bounds, source.skinning,
                          PK_NEW(&job->arena, pk_gx_shape, shape_count), options->lod_error_pixels};
+    if (options->no_zbuffer)
+        return build_painted_shapes(job, &source, options->effort, vertex_format, geometry);
     zoning usual = pk_wants_chunks(scene, options) ? BY_PLACE : BY_MATRIX;
     bool sorts = !options->is_plain && !scene->rig.bones.count;
     for (uint32_t i = 0; i < shape_count; i++) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "animation/weights.h"
+#include "passes/paint.h"
 #include "runtime/gx/polykiln_gx_block.h"
 #include "target/options.h"
 
@@ -29,7 +30,8 @@ typedef enum pk_gx_normal_use {
 /* What a material reads of its vertices. */
 typedef struct pk_gx_vertex_needs {
     pk_gx_normal_use normals;
-    bool is_two_sided; /* so its faces may have either winding */
+    bool is_two_sided;   /* so its faces may have either winding */
+    bool is_see_through; /* it blends or has holes */
 
     bool color, alpha;     /* what is not read counts as 255 */
     pk_color color_factor; /* multiplies the vertex colours, before they become sRGB */
@@ -62,6 +64,7 @@ typedef struct pk_gx_list_chunk {
     uint32_t first_entry[PK_GX_ARRAY_KINDS]; /* what index 0 stands for */
     pk_bytes list;                           /* primitives, then zeros to a multiple of 32 bytes */
     pk_bounds bounds;                        /* in units */
+    uint32_t zone;                           /* with no z-buffer, its cluster */
 } pk_gx_list_chunk;
 
 /* The triangles of one material. */
@@ -78,11 +81,13 @@ typedef struct pk_gx_shape {
 } pk_gx_shape;
 
 typedef struct pk_gx_geometry {
-    float units_per_metre; /* positions are whole units */
-    pk_bounds bounds;      /* in units */
-    pk_skinning skinning;  /* empty unless the scene has bones */
-    pk_gx_shape *shapes;   /* one for each material of the scene, level after level */
-    float error_pixels;    /* that a coarser level may show */
+    float units_per_metre;       /* positions are whole units */
+    pk_bounds bounds;            /* in units */
+    pk_skinning skinning;        /* empty unless the scene has bones */
+    pk_gx_shape *shapes;         /* one for each material of the scene, level after level */
+    float error_pixels;          /* that a coarser level may show */
+    const pk_painting *painting; /* with no z-buffer; else NULL */
+    uint32_t unseen_count;       /* of the faces that it leaves out */
 } pk_gx_geometry;
 
 /* `needs` has an item for each material. Primitives name the vertex format `vertex_format`, 0 to 7.

@@ -229,6 +229,7 @@ pk_gx_vertex_needs pk_gx_needs_of(const pk_gx_material *material, pk_textures te
                    : material->record.flags & (PK_GX_LIT | PK_GX_HIGHLIGHTS)
                        ? PK_GX_NORMALS_FOR_LIGHTING
                        : PK_GX_NORMALS_UNUSED,
+        .is_see_through = material->record.alpha != PK_GX_OPAQUE,
         .is_two_sided = material->record.flags & PK_GX_TWO_SIDED,
         .color = material->reads_color,
         .alpha = material->reads_alpha,

@@ -85,6 +85,13 @@ static void add_copies(costs *sum, const pk_gx_block *block)
     }
 }
 
+static void describe_orders(const pk_gx_orders_record *orders, pk_tree *report)
+{
+    pk_add_real(report, "wrong_pixels_percent", 100 * pk_read_float(orders->wrong_share));
+    pk_add_real(report, "wrong_pixels_close_by_percent",
+                100 * pk_read_float(orders->fixed_wrong_share));
+}
+
 bool pk_gx_describe(pk_job *job, pk_bytes bytes, pk_tree *report)
 {
     pk_gx_block block;
@@ -106,6 +113,8 @@ bool pk_gx_describe(pk_job *job, pk_bytes bytes, pk_tree *report)
     pk_add_integer(report, "primitives", (int64_t)sum.lists.primitives);
     pk_add_integer(report, "lists", block.chunk_count);
     pk_add_integer(report, "lights", block.light_count);
+    if (block.orders)
+        describe_orders(block.orders, report);
     pk_describe_block_header(&block.header, report);
     describe_materials(job, &block, report);
     pk_describe_textures(block.textures, report);

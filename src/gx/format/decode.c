@@ -241,7 +241,8 @@ bool pk_gx_validate(pk_job *job, pk_bytes bytes, pk_gx_block *block)
     if (!find_tables(job, block) || !read_names(job, block) || !check_lights(job, block) ||
         !pk_read_live_materials(job, block->bytes, &block->header, &block->live) ||
         !pk_gx_read_textures(job, block) || !pk_gx_check_materials(job, block) ||
-        !check_chunks(job, block) || !read_animation(job, block) || !read_parts(job, block))
+        !check_chunks(job, block) || !read_animation(job, block) || !read_parts(job, block) ||
+        !pk_gx_read_orders(job, block))
         return false;
     block->counts = PK_NEW(&job->arena, pk_gx_counts, block->shape_count);
     for (uint32_t i = 0; i < block->shape_count; i++)

@@ -34,6 +34,7 @@ typedef struct pk_gx_block {
     pk_animation animation;
     const pk_gx_slots_record *slots; /* for each chunk; NULL in a static model */
 
+    const pk_gx_orders_record *orders; /* NULL if the model uses the z-buffer */
     pk_live_list live;
     pk_part_list parts;
     pk_textures textures;
@@ -82,6 +83,7 @@ bool pk_gx_walk_shape(pk_job *job, const pk_gx_block *block, uint32_t shape,
 
 /* Each checks one table, given those before it. */
 bool pk_gx_read_textures(pk_job *job, pk_gx_block *block);
+bool pk_gx_read_orders(pk_job *job, pk_gx_block *block);
 bool pk_gx_check_materials(pk_job *job, const pk_gx_block *block);
 
 /* pk_fail, after the offset of `where` in the block. */

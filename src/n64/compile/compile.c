@@ -151,11 +151,6 @@ static bool choose_live_segment(pk_job *job, const pk_options *options, pk_n64_m
 {
     if (!model->live.count)
         return true;
-    if (options->no_zbuffer)
-        return pk_fail(job,
-                       "material '%s' cannot scroll or be recoloured under --no-zbuffer; leave out "
-                       "one or the other",
-                       model->live.names[0]);
     uint32_t segment = options->live_segment ? (uint32_t)options->live_segment : model->segment;
     while (segment == model->segment || segment == model->bone_segment) {
         if (options->live_segment)
@@ -167,12 +162,9 @@ static bool choose_live_segment(pk_job *job, const pk_options *options, pk_n64_m
     return true;
 }
 
-static bool divide_into_parts(pk_job *job, const pk_scene *scene, const pk_options *options,
-                              pk_n64_surfaces *fitted, pk_parts *parts)
+static bool divide_into_parts(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted,
+                              pk_parts *parts)
 {
-    if (options->no_zbuffer)
-        return pk_fail(job, "--no-zbuffer orders the faces of the whole model, so it cannot have "
-                            "--parts; leave out one or the other");
     if (!pk_find_parts(job, scene, parts))
         return false;
     pk_n64_divide_surfaces(&job->arena, parts, fitted);
@@ -204,8 +196,9 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     pk_n64_texel_coordinates placed;
     pk_n64_separate_subsets(&job->arena, fitted);
     if (!choose_segments(job, options, &model) || !choose_live_segment(job, options, &model) ||
-        (options->has_parts && !divide_into_parts(job, scene, options, fitted, &model.parts)) ||
-        (options->no_zbuffer && !pk_n64_prepare_painting(job, scene, fitted)) ||
+        (options->no_zbuffer &&
+         !pk_prepare_painting(job, scene, options, &model.live, &fitted->mesh)) ||
+        (options->has_parts && !divide_into_parts(job, scene, fitted, &model.parts)) ||
         !pk_n64_place_texels(job, fitted, PK_N64_MOST_TRIANGLES, &placed))
         return false;
 

@@ -1,27 +1,8 @@
 #include "n64/compile/painting.h"
 
-#include "passes/cut_crossings.h"
-
 /* In the RSP's cycles. A cluster takes a call, an end and a load, often a colour, and memory in
  * every order. */
 enum { CLUSTER_CYCLES = 160, VERTEX_CYCLES = 44, CULLED_TRIANGLE_CYCLES = 46 };
-
-static const float wrong_share_worth_a_note = 0.0025f;
-
-bool pk_n64_prepare_painting(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted)
-{
-    uint32_t count = fitted->mesh.triangle_count;
-    if (scene->rig.bones.count)
-        return pk_fail(job, "--no-zbuffer needs a rigid model, as no stored order suits every "
-                            "pose; add --static, or keep the z-buffer");
-    if (count > PK_MOST_PAINTED_TRIANGLES)
-        return pk_fail(job,
-                       "--no-zbuffer orders at most %d triangles, and the model has %u; use fewer, "
-                       "or keep the z-buffer",
-                       PK_MOST_PAINTED_TRIANGLES, count);
-    fitted->mesh = pk_cut_crossings(&job->arena, &fitted->mesh, count + 256);
-    return true;
-}
 
 static void add_faces(pk_mesh *mesh, const pk_indexed_mesh *from, uint32_t group, bool is_reversed)
 {
@@ -99,19 +80,6 @@ static void group_by_cluster(pk_arena *arena, pk_n64_geometry *geometry, const p
     geometry->draws = draws;
 }
 
-static void report(pk_job *job, const pk_painting *painting, uint32_t unseen_count,
-                   pk_tree *choices)
-{
-    pk_tree *entry = pk_add_map(choices, "draw_orders");
-    pk_add_integer(entry, "clusters", painting->cluster_count);
-    pk_add_integer(entry, "unseen_sides_dropped", unseen_count);
-    pk_add_real(entry, "wrong_pixels_percent", 100 * painting->wrong_share);
-    pk_add_real(entry, "wrong_pixels_at_offset_0_percent", 100 * painting->fixed_wrong_share);
-    if (painting->wrong_share > wrong_share_worth_a_note)
-        pk_note(job, "with no z-buffer about %.1f%% of the model's pixels show the wrong face",
-                100 * painting->wrong_share);
-}
-
 const pk_draw_order *pk_n64_paint(pk_job *job, pk_n64_geometry *geometry, pk_bounds bounds,
                                   pk_tree *choices)
 {
@@ -122,6 +90,7 @@ const pk_draw_order *pk_n64_paint(pk_job *job, pk_n64_geometry *geometry, pk_bou
         return NULL;
     }
     group_by_cluster(&job->arena, geometry, &request.mesh, &painting);
-    report(job, &painting, request.mesh.triangle_count - geometry->mesh.triangle_count, choices);
+    pk_report_painting(job, &painting, request.mesh.triangle_count - geometry->mesh.triangle_count,
+                       choices);
     return PK_COPY(&job->arena, painting.orders, PK_ORDER_COUNT);
 }

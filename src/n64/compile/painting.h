@@ -4,9 +4,6 @@
 #include "n64/compile/vertices.h"
 #include "passes/paint.h"
 
-/* Cuts the faces that cross. Fails for a model that orders cannot serve. */
-bool pk_n64_prepare_painting(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted);
-
 /* Makes each cluster a group that relies on no other and uses no depth, and reports on them.
  * Returns PK_ORDER_COUNT orders, or NULL on failure. */
 const pk_draw_order *pk_n64_paint(pk_job *job, pk_n64_geometry *geometry, pk_bounds bounds,

@@ -1,0 +1,129 @@
+#include "gx/compile/painting.h"
+
+/* Only their ratios count. A cluster takes a call, a padded list and a place in every order. */
+enum { CLUSTER_PRICE = 160, VERTEX_PRICE = 44, CULLED_TRIANGLE_PRICE = 46 };
+
+static void add_face(pk_mesh *mesh, const pk_mesh *from, uint32_t triangle, bool is_reversed)
+{
+    for (int corner = 0; corner < 3; corner++)
+        mesh->indices[3 * mesh->triangle_count + corner] =
+            from->indices[3 * triangle + (is_reversed ? 2 - corner : corner)];
+    if (from->nodes)
+        mesh->nodes[mesh->triangle_count] = from->nodes[triangle];
+    mesh->materials[mesh->triangle_count++] = from->materials[triangle];
+}
+
+bool pk_gx_prepare_painting(pk_job *job, const pk_options *options, const pk_live_list *live,
+                            pk_scene *scene, pk_gx_material *materials)
+{
+    pk_mesh cut = scene->meshes.items[0];
+    if (!pk_prepare_painting(job, scene, options, live, &cut))
+        return false;
+    size_t most_faces = 2 * (size_t)cut.triangle_count;
+    pk_mesh *mesh = scene->meshes.items = PK_COPY(&job->arena, &cut, 1);
+    mesh->triangle_count = 0;
+    mesh->indices = PK_NEW(&job->arena, uint32_t, 3 * most_faces);
+    mesh->materials = PK_NEW(&job->arena, uint32_t, most_faces);
+    mesh->nodes = PK_NEW(&job->arena, uint32_t, most_faces);
+    mesh->subsets = NULL;
+    for (uint32_t i = 0; i < cut.triangle_count; i++) {
+        add_face(mesh, &cut, i, false);
+        if (materials[cut.materials[i]].record.flags & PK_GX_TWO_SIDED)
+            add_face(mesh, &cut, i, true);
+    }
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        materials[i].record.flags &= ~PK_GX_TWO_SIDED;
+    return true;
+}
+
+/* Its fronts run anticlockwise again. */
+static pk_mesh join_meshes(pk_arena *arena, const pk_gx_welded_mesh *meshes, uint32_t count)
+{
+    size_t vertex_count = 0, triangle_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        vertex_count += meshes[i].vertex_count;
+        triangle_count += meshes[i].triangle_count;
+    }
+    pk_mesh all = {.positions = PK_NEW(arena, pk_vec3, vertex_count),
+                   .indices = PK_NEW(arena, uint32_t, 3 * triangle_count),
+                   .materials = PK_NEW(arena, uint32_t, triangle_count)};
+    for (uint32_t material = 0; material < count; material++) {
+        const pk_gx_welded_mesh *mesh = &meshes[material];
+        for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+            for (int corner = 0; corner < 3; corner++)
+                all.indices[3 * all.triangle_count + corner] =
+                    all.vertex_count + mesh->indices[3 * i + 2 - corner];
+            all.materials[all.triangle_count++] = material;
+        }
+        for (uint32_t i = 0; i < mesh->vertex_count; i++)
+            all.positions[all.vertex_count++] = mesh->positions[i];
+    }
+    return all;
+}
+
+bool pk_gx_paint(pk_job *job, const pk_gx_vertex_source *source, const pk_gx_welded_mesh *meshes,
+                 pk_gx_geometry *geometry)
+{
+    uint32_t count = source->material_count;
+    pk_mesh mesh = join_meshes(&job->arena, meshes, count);
+    if (mesh.triangle_count > UINT16_MAX)
+        return pk_fail(job,
+                       "splitting wide faces leaves %u, which is too many for --no-zbuffer; "
+                       "repeat the textures less, or keep the z-buffer",
+                       mesh.triangle_count);
+    bool *is_see_through = PK_NEW(&job->arena, bool, count);
+    for (uint32_t i = 0; i < count; i++)
+        is_see_through[i] = source->needs[i].is_see_through;
+    pk_paint_request request = {
+        mesh,         geometry->bounds,     count, is_see_through, CLUSTER_PRICE,
+        VERTEX_PRICE, CULLED_TRIANGLE_PRICE};
+    pk_painting painting = pk_plan_painting(job, &request);
+    if (!painting.cluster_count)
+        return pk_fail(job, "--no-zbuffer found no face that can be seen from outside the model");
+    for (uint32_t i = 0; i < mesh.triangle_count; i++)
+        geometry->unseen_count += painting.clusters[i] == PK_NONE;
+    geometry->painting = PK_COPY(&job->arena, &painting, 1);
+    return true;
+}
+
+uint32_t pk_gx_zones_by_cluster(pk_arena *arena, const pk_gx_welded_mesh *mesh,
+                                const uint32_t *clusters, pk_groups *zones)
+{
+    /* One material's clusters have consecutive numbers, since its triangles do. */
+    uint32_t lowest = PK_NONE, count = 0, *keys = PK_NEW(arena, uint32_t, mesh->triangle_count);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        if (clusters[i] == PK_NONE)
+            continue;
+        lowest = count ? lowest : clusters[i];
+        count += clusters[i] - lowest == count;
+    }
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        keys[i] = clusters[i] == PK_NONE ? count : clusters[i] - lowest;
+    *zones = pk_group_by(arena, keys, mesh->triangle_count, count + 1);
+    return count;
+}
+
+void pk_gx_put_orders(pk_writer *out, pk_block_header *header, const pk_painting *painting,
+                      const uint32_t *clusters, uint32_t chunk_count)
+{
+    pk_arena scratch = pk_scratch(out->arena);
+    pk_groups chunks = pk_group_by(&scratch, clusters, chunk_count, painting->cluster_count);
+    pk_writer list = {.arena = &scratch};
+    pk_gx_orders_record record = {0};
+    pk_store_float(record.wrong_share, painting->wrong_share);
+    pk_store_float(record.fixed_wrong_share, painting->fixed_wrong_share);
+    for (int cell = 0; cell < PK_ORDER_COUNT; cell++) {
+        pk_draw_order order = painting->orders[cell];
+        for (uint32_t turn = 0; turn < order.count; turn++) {
+            const uint32_t *first = &chunks.first[order.clusters[turn]];
+            for (uint32_t i = first[0]; i < first[1]; i++)
+                pk_put16(&list, chunks.members[i]);
+        }
+        pk_store32(record.starts[cell + 1], list.size / sizeof(pk_stored16));
+    }
+    pk_begin_section(out, header, PK_GX_ORDERS_TAG, sizeof(float));
+    pk_put_bytes(out, &record, sizeof record);
+    pk_put_bytes(out, list.data, list.size);
+    pk_end_section(out, header);
+    pk_release(&scratch);
+}

@@ -1,0 +1,149 @@
+/* Models with no z-buffer, against the same models with one. */
+#include "base/random.h"
+#include "gx/render/preview.h"
+#include "runtime/gx/bare/context.h"
+#include "runtime/gx/registers.h"
+#include "support/gx_scenes.h"
+#include "support/support.h"
+
+#include <stdlib.h>
+
+static pk_bytes build(pk_job *job, const char *input, const char *options)
+{
+    assert_command_succeeded(
+        run_command(job, "polykiln build %s -t wii %s -o m.bin", input, options));
+    return read_file(job, scratch_path(job, "m.bin")).bytes;
+}
+
+static const char *example(pk_job *job, const char *path)
+{
+    return pk_format(&job->arena, "'%s'", source_path(job, path));
+}
+
+/* Cutting a face moves its shading by a level or two. */
+static bool differ(pk_rgba a, pk_rgba b)
+{
+    return abs(a.r - b.r) > 4 || abs(a.g - b.g) > 4 || abs(a.b - b.b) > 4;
+}
+
+static double wrong_percent(pk_job *job, const char *input)
+{
+    pk_renderer tested, ordered;
+    assert_true(pk_gx_open_renderer(job, build(job, input, ""), &tested));
+    assert_true(pk_gx_open_renderer(job, build(job, input, "--no-zbuffer"), &ordered));
+    pk_pixels right = blank_gx_picture(job), ours = blank_gx_picture(job);
+    pk_random random = {7};
+    double drawn = 0, wrong = 0;
+    for (int i = 0; i < 40; i++) {
+        pk_view view = PK_DEFAULT_VIEW;
+        view.yaw_degrees = pk_random_between(&random, 0, 360);
+        view.pitch_degrees = pk_random_between(&random, -90, 90);
+        assert_true(tested.draw(job, tested.model, &view, right));
+        assert_true(ordered.draw(job, ordered.model, &view, ours));
+        for (int pixel = 0; pixel < PK_GX_EFB_WIDTH * PK_GX_EFB_HEIGHT; pixel++) {
+            drawn += pk_pack_rgba(right.rgba[pixel]) != pk_pack_rgba(right.rgba[0]);
+            wrong += differ(right.rgba[pixel], ours.rgba[pixel]);
+        }
+    }
+    print_message("%.3f%% of drawn pixels differ\n", 100 * wrong / drawn);
+    return 100 * wrong / drawn;
+}
+
+static void a_logo_and_text_look_as_with_a_z_buffer(void **state)
+{
+    pk_job *job = *state;
+    assert_near(wrong_percent(job, example(job, "examples/logo.glb")), 0, 0.25);
+    assert_near(wrong_percent(job, "--text Kiln8"), 0, 0.25);
+}
+
+typedef struct fifo {
+    uint32_t previous, depth_mode;
+    uint32_t calls, calls_with_depth;
+} fifo;
+
+static void watch_command(void *owner, uint32_t value, int size_bytes)
+{
+    fifo *seen = owner;
+    if (seen->previous == PK_GX_LOAD_BP && value >> 24 == PK_BP_DEPTH_MODE)
+        seen->depth_mode = value;
+    seen->previous = size_bytes == 1 ? value : PK_GX_NOP;
+    if (seen->previous == PK_GX_CALL_LIST) {
+        seen->calls++;
+        seen->calls_with_depth += pk_gx_unpack(PK_BP_DEPTH_TESTS, seen->depth_mode) |
+                                  pk_gx_unpack(PK_BP_DEPTH_WRITES, seen->depth_mode);
+    }
+}
+
+static uint32_t no_address(void *owner, const void *memory)
+{
+    (void)owner;
+    (void)memory;
+    return 0;
+}
+
+/* With no projection given. */
+static fifo draw_at(pk_job *job, pk_bytes block, float metres, uint32_t *chunk_count)
+{
+    pk_renderer renderer;
+    assert_true(pk_gx_open_renderer(job, block, &renderer));
+    const pk_gx_preview *preview = renderer.model;
+    *chunk_count = preview->block.chunk_count;
+    fifo seen = {0};
+    pk_gx_context gx;
+    pk_gx_model model;
+    Mtx model_view = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, -metres}};
+    pk_gx_open(&gx, (pk_gx_sink){watch_command, no_address, &seen});
+    pk_gx_open_model(&model, preview->memory.bytes.data, (uint32_t)block.size);
+    pk_gx_draw(&model, model_view, &(pk_gx_lighting){0});
+    pk_gx_close();
+    return seen;
+}
+
+static void lists_are_called_with_the_depth_test_off(void **state)
+{
+    pk_job *job = *state;
+    uint32_t chunk_count;
+    fifo tested = draw_at(job, build(job, "--text Bo", ""), 100, &chunk_count);
+    assert_int_equal(tested.calls_with_depth, chunk_count);
+
+    pk_bytes block = build(job, "--text Bo", "--no-zbuffer");
+    fifo far = draw_at(job, block, 100, &chunk_count);
+    assert_in_range(far.calls, 1, chunk_count);
+    assert_int_equal(far.calls_with_depth, 0);
+    assert_true(pk_gx_unpack(PK_BP_DEPTH_TESTS, far.depth_mode));
+    assert_int_equal(draw_at(job, block, 0, &chunk_count).calls, chunk_count);
+}
+
+static void a_corrupt_order_is_refused(void **state)
+{
+    pk_job *job = *state;
+    pk_bytes bytes = build(job, "--text Bo", "--no-zbuffer");
+    pk_gx_block block;
+    assert_true(pk_gx_validate(job, bytes, &block));
+    const uint8_t *first = pk_gx_ordered_chunk(block.orders, 0);
+    const struct {
+        const uint8_t *at;
+        int value;
+        const char *cause;
+    } faults[] = {
+        {&first[0], 200, "names no chunk"},
+        {&first[1], first[3], "a chunk twice"},
+        {block.orders->starts[0], 1, "runs backwards"},
+        {block.orders->starts[PK_ORDER_COUNT], 1, "leaves section ORDR"},
+        {block.orders->wrong_share, 0x7F, "share of wrong pixels"},
+    };
+    for (size_t i = 0; i < PK_COUNT(faults); i++) {
+        uint8_t *copy = PK_COPY(&job->arena, bytes.data, bytes.size);
+        copy[faults[i].at - bytes.data] = (uint8_t)faults[i].value;
+        assert_false(pk_gx_validate(job, (pk_bytes){copy, bytes.size}, &(pk_gx_block){0}));
+        assert_failed_with(job, faults[i].cause);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {TEST(a_logo_and_text_look_as_with_a_z_buffer),
+                                       TEST(lists_are_called_with_the_depth_test_off),
+                                       TEST(a_corrupt_order_is_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
