@@ -124,7 +124,7 @@ void pk_report_painting(pk_job *job, const pk_painting *painting, uint32_t unsee
     pk_add_integer(entry, "clusters", painting->cluster_count);
     pk_add_integer(entry, "unseen_sides_dropped", unseen_count);
     pk_add_real(entry, "wrong_pixels_percent", 100 * painting->wrong_share);
-    pk_add_real(entry, "wrong_pixels_at_offset_0_percent", 100 * painting->fixed_wrong_share);
+    pk_add_real(entry, "wrong_pixels_close_by_percent", 100 * painting->fixed_wrong_share);
     if (painting->wrong_share > wrong_share_worth_a_note)
         pk_note(job, "with no z-buffer about %.1f%% of the model's pixels show the wrong face",
                 100 * painting->wrong_share);

@@ -64,7 +64,7 @@ const pk_field pk_option_fields[] = {
     {"strip-hidden", PK_FIELD_FLAG, OPTION(strips_hidden), NULL,
      "drop faces that cannot be seen from outside"},
     {"no-zbuffer", PK_FIELD_FLAG, OPTION(no_zbuffer), NULL,
-     "N64: draw in orders that the view picks, with no depth"},
+     "N64, GX: draw in orders that the view picks, with no depth"},
     {"plain", PK_FIELD_FLAG, OPTION(is_plain), NULL, "neither sort faces nor divide levels"},
     {"chunks", PK_FIELD_CHOICE, OPTION(chunking), "auto|always|never",
      "divide the model, for culling"},

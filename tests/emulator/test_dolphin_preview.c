@@ -189,18 +189,14 @@ static void parts_and_live_materials_look_as_in_dolphin(void **state)
     assert_dolphin_agrees(job, dff, &pairs);
 }
 
-static void a_coarse_level_of_a_skinned_model_looks_as_in_dolphin(void **state)
+static void compare_built_model(pk_job *job, const char *name)
 {
-    pk_job *job = *state;
-    assert_command_succeeded(
-        run_command(job, "polykiln build '%s' -t wii --lods 3 --lod-error 50 -o model.bin",
-                    shared_path(job, "corpus/models/cesium_man/CesiumMan.glb")));
     pk_bytes block = read_file(job, scratch_path(job, "model.bin")).bytes;
     pk_renderer renderer;
     comparison pairs = {0};
     assert_true(pk_gx_open_renderer(job, block, &renderer));
     assert_true(
-        renderer.draw(job, renderer.model, &PK_DEFAULT_VIEW, add_picture(job, &pairs, "coarse")));
+        renderer.draw(job, renderer.model, &PK_DEFAULT_VIEW, add_picture(job, &pairs, name)));
 
     pk_dff *dff = pk_begin_dff(job, true, background);
     pk_gx_model model;
@@ -210,10 +206,29 @@ static void a_coarse_level_of_a_skinned_model_looks_as_in_dolphin(void **state)
     assert_dolphin_agrees(job, dff, &pairs);
 }
 
+static void a_coarse_level_of_a_skinned_model_looks_as_in_dolphin(void **state)
+{
+    pk_job *job = *state;
+    assert_command_succeeded(
+        run_command(job, "polykiln build '%s' -t wii --lods 3 --lod-error 50 -o model.bin",
+                    shared_path(job, "corpus/models/cesium_man/CesiumMan.glb")));
+    compare_built_model(job, "coarse");
+}
+
+static void a_model_with_no_z_buffer_looks_as_in_dolphin(void **state)
+{
+    pk_job *job = *state;
+    assert_command_succeeded(run_command(job,
+                                         "polykiln build '%s' -t wii --no-zbuffer -o model.bin",
+                                         source_path(job, "examples/vehicle.glb")));
+    compare_built_model(job, "ordered");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_coarse_level_of_a_skinned_model_looks_as_in_dolphin),
+        TEST(a_model_with_no_z_buffer_looks_as_in_dolphin),
         TEST(every_corpus_model_looks_as_in_dolphin),
         TEST(a_pose_under_an_environment_map_looks_as_in_dolphin),
         TEST(random_states_look_as_in_dolphin),

@@ -26,7 +26,33 @@ static bool differ(pk_rgba a, pk_rgba b)
     return abs(a.r - b.r) > 4 || abs(a.g - b.g) > 4 || abs(a.b - b.b) > 4;
 }
 
-static double wrong_percent(pk_job *job, const char *input)
+/* Mirrors and stretches the model, and shows it with no perspective from inside its bounds. */
+static void distort(pk_camera *camera, pk_bounds bounds)
+{
+    float reach = pk_length(pk_subtract(bounds.max, bounds.min));
+    memset(camera->projection, 0, sizeof camera->projection);
+    for (int row = 0; row < 3; row++) {
+        camera->model_view[row][0] *= -1.5f;
+        camera->model_view[row][3] = 0;
+        camera->projection[row][row] = (row < 2 ? 1 : -0.25f) / reach;
+    }
+    camera->projection[3][3] = 1;
+}
+
+static void draw(pk_job *job, const pk_gx_preview *preview, const pk_view *view, bool distorts,
+                 pk_pixels picture)
+{
+    const pk_block_header *header = &preview->block.header;
+    pk_vec3 min = pk_scale(header->bounds.min, 1 / header->units_per_metre);
+    pk_vec3 max = pk_scale(header->bounds.max, 1 / header->units_per_metre);
+    pk_camera camera;
+    pk_aim_camera(&camera, (float[]){min.x, min.y, min.z}, (float[]){max.x, max.y, max.z}, view);
+    if (distorts)
+        distort(&camera, (pk_bounds){min, max});
+    assert_true(pk_gx_render(job, preview, &camera, PK_SHOW_PICTURE, picture));
+}
+
+static double wrong_percent(pk_job *job, const char *input, bool distorts)
 {
     pk_renderer tested, ordered;
     assert_true(pk_gx_open_renderer(job, build(job, input, ""), &tested));
@@ -38,8 +64,8 @@ static double wrong_percent(pk_job *job, const char *input)
         pk_view view = PK_DEFAULT_VIEW;
         view.yaw_degrees = pk_random_between(&random, 0, 360);
         view.pitch_degrees = pk_random_between(&random, -90, 90);
-        assert_true(tested.draw(job, tested.model, &view, right));
-        assert_true(ordered.draw(job, ordered.model, &view, ours));
+        draw(job, tested.model, &view, distorts, right);
+        draw(job, ordered.model, &view, distorts, ours);
         for (int pixel = 0; pixel < PK_GX_EFB_WIDTH * PK_GX_EFB_HEIGHT; pixel++) {
             drawn += pk_pack_rgba(right.rgba[pixel]) != pk_pack_rgba(right.rgba[0]);
             wrong += differ(right.rgba[pixel], ours.rgba[pixel]);
@@ -52,8 +78,30 @@ static double wrong_percent(pk_job *job, const char *input)
 static void a_logo_and_text_look_as_with_a_z_buffer(void **state)
 {
     pk_job *job = *state;
-    assert_near(wrong_percent(job, example(job, "examples/logo.glb")), 0, 0.25);
-    assert_near(wrong_percent(job, "--text Kiln8"), 0, 0.25);
+    assert_near(wrong_percent(job, example(job, "examples/logo.glb"), false), 0, 0.25);
+    assert_near(wrong_percent(job, "--text Kiln8", false), 0, 0.25);
+}
+
+static void a_mirrored_orthographic_view_finds_its_cell(void **state)
+{
+    assert_near(wrong_percent(*state, "--text Kiln8", true), 0, 0.25);
+}
+
+static void what_orders_cannot_serve_is_refused(void **state)
+{
+    pk_job *job = *state;
+    write_scratch_text(job, "live.json", "{\"materials\": {\"*\": {\"recolor\": true}}}");
+    static const char *const cases[][3] = {
+        {"examples/character.glb", "", "needs a rigid model"},
+        {"examples/logo.glb", "--parts", "cannot have --parts"},
+        {"examples/logo.glb", "--lods 2", "--lods cannot be used"},
+        {"examples/logo.glb", "--settings live.json", "cannot scroll or be recoloured"},
+    };
+    for (size_t i = 0; i < PK_COUNT(cases); i++)
+        assert_contains(run_command(job, "polykiln build %s -t wii --no-zbuffer %s -o m.bin",
+                                    example(job, cases[i][0]), cases[i][1])
+                            .errors,
+                        cases[i][2]);
 }
 
 typedef struct fifo {
@@ -95,6 +143,7 @@ static fifo draw_at(pk_job *job, pk_bytes block, float metres, uint32_t *chunk_c
     pk_gx_open(&gx, (pk_gx_sink){watch_command, no_address, &seen});
     pk_gx_open_model(&model, preview->memory.bytes.data, (uint32_t)block.size);
     pk_gx_draw(&model, model_view, &(pk_gx_lighting){0});
+    GX_Flush();
     pk_gx_close();
     return seen;
 }
@@ -143,6 +192,8 @@ static void a_corrupt_order_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(a_logo_and_text_look_as_with_a_z_buffer),
+                                       TEST(a_mirrored_orthographic_view_finds_its_cell),
+                                       TEST(what_orders_cannot_serve_is_refused),
                                        TEST(lists_are_called_with_the_depth_test_off),
                                        TEST(a_corrupt_order_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -94,7 +94,7 @@ static void boxes_that_cross_look_as_with_a_z_buffer(void **state)
 
         /* The report is a bound, as it counts wrong faces of the right colour too. */
         blocks[1].table.view_lists = NULL;
-        double fixed = reported(choices, "wrong_pixels_at_offset_0_percent");
+        double fixed = reported(choices, "wrong_pixels_close_by_percent");
         assert_true(wrong_percent(job, blocks, &random) < 0.25 + 1.5 * fixed);
     }
 }
@@ -107,7 +107,7 @@ static void a_convex_model_is_right_in_any_order_and_touches_no_depth(void **sta
     pk_scene *scene = boxes(job, nested, 2);
     scene->materials.items[0].two_sided = true;
     pk_n64_block block = compile(job, scene, true, choices);
-    assert_near(reported(choices, "wrong_pixels_at_offset_0_percent"), 0, 0);
+    assert_near(reported(choices, "wrong_pixels_close_by_percent"), 0, 0);
     assert_near(reported(choices, "unseen_sides_dropped"), 12 + 12, 0);
 
     pk_rdp_counts counts = {0};

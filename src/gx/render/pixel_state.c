@@ -39,7 +39,6 @@ static bool check_fixed_fields(const reading *read)
         {PK_BP_SCISSOR_LAST, PK_BP_SCISSOR_Y, ORIGIN + PK_GX_EFB_HEIGHT - 1, "through a scissor"},
         {PK_BP_SCISSOR_OFFSET, PK_BP_X, ORIGIN / 2, "at an offset"},
         {PK_BP_SCISSOR_OFFSET, PK_BP_Y, ORIGIN / 2, "at an offset"},
-        {PK_BP_DEPTH_MODE, PK_BP_DEPTH_TESTS, 1, "without a depth test"},
         {PK_BP_DEPTH_MODE, PK_BP_DEPTH_FUNCTION, GX_LEQUAL, "this depth function"},
         {PK_BP_BLEND_MODE, PK_BP_USES_LOGIC, 0, "logic operations"},
         {PK_BP_BLEND_MODE, PK_BP_BLEND_SUBTRACTS, 0, "subtractive blending"},
@@ -276,7 +275,10 @@ static bool read_output(const reading *read)
     pk_gx_shading *shading = read->shading;
     read_alpha_test(read->registers->bp[PK_BP_ALPHA_TEST], shading);
     bool is_late = shading->tests_alpha && !field_of(read, PK_BP_PIXEL_CONTROL, PK_BP_EARLY_DEPTH);
-    bool writes_depth = field_of(read, PK_BP_DEPTH_MODE, PK_BP_DEPTH_WRITES);
+    shading->tests_depth = field_of(read, PK_BP_DEPTH_MODE, PK_BP_DEPTH_TESTS);
+    /* With the test off, nothing is written either. */
+    bool writes_depth =
+        shading->tests_depth && field_of(read, PK_BP_DEPTH_MODE, PK_BP_DEPTH_WRITES);
     shading->writes_depth_early = writes_depth && !is_late;
     shading->writes_depth_late = writes_depth && is_late;
     shading->blends = field_of(read, PK_BP_BLEND_MODE, PK_BP_BLENDS);

@@ -294,7 +294,7 @@ PK_INLINE void paint_stamp(void *context, stamp at)
     pk_ints nearest = pk_load_ints(depths);
     pk_ints depth =
         pk_to_ints(pk_clamp_floats(interpolate(band, &lanes, PK_GX_Z), 0, PK_GX_FAR_DEPTH));
-    pk_ints passes = at.covered & (depth <= nearest);
+    pk_ints passes = shading->tests_depth ? at.covered & (depth <= nearest) : at.covered;
     uint32_t visible = pk_mask_bits(passes);
     if (!visible)
         return;

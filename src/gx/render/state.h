@@ -95,6 +95,7 @@ typedef struct pk_gx_shading {
     uint8_t result[4]; /* planes */
 
     bool alpha_passes[256], tests_alpha;
+    bool tests_depth;
     bool writes_depth_early, writes_depth_late; /* before the alpha test, or after it */
     bool blends;
     int source_factor, destination_factor;
