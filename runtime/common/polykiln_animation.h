@@ -111,7 +111,7 @@ typedef enum pk_ending { PK_LOOP, PK_HOLD } pk_ending;
 typedef struct pk_playback {
     pk_sampler sampler;
     pk_ending ending;
-    float seconds;
+    float seconds; /* a game may set it, to skip within the clip */
 } pk_playback;
 
 /* A clock, a clip, and the clip that it is fading from. */

@@ -31,13 +31,27 @@ void pk_step_turntable(pk_turntable *turntable, pk_turntable_input input, float 
     view->zoom = clamp(view->zoom * factor, 0.25f, 8);
 }
 
+static bool tour_moves_on(pk_turntable *turntable, const pk_packed_clip *clip, float seconds)
+{
+    const float least_seconds = 3;
+    if (!turntable->tours_clips || !clip || turntable->switches & PK_TURNTABLE_PAUSED)
+        return false;
+    turntable->toured_seconds += seconds;
+    if (turntable->toured_seconds < least_seconds || turntable->toured_seconds < pk_clip_seconds(clip))
+        return false;
+    turntable->toured_seconds = 0;
+    return true;
+}
+
 void pk_animate_turntable(pk_turntable *turntable, pk_animator *animator, const void *block,
                           float seconds)
 {
     const float fade_seconds = 0.25f;
     int *clip = &turntable->view.clip;
-    bool changes = turntable->switches & PK_TURNTABLE_NEXT_CLIP;
+    bool is_asked = turntable->switches & PK_TURNTABLE_NEXT_CLIP;
     turntable->switches &= ~(uint32_t)PK_TURNTABLE_NEXT_CLIP;
+    turntable->tours_clips = (turntable->tours_clips || *clip == PK_NO_CLIP) && !is_asked;
+    bool changes = is_asked || tour_moves_on(turntable, pk_clip_at(block, *clip), seconds);
     *clip += changes;
     if (!pk_clip_at(block, *clip))
         *clip = 0;

@@ -26,6 +26,8 @@ typedef struct pk_turntable {
     pk_view view;
     uint32_t switches; /* those that are on */
     uint32_t held;
+    bool tours_clips;
+    float toured_seconds; /* of the clip that is showing */
 } pk_turntable;
 
 static inline float pk_buttons_as_axis(uint32_t held, uint32_t less, uint32_t more)
@@ -39,6 +41,7 @@ pk_turntable pk_start_turntable(void);
 /* A switch flips when its button goes down. The model stops turning while it is being orbited. */
 void pk_step_turntable(pk_turntable *turntable, pk_turntable_input input, float seconds);
 
-/* Loops the view's clip, or else the block's first, and fades to the next when the pad asks. */
+/* Loops the view's clip, and fades to the next when the pad asks. A view with no clip tours them
+ * all from the first, until the pad asks. */
 void pk_animate_turntable(pk_turntable *turntable, pk_animator *animator, const void *block,
                           float seconds);

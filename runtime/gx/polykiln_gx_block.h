@@ -46,7 +46,7 @@ enum pk_gx_section {
 };
 
 typedef struct pk_gx_header_record {
-    pk_stored32 demo_clip; /* in a .dol, the one that plays first; elsewhere 0 */
+    pk_stored32 demo_clip; /* 0, or in a .dol the clip that was chosen, counting from 1 */
     uint8_t unused[4], magic[4];
     pk_stored16 version;
     uint8_t kind, section_count;

@@ -39,10 +39,10 @@ static bool build_log(pk_job *job, const pk_request *request, pk_artifact *artif
 
 static pk_bytes with_demo_clip(pk_arena *arena, pk_bytes block, int clip)
 {
-    if (clip <= 0)
+    if (clip == PK_NO_CLIP)
         return block;
     uint8_t *copy = PK_COPY(arena, block.data, block.size);
-    pk_store32(copy + offsetof(pk_gx_header_record, demo_clip), (uint32_t)clip);
+    pk_store32(copy + offsetof(pk_gx_header_record, demo_clip), (uint32_t)clip + 1);
     return (pk_bytes){copy, block.size};
 }
 

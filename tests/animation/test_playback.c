@@ -118,6 +118,30 @@ static void the_pad_steps_through_the_clips(void **state)
     }
 }
 
+/* The clip that shows after eight seconds, with the pad pressed in one of their tenths, or in none. */
+static const char *clip_after_a_while(const character *hero, int first_clip, int pressed_step)
+{
+    pk_animator_bone memory[BONES];
+    pk_animator animator;
+    pk_start_animator(&animator, hero->skeleton, memory);
+    pk_turntable turntable = pk_start_turntable();
+    turntable.view.clip = first_clip;
+    for (int step = 0; step < 80; step++) {
+        pk_turntable_input input = {.held = step == pressed_step ? PK_TURNTABLE_NEXT_CLIP : 0};
+        pk_step_turntable(&turntable, input, 0.1f);
+        pk_animate_turntable(&turntable, &animator, hero->block.data, 0.1f);
+    }
+    return pk_clip_name(animator.playing.sampler.clip);
+}
+
+static void a_demo_tours_its_clips_until_one_is_chosen(void **state)
+{
+    character hero = load_character(*state, NULL);
+    assert_string_equal(clip_after_a_while(&hero, PK_NO_CLIP, -1), "jump");
+    assert_string_equal(clip_after_a_while(&hero, PK_NO_CLIP, 5), "walk");
+    assert_string_equal(clip_after_a_while(&hero, 0, -1), "idle");
+}
+
 static void a_clip_file_plays_only_on_its_own_skeleton(void **state)
 {
     pk_job *job = *state;
@@ -247,6 +271,7 @@ int main(void)
         TEST(clips_loop_hold_and_fade_without_a_jump),
         TEST(a_blend_turns_the_short_way),
         TEST(the_pad_steps_through_the_clips),
+        TEST(a_demo_tours_its_clips_until_one_is_chosen),
         TEST(a_clip_file_plays_only_on_its_own_skeleton),
         TEST(an_unknown_clip_lists_the_known_ones),
         TEST(a_damaged_block_is_refused_or_harmless),

@@ -57,7 +57,7 @@ int main(void)
         pk_start_animator(&hero.animator, skeleton, hero.bones);
 
     pk_turntable turntable = pk_start_turntable();
-    turntable.view.clip = (int)pk_read32(block->demo_clip);
+    turntable.view.clip = (int)pk_read32(block->demo_clip) - 1;
     for (float seconds = 0;;) {
         if (skeleton)
             animate(&hero, &model, &turntable, seconds);
