@@ -37,7 +37,8 @@ static bool tour_moves_on(pk_turntable *turntable, const pk_packed_clip *clip, f
     if (!turntable->tours_clips || !clip || turntable->switches & PK_TURNTABLE_PAUSED)
         return false;
     turntable->toured_seconds += seconds;
-    if (turntable->toured_seconds < least_seconds || turntable->toured_seconds < pk_clip_seconds(clip))
+    if (turntable->toured_seconds < least_seconds ||
+        turntable->toured_seconds < pk_clip_seconds(clip))
         return false;
     turntable->toured_seconds = 0;
     return true;

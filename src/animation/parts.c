@@ -40,15 +40,8 @@ void pk_put_parts(pk_writer *out, pk_block_header *header, const pk_part_list *l
         return;
     pk_begin_section(out, header, PK_PARTS_TAG, ALIGNMENT);
     pk_put32(out, list->count);
-    size_t name = COUNT_BYTES + list->count * sizeof *list->records;
-    for (uint32_t i = 0; i < list->count; i++) {
-        pk_part_record record = list->records[i];
-        pk_store32(record.name, name);
-        pk_put_bytes(out, &record, sizeof record);
-        name += strlen(list->names[i]) + 1;
-    }
-    for (uint32_t i = 0; i < list->count; i++)
-        pk_put_bytes(out, list->names[i], strlen(list->names[i]) + 1);
+    pk_put_named_records(out, header, list->records, sizeof *list->records,
+                         offsetof(pk_part_record, name), list->names, list->count);
     pk_end_section(out, header);
 }
 

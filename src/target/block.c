@@ -26,6 +26,18 @@ void pk_end_section(const pk_writer *out, pk_block_header *header)
     section->size_bytes = (uint32_t)out->size - section->offset;
 }
 
+void pk_put_named_records(pk_writer *out, const pk_block_header *header, const void *records,
+                          size_t record_bytes, size_t name_field, const char *const *names,
+                          uint32_t count)
+{
+    size_t section = header->sections[header->section_count - 1].offset, first = out->size;
+    pk_put_bytes(out, records, count * record_bytes);
+    for (uint32_t i = 0; i < count; i++) {
+        pk_store32(out->data + first + i * record_bytes + name_field, out->size - section);
+        pk_put_bytes(out, names[i], strlen(names[i]) + 1);
+    }
+}
+
 static void put_point(pk_writer *out, pk_vec3 point)
 {
     pk_put_float(out, point.x);

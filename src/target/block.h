@@ -48,6 +48,12 @@ void pk_begin_section(pk_writer *out, pk_block_header *header, const char *tag, 
 void pk_end_section(const pk_writer *out, pk_block_header *header);
 pk_bytes pk_finish_block(pk_writer *out, pk_block_header *header, size_t alignment);
 
+/* Appends records to the section in hand, and then their names. Each record gets its name's offset
+ * in the section as the 32 bits at `name_field`. */
+void pk_put_named_records(pk_writer *out, const pk_block_header *header, const void *records,
+                          size_t record_bytes, size_t name_field, const char *const *names,
+                          uint32_t count);
+
 /* Whether the bytes start like a block of this kind, of whatever version. */
 bool pk_is_block(pk_bytes bytes, pk_block_kind kind);
 

@@ -103,15 +103,8 @@ void pk_put_live_materials(pk_writer *out, pk_block_header *header, const pk_liv
     pk_live_table table = {.segment = list->segment, .end_opcode = list->end_opcode};
     pk_store16(table.count, list->count);
     pk_put_bytes(out, &table, sizeof table);
-    size_t name = sizeof table + list->count * sizeof *list->records;
-    for (uint32_t i = 0; i < list->count; i++) {
-        pk_live_record record = list->records[i];
-        pk_store32(record.name, name);
-        pk_put_bytes(out, &record, sizeof record);
-        name += strlen(list->names[i]) + 1;
-    }
-    for (uint32_t i = 0; i < list->count; i++)
-        pk_put_bytes(out, list->names[i], strlen(list->names[i]) + 1);
+    pk_put_named_records(out, header, list->records, sizeof *list->records,
+                         offsetof(pk_live_record, name), list->names, list->count);
     pk_end_section(out, header);
 }
 

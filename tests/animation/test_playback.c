@@ -118,7 +118,8 @@ static void the_pad_steps_through_the_clips(void **state)
     }
 }
 
-/* The clip that shows after eight seconds, with the pad pressed in one of their tenths, or in none. */
+/* The clip that shows after eight seconds, with the pad pressed in one of their tenths, or in none.
+ */
 static const char *clip_after_a_while(const character *hero, int first_clip, int pressed_step)
 {
     pk_animator_bone memory[BONES];
