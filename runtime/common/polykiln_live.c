@@ -1,12 +1,5 @@
 #include "polykiln_live.h"
 
-#include "polykiln_block.h"
-
-const pk_live_table *pk_find_live_table(const void *block)
-{
-    return (const pk_live_table *)pk_section_at(block, PK_LIVE_TAG);
-}
-
 int pk_live_material_count(const void *block)
 {
     const pk_live_table *table = pk_find_live_table(block);
@@ -30,14 +23,4 @@ void pk_reset_live_materials(const void *block, pk_live_material *materials)
         for (int channel = 0; channel < 4; channel++)
             materials[i].color[channel] = pk_live_records(table)[i].color[channel];
     }
-}
-
-float pk_wrap_scroll(float scroll, int period)
-{
-    /* A larger float has no fraction. */
-    if (!period || !(pk_absolute(scroll) < 0x1p24f))
-        return 0;
-    int32_t whole = (int32_t)scroll;
-    float rest = scroll - (float)(whole - whole % period);
-    return rest < 0 ? rest + (float)period : rest;
 }

@@ -10,7 +10,8 @@
 #ifndef POLYKILN_LIVE_H
 #define POLYKILN_LIVE_H
 
-#include "polykiln_bytes.h"
+#include "polykiln_block.h"
+#include "polykiln_maths.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -54,7 +55,10 @@ typedef struct pk_live_table {
 } pk_live_table;
 
 /* NULL if the block has no live material. */
-const pk_live_table *pk_find_live_table(const void *block);
+static inline const pk_live_table *pk_find_live_table(const void *block)
+{
+    return (const pk_live_table *)pk_section_at(block, PK_LIVE_TAG);
+}
 
 static inline const pk_live_record *pk_live_records(const pk_live_table *table)
 {
@@ -62,7 +66,15 @@ static inline const pk_live_record *pk_live_records(const pk_live_table *table)
 }
 
 /* A scroll brought within one period: from 0 up to it. */
-float pk_wrap_scroll(float scroll, int period);
+static inline float pk_wrap_scroll(float scroll, int period)
+{
+    /* A larger float has no fraction. */
+    if (!period || !(pk_absolute(scroll) < 0x1p24f))
+        return 0;
+    int32_t whole = (int32_t)scroll;
+    float rest = scroll - (float)(whole - whole % period);
+    return rest < 0 ? rest + (float)period : rest;
+}
 
 #ifdef __cplusplus
 }

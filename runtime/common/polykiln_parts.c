@@ -1,19 +1,5 @@
 #include "polykiln_parts.h"
 
-#include "polykiln_block.h"
-
-int pk_part_count(const void *block)
-{
-    const uint8_t *section = pk_section_at(block, PK_PARTS_TAG);
-    return section ? (int)pk_read32(section) : 0;
-}
-
-const pk_part_record *pk_part_records(const void *block)
-{
-    const uint8_t *section = pk_section_at(block, PK_PARTS_TAG);
-    return section ? (const pk_part_record *)(section + sizeof(pk_stored32)) : NULL;
-}
-
 const char *pk_part_name(const void *block, int part)
 {
     return (const char *)pk_section_at(block, PK_PARTS_TAG) +

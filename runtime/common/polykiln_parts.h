@@ -8,13 +8,19 @@
 #ifndef POLYKILN_PARTS_H
 #define POLYKILN_PARTS_H
 
-#include "polykiln_bytes.h"
+#include "polykiln_block.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-int pk_part_count(const void *block);
+#define PK_PARTS_TAG "PART"
+
+static inline int pk_part_count(const void *block)
+{
+    const uint8_t *section = pk_section_at(block, PK_PARTS_TAG);
+    return section ? (int)pk_read32(section) : 0;
+}
 
 /* Its index, or -1. Of several with one name, the first is found. */
 int pk_find_part(const void *block, const char *name);
@@ -37,7 +43,6 @@ uint32_t pk_n64_posed_part_offset(const void *block, int part, pk_pass pass);
 
 /* The rest is for the consoles' runtimes, and for the compiler. */
 
-#define PK_PARTS_TAG "PART"
 #define PK_PLACEMENTS_TAG "MTRX"
 
 enum { PK_NO_PART = 0xFFFF, PK_PART_PASSES = 3 };
@@ -59,7 +64,11 @@ typedef struct pk_part_record {
 } pk_part_record;
 
 /* The section is a count, the records and their names. NULL if the block has none. */
-const pk_part_record *pk_part_records(const void *block);
+static inline const pk_part_record *pk_part_records(const void *block)
+{
+    const uint8_t *section = pk_section_at(block, PK_PARTS_TAG);
+    return section ? (const pk_part_record *)(section + sizeof(pk_stored32)) : NULL;
+}
 
 #ifdef __cplusplus
 }
