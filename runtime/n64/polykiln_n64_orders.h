@@ -5,7 +5,7 @@
 #ifndef POLYKILN_N64_ORDERS_H
 #define POLYKILN_N64_ORDERS_H
 
-#include "../common/polykiln_bytes.h"
+#include "../common/polykiln_block.h"
 #include "../common/polykiln_view_cell.h"
 
 #define PK_N64_ORDERS "ORDR"
@@ -14,7 +14,7 @@
  * is 0, which draws every face, if the eye is too near for the cells or the block has no orders. */
 static inline uint32_t pk_n64_order_for_eye(const void *block, const float eye[3])
 {
-    enum { SECTION_COUNT = 0x0F, LEAST = 0x18, GREATEST = 0x24, SECTIONS = 0x30, ENTRY = 12 };
+    enum { LEAST = 0x18, GREATEST = 0x24 };
     const uint8_t *bytes = (const uint8_t *)block;
     float offset[3], margin = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -23,12 +23,8 @@ static inline uint32_t pk_n64_order_for_eye(const void *block, const float eye[3
         offset[axis] = eye[axis] - (least + half);
         margin += offset[axis] * offset[axis] - PK_NEAREST_EYE * PK_NEAREST_EYE * half * half;
     }
-    for (int i = 0; margin >= 0 && i < bytes[SECTION_COUNT]; i++) {
-        const uint8_t *section = bytes + SECTIONS + ENTRY * i;
-        if (pk_read32(section) == pk_read32((const uint8_t *)PK_N64_ORDERS))
-            return pk_read32(bytes + pk_read32(section + 4) + 4 * pk_view_cell(offset));
-    }
-    return 0;
+    const uint8_t *orders = margin >= 0 ? pk_section_at(block, PK_N64_ORDERS) : NULL;
+    return orders ? pk_read32(orders + 4 * pk_view_cell(offset)) : 0;
 }
 
 #endif
