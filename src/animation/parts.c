@@ -4,13 +4,6 @@
 
 enum { ALIGNMENT = 8, COUNT_BYTES = 4 };
 
-static void store_point(pk_stored_float stored[3], pk_vec3 point)
-{
-    pk_store_float(stored[0], point.x);
-    pk_store_float(stored[1], point.y);
-    pk_store_float(stored[2], point.z);
-}
-
 static pk_vec3 read_point(const pk_stored_float stored[3])
 {
     return (pk_vec3){pk_read_float(stored[0]), pk_read_float(stored[1]), pk_read_float(stored[2])};
@@ -27,9 +20,9 @@ pk_part_list pk_list_parts(pk_arena *arena, const pk_parts *parts)
         list.names[i] = part->name;
         pk_store16(record->parent, part->parent == PK_NONE ? PK_NO_PART : part->parent);
         pk_store16(record->placement, part->original == PK_NONE ? 0 : ++copy_count);
-        store_point(record->pivot, part->pivot);
-        store_point(record->bounds_min, part->bounds.min);
-        store_point(record->bounds_max, part->bounds.max);
+        pk_store_vector(record->pivot, part->pivot);
+        pk_store_vector(record->bounds_min, part->bounds.min);
+        pk_store_vector(record->bounds_max, part->bounds.max);
     }
     return list;
 }

@@ -2,23 +2,16 @@
 
 #include <zlib.h>
 
-static void put_vector(pk_writer *out, pk_vec3 vector)
-{
-    pk_put_float(out, vector.x);
-    pk_put_float(out, vector.y);
-    pk_put_float(out, vector.z);
-}
-
 static void put_bone(pk_writer *out, const pk_bone *bone, size_t name_offset, float units_per_metre)
 {
     pk_quat rotation = bone->rest.rotation;
     pk_put16(out, bone->parent == PK_NONE ? PK_NO_PARENT : bone->parent);
     pk_put16(out, 0);
     pk_put32(out, (uint32_t)name_offset);
-    put_vector(out, pk_scale(bone->rest.translation, units_per_metre));
-    put_vector(out, (pk_vec3){rotation.x, rotation.y, rotation.z});
+    pk_put_vector(out, pk_scale(bone->rest.translation, units_per_metre));
+    pk_put_vector(out, (pk_vec3){rotation.x, rotation.y, rotation.z});
     pk_put_float(out, rotation.w);
-    put_vector(out, bone->rest.scale);
+    pk_put_vector(out, bone->rest.scale);
 }
 
 uint32_t pk_skeleton_signature(const pk_rig *rig)

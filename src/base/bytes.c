@@ -32,6 +32,13 @@ void pk_put_float(pk_writer *out, float value)
     pk_store_float(pk_extend(out, 4), value);
 }
 
+void pk_put_vector(pk_writer *out, pk_vec3 vector)
+{
+    pk_put_float(out, vector.x);
+    pk_put_float(out, vector.y);
+    pk_put_float(out, vector.z);
+}
+
 void pk_put_bytes(pk_writer *out, const void *data, size_t size)
 {
     if (size)

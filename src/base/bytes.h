@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/maths.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -38,6 +39,13 @@ static inline void pk_store_float(uint8_t *at, float value)
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     pk_store32(at, bits);
+}
+
+static inline void pk_store_vector(uint8_t at[3][4], pk_vec3 vector)
+{
+    pk_store_float(at[0], vector.x);
+    pk_store_float(at[1], vector.y);
+    pk_store_float(at[2], vector.z);
 }
 
 static inline size_t pk_round_up(size_t size, size_t multiple)
@@ -107,6 +115,7 @@ static inline pk_bytes pk_written(const pk_writer *out)
 void pk_put16_le(pk_writer *out, uint32_t value);
 void pk_put32_le(pk_writer *out, uint32_t value);
 void pk_put_float(pk_writer *out, float value);
+void pk_put_vector(pk_writer *out, pk_vec3 vector);
 void pk_put_bytes(pk_writer *out, const void *data, size_t size);
 void pk_put_zeros(pk_writer *out, size_t size);
 void pk_pad_to(pk_writer *out, size_t multiple);

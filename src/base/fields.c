@@ -117,17 +117,12 @@ bool pk_set_field(pk_job *job, const char *label, const pk_field *field, const c
     return refuse(job, label, field);
 }
 
-static bool is_number(const pk_tree *value)
-{
-    return value->kind == PK_TREE_INTEGER || value->kind == PK_TREE_REAL;
-}
-
 /* Copies a list of up to four numbers within a range, and returns their count, or 0. */
 static int read_numbers(const pk_tree *list, double low, double high, float numbers[4])
 {
     int count = 0;
     for (const pk_tree *item = list->first; item; item = item->next) {
-        if (count == 4 || !is_number(item) || item->number < low || item->number > high)
+        if (count == 4 || !pk_is_number(item) || item->number < low || item->number > high)
             return 0;
         numbers[count++] = (float)item->number;
     }
@@ -152,7 +147,7 @@ bool pk_set_field_from_tree(pk_job *job, const char *label, const pk_field *fiel
     pk_field_kind kind = field->kind;
     float numbers[4] = {0, 0, 0, 1};
     if (kind == PK_FIELD_INTEGER || kind == PK_FIELD_REAL)
-        return set_number(job, label, field, is_number(value) ? value->number : NAN, member);
+        return set_number(job, label, field, pk_is_number(value) ? value->number : NAN, member);
     if (kind != PK_FIELD_FLAG && value->kind == PK_TREE_TEXT)
         return pk_set_field(job, label, field, value->text, record);
     if (kind == PK_FIELD_TEXTS && value->kind == PK_TREE_LIST)

@@ -3,6 +3,7 @@
 #include "passes/extrude_cap.h"
 
 #include "passes/outline_sweep.h"
+#include "passes/split_edges.h"
 
 enum { MAX_FLIPS_PER_CORNER = 50 };
 
@@ -107,11 +108,6 @@ static void triangulate(pk_arena *arena, pk_cap *cap)
         pass_vertex(&work, pk_sweep_past(&sweep, vertex), vertex);
 }
 
-static uint32_t next_corner(uint32_t corner)
-{
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
-}
-
 static void pair(pk_cap *cap, uint32_t corner, uint32_t twin)
 {
     cap->twins[corner] = twin;
@@ -124,7 +120,7 @@ static void find_twins(pk_arena *arena, pk_cap *cap)
     uint32_t count = 3 * cap->triangle_count;
     uint64_t *keys = PK_NEW(arena, uint64_t, count);
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t from = cap->corners[i], to = cap->corners[next_corner(i)];
+        uint64_t from = cap->corners[i], to = cap->corners[pk_next_corner(i)];
         keys[i] = from < to ? from << 32 | to : to << 32 | from;
     }
     uint32_t *edge_of = PK_NEW(arena, uint32_t, count), *first = PK_NEW(arena, uint32_t, count);
@@ -163,8 +159,8 @@ void pk_flip_thin_triangles(pk_arena *arena, pk_cap *cap)
         uint32_t twin = cap->twins[own];
         if (twin == PK_NONE)
             continue;
-        uint32_t own_last = next_corner(next_corner(own)),
-                 twin_last = next_corner(next_corner(twin));
+        uint32_t own_last = pk_next_corner(pk_next_corner(own)),
+                 twin_last = pk_next_corner(pk_next_corner(twin));
         if (!should_flip(cap->points[corners[own]], cap->points[corners[twin]],
                          cap->points[corners[own_last]], cap->points[corners[twin_last]]))
             continue;
@@ -174,7 +170,7 @@ void pk_flip_thin_triangles(pk_arena *arena, pk_cap *cap)
         pair(cap, own, beyond_twin);
         pair(cap, twin, beyond_own);
         pair(cap, own_last, twin_last);
-        const uint32_t rim[] = {own, next_corner(own), twin, next_corner(twin)};
+        const uint32_t rim[] = {own, pk_next_corner(own), twin, pk_next_corner(twin)};
         for (size_t i = 0; i < PK_COUNT(rim); i++)
             PK_PUSH(arena, &doubtful, rim[i]);
         allowance--;

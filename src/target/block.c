@@ -38,13 +38,6 @@ void pk_put_named_records(pk_writer *out, const pk_block_header *header, const v
     }
 }
 
-static void put_point(pk_writer *out, pk_vec3 point)
-{
-    pk_put_float(out, point.x);
-    pk_put_float(out, point.y);
-    pk_put_float(out, point.z);
-}
-
 pk_bytes pk_finish_block(pk_writer *out, pk_block_header *header, size_t alignment)
 {
     pk_pad_to(out, alignment);
@@ -59,8 +52,8 @@ pk_bytes pk_finish_block(pk_writer *out, pk_block_header *header, size_t alignme
     pk_put8(&start, header->section_count);
     pk_put32(&start, header->size_bytes);
     pk_put_float(&start, header->units_per_metre);
-    put_point(&start, header->bounds.min);
-    put_point(&start, header->bounds.max);
+    pk_put_vector(&start, header->bounds.min);
+    pk_put_vector(&start, header->bounds.max);
     for (uint32_t i = 0; i < header->section_count; i++) {
         start.size = pk_directory_entry_offset(header->kind, i);
         pk_put_bytes(&start, header->sections[i].tag, 4);

@@ -3,13 +3,6 @@
 #include "passes/lamps.h"
 #include "runtime/common/camera.h"
 
-static void store_vector(pk_stored_float stored[3], pk_vec3 vector)
-{
-    pk_store_float(stored[0], vector.x);
-    pk_store_float(stored[1], vector.y);
-    pk_store_float(stored[2], vector.z);
-}
-
 static pk_gx_light_record lower_lamp(const pk_lamp *lamp)
 {
     static const uint8_t kinds[] = {[PK_LIGHT_DIRECTIONAL] = PK_GX_DIRECTIONAL,
@@ -17,8 +10,8 @@ static pk_gx_light_record lower_lamp(const pk_lamp *lamp)
                                     [PK_LIGHT_SPOT] = PK_GX_SPOT};
     pk_rgba color = pk_color_to_rgba(lamp->color);
     pk_gx_light_record record = {.kind = kinds[lamp->kind], .color = {color.r, color.g, color.b}};
-    store_vector(record.position, lamp->position);
-    store_vector(record.direction, pk_normalize(lamp->direction));
+    pk_store_vector(record.position, lamp->position);
+    pk_store_vector(record.direction, pk_normalize(lamp->direction));
     pk_store_float(record.reach, lamp->reach);
     pk_store_float(record.cone_cosine, pk_cosine(pk_maxf(lamp->cone_degrees, 1)));
     return record;

@@ -8,11 +8,6 @@ static bool is_power_of_two(int side)
     return (side & (side - 1)) == 0;
 }
 
-static pk_wrap wrap_of(int wrap)
-{
-    return wrap == GX_CLAMP ? PK_WRAP_CLAMP : wrap == GX_REPEAT ? PK_WRAP_REPEAT : PK_WRAP_MIRROR;
-}
-
 /* NULL if GX can sample the texture as its record says. */
 static const char *find_sampling_fault(const pk_gx_texture_record *record,
                                        const pk_texture *texture)
@@ -60,8 +55,8 @@ static const char *read_texture(const pk_gx_block *block, const pk_gx_texture_re
         .width = (int)pk_read16(record->width),
         .height = (int)pk_read16(record->height),
         .level_count = record->level_count,
-        .wrap_u = wrap_of(record->wrap_s),
-        .wrap_v = wrap_of(record->wrap_t),
+        .wrap_u = pk_wrap_from_gx(record->wrap_s),
+        .wrap_v = pk_wrap_from_gx(record->wrap_t),
         .nearest = record->mag_filter == GX_NEAR,
     };
     if (!texture->format || record->format == GX_TF_CI14)

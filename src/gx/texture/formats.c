@@ -86,3 +86,10 @@ int pk_gx_mag_filter(const pk_texture *texture)
 {
     return texture->nearest ? GX_NEAR : GX_LINEAR;
 }
+
+pk_wrap pk_wrap_from_gx(uint32_t number)
+{
+    return number == GX_CLAMP    ? PK_WRAP_CLAMP
+           : number == GX_REPEAT ? PK_WRAP_REPEAT
+                                 : PK_WRAP_MIRROR;
+}

@@ -11,3 +11,5 @@ extern const pk_texture_rules pk_gx_texture_rules;
 int pk_gx_wrap(pk_wrap wrap);
 int pk_gx_min_filter(const pk_texture *texture);
 int pk_gx_mag_filter(const pk_texture *texture);
+
+pk_wrap pk_wrap_from_gx(uint32_t number);

@@ -40,13 +40,6 @@ static bool refuse(pk_job *job, const image *source, const char *cause)
                    cause);
 }
 
-static pk_wrap wrap_of(uint32_t number)
-{
-    return number == GX_CLAMP    ? PK_WRAP_CLAMP
-           : number == GX_REPEAT ? PK_WRAP_REPEAT
-                                 : PK_WRAP_MIRROR;
-}
-
 static bool read_shape(pk_job *job, const image *source, pk_texture *texture)
 {
     *texture = (pk_texture){
@@ -54,8 +47,8 @@ static bool read_shape(pk_job *job, const image *source, pk_texture *texture)
         .width = (int)source->width,
         .height = (int)source->height,
         .level_count = 1,
-        .wrap_u = wrap_of(source->wrap_s),
-        .wrap_v = wrap_of(source->wrap_t),
+        .wrap_u = pk_wrap_from_gx(source->wrap_s),
+        .wrap_v = pk_wrap_from_gx(source->wrap_t),
         .nearest = source->mag_filter == GX_NEAR,
     };
     if (!texture->format)

@@ -47,13 +47,6 @@ static void put_long(pk_writer *out, uint64_t value)
     pk_put32(out, (uint32_t)value);
 }
 
-static void put_vector(pk_writer *out, pk_vec3 vector)
-{
-    pk_put_float(out, vector.x);
-    pk_put_float(out, vector.y);
-    pk_put_float(out, vector.z);
-}
-
 static void put_part(file_writer *file, const pk_t3d_part *part)
 {
     pk_writer *out = &file->out;
@@ -183,10 +176,10 @@ static void put_skeleton(file_writer *file, const pk_t3d_model *model)
         put_string(file, bone->name);
         pk_put16(out, bone->parent);
         pk_put16(out, bone->depth);
-        put_vector(out, bone->rest.scale);
-        put_vector(out, (pk_vec3){rotation.x, rotation.y, rotation.z});
+        pk_put_vector(out, bone->rest.scale);
+        pk_put_vector(out, (pk_vec3){rotation.x, rotation.y, rotation.z});
         pk_put_float(out, rotation.w);
-        put_vector(out, bone->rest.translation);
+        pk_put_vector(out, bone->rest.translation);
     }
 }
 
