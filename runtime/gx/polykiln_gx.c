@@ -115,6 +115,16 @@ static void draw_chunks(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
         last = draw_chunk(draw, shape, number, last);
 }
 
+static void draw_shape(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
+{
+    if (pk_gx_material_of(draw->model, shape)->flags & PK_GX_LIT_BACKS) {
+        draw->shows_backs = true;
+        draw_chunks(draw, shape);
+        draw->shows_backs = false;
+    }
+    draw_chunks(draw, shape);
+}
+
 static void draw_order(pk_gx_drawing *draw, int order)
 {
     const pk_gx_shape_record *shape = pk_gx_table(draw->model, PK_GX_SHAPES);
@@ -138,7 +148,7 @@ static void draw_shapes(pk_gx_drawing *draw, uint32_t first, uint32_t end)
     for (uint32_t i = first; i < end; i++) {
         if (draw->pixel_metres > pk_read_float(shapes[i].pixel_metres[0]) &&
             draw->pixel_metres <= pk_read_float(shapes[i].pixel_metres[1]))
-            draw_chunks(draw, &shapes[i]);
+            draw_shape(draw, &shapes[i]);
     }
 }
 

@@ -81,6 +81,8 @@ enum pk_gx_material_flag {
     PK_GX_HIGHLIGHTS = 2,    /* the second channel is in use */
     PK_GX_TWO_SIDED = 4,     /* and its faces have either winding */
     PK_GX_ANTICLOCKWISE = 8, /* its front faces are */
+    PK_GX_LIT_BACKS = 16,    /* its backs are drawn first, by themselves, with reversed normals */
+    PK_GX_ALL_MATERIAL_FLAGS = 31,
 };
 
 /* A material's textures, each loaded into the GX_TEXMAP of its number. */
@@ -105,6 +107,12 @@ typedef struct pk_gx_material_record {
     uint8_t live_number; /* one more than its index among the live materials, or 0 */
     uint8_t unused[3];
 } pk_gx_material_record;
+
+static inline int pk_gx_reads_normals(const pk_gx_material_record *material)
+{
+    return material->flags & (PK_GX_LIT | PK_GX_HIGHLIGHTS) ||
+           pk_read16(material->textures[PK_GX_ENVIRONMENT_MAP]) != PK_GX_NO_TEXTURE;
+}
 
 /* The arguments of GX_SetTevColorIn and GX_SetTevColorOp, or of their twins for alpha. */
 typedef struct pk_gx_formula_record {

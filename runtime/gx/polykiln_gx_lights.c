@@ -14,7 +14,7 @@ void pk_gx_use_lights(pk_gx_lighting *lighting, GXColor ambient, const pk_gx_lig
                       int count, Mtx view)
 {
     lighting->ambient = ambient;
-    lighting->count = count < PK_GX_MAX_LIGHTS ? count : PK_GX_MAX_LIGHTS;
+    lighting->count = count < 0 ? 0 : count < PK_GX_MAX_LIGHTS ? count : PK_GX_MAX_LIGHTS;
     for (int i = 0; i < lighting->count; i++) {
         pk_gx_light light = lights[i];
         for (int axis = 0; axis < 3; axis++) {

@@ -141,8 +141,7 @@ static void set_stages(pk_gx_drawing *draw, const pk_gx_material_record *materia
     }
 }
 
-/* A cut-out tests depth after its alpha, or its holes would hide what is drawn behind them later.
- */
+/* A cut-out tests depth after its alpha, or its holes would hide what is later drawn behind. */
 static void set_pixel_mode(int alpha, u8 least_alpha, bool uses_depth)
 {
     bool blends = alpha == PK_GX_BLEND || alpha == PK_GX_ADDITIVE;
@@ -156,8 +155,7 @@ static void set_pixel_mode(int alpha, u8 least_alpha, bool uses_depth)
 
 void pk_gx_set_material(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
 {
-    const pk_gx_material_record *material = pk_gx_table(draw->model, PK_GX_MATERIALS);
-    material += pk_read32(shape->material);
+    const pk_gx_material_record *material = pk_gx_material_of(draw->model, shape);
     GX_SetNumChans(material->flags & PK_GX_HIGHLIGHTS ? 2 : 1);
     set_diffuse_channel(draw, material, shape->arrays[PK_GX_COLOR].stride_bytes);
     if (material->flags & PK_GX_HIGHLIGHTS)
@@ -165,10 +163,6 @@ void pk_gx_set_material(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
     take_live_changes(draw, material);
     set_stages(draw, material, shape);
     set_pixel_mode(material->alpha, material->least_alpha, !draw->orders);
-    bool is_turned = draw->mirrors != ((material->flags & PK_GX_ANTICLOCKWISE) != 0);
-    GX_SetCullMode(material->flags & PK_GX_TWO_SIDED ? GX_CULL_NONE
-                   : is_turned                       ? GX_CULL_FRONT
-                                                     : GX_CULL_BACK);
 }
 
 void pk_gx_reset_material(void)

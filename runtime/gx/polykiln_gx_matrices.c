@@ -13,18 +13,6 @@ float pk_gx_find_cofactors(Mtx matrix, Mtx cofactors)
     return pk_gx_dot(matrix[0], cofactors[0]);
 }
 
-/* The inverse transpose, scaled to about unit size. Returns whether the matrix mirrors. */
-static bool make_normal_matrix(Mtx matrix, Mtx normal)
-{
-    bool mirrors = pk_gx_find_cofactors(matrix, normal) < 0;
-    float size = pk_gx_square_scale(matrix),
-          factor = size > 0 ? (mirrors ? -1.0f : 1.0f) / size : 0;
-    for (int row = 0; row < 3; row++)
-        for (int axis = 0; axis < 3; axis++)
-            normal[row][axis] *= factor;
-    return mirrors;
-}
-
 void pk_gx_set_view(pk_gx_drawing *draw, Mtx model_view)
 {
     const pk_gx_model *model = draw->model;
@@ -37,19 +25,25 @@ void pk_gx_set_view(pk_gx_drawing *draw, Mtx model_view)
         draw->view_from_units[row][3] = model_view[row][3];
         draw->centre[row] = pk_gx_dot(model_view[row], centre) + model_view[row][3];
     }
-    Mtx normal;
-    draw->mirrors = make_normal_matrix(model_view, normal);
 }
 
-/* Loads only the matrices that the shape reads. */
-static void load_slot(const pk_gx_drawing *draw, const pk_gx_shape_record *shape, uint32_t slot,
+/* Loads only the matrices that the shape reads. That for normals is the inverse transpose, scaled
+ * to about unit size. */
+static void load_slot(pk_gx_drawing *draw, const pk_gx_shape_record *shape, uint32_t slot,
                       Mtx matrix)
 {
+    Mtx normal;
+    bool mirrors = pk_gx_find_cofactors(matrix, normal) < 0;
+    draw->loaded_slots |= 1u << slot;
+    draw->mirrored_slots = (draw->mirrored_slots & ~(1u << slot)) | (unsigned)mirrors << slot;
     GX_LoadPosMtxImm(matrix, pk_gx_position_row(slot));
     if (!shape->arrays[PK_GX_NORMAL].stride_bytes)
         return;
-    Mtx normal;
-    make_normal_matrix(matrix, normal);
+    float size = pk_gx_square_scale(matrix), sign = mirrors != draw->shows_backs ? -1.0f : 1.0f;
+    float factor = size > 0 ? sign / size : 0;
+    for (int row = 0; row < 3; row++)
+        for (int axis = 0; axis < 3; axis++)
+            normal[row][axis] *= factor;
     GX_LoadNrmMtxImm(normal, pk_gx_position_row(slot));
     if (draw->lookup_coordinate != GX_TEXCOORDNULL)
         GX_LoadTexMtxImm(normal, pk_gx_lookup_row(slot), GX_MTX3x4);
@@ -110,17 +104,33 @@ static void choose_slot(const pk_gx_drawing *draw, uint32_t slot)
                        pk_gx_lookup_row(is_sent ? 0 : slot), GX_TRUE, GX_DTTMTX19);
 }
 
+/* A matrix that mirrors reverses the winding. Where only some of a chunk's do, nothing can be
+ * culled, and the depth test hides the backs. */
+static u8 cull_mode(const pk_gx_drawing *draw, const pk_gx_shape_record *shape, uint32_t only_slot)
+{
+    unsigned flags = pk_gx_material_of(draw->model, shape)->flags;
+    unsigned slots = only_slot == PK_GX_MATRIX_SLOTS ? draw->loaded_slots : 1u << only_slot;
+    unsigned mirrored = draw->mirrored_slots & slots;
+    if (flags & PK_GX_TWO_SIDED || (mirrored && mirrored != slots))
+        return draw->shows_backs ? GX_CULL_ALL : GX_CULL_NONE;
+    bool is_turned = (mirrored != 0) ^ ((flags & PK_GX_ANTICLOCKWISE) != 0) ^ draw->shows_backs;
+    return is_turned ? GX_CULL_FRONT : GX_CULL_BACK;
+}
+
 void pk_gx_set_matrices(pk_gx_drawing *draw, const pk_gx_shape_record *shape, uint32_t number)
 {
     if (!pk_gx_is_animated(draw->model)) {
         if (number == 0) {
             load_slot(draw, shape, 0, draw->view_from_units);
             choose_slot(draw, 0);
+            GX_SetCullMode(cull_mode(draw, shape, 0));
         }
         return;
     }
     const pk_gx_slots_record *record = pk_gx_table(draw->model, PK_GX_SLOTS);
     record += pk_read32(shape->first_chunk) + number;
+    if (number == 0)
+        draw->loaded_slots = 0;
     for (uint32_t slot = 0; slot < PK_GX_MATRIX_SLOTS; slot++) {
         if (pk_read16(record->loads[slot]) == PK_GX_NO_MATRIX)
             continue;
@@ -130,4 +140,5 @@ void pk_gx_set_matrices(pk_gx_drawing *draw, const pk_gx_shape_record *shape, ui
     }
     if (number == 0 || record->only_slot != record[-1].only_slot)
         choose_slot(draw, record->only_slot);
+    GX_SetCullMode(cull_mode(draw, shape, record->only_slot));
 }

@@ -28,6 +28,13 @@ static inline bool pk_gx_is_animated(const pk_gx_model *model)
     return model->block->section_count >= PK_GX_SECTION_COUNT;
 }
 
+static inline const pk_gx_material_record *pk_gx_material_of(const pk_gx_model *model,
+                                                             const pk_gx_shape_record *shape)
+{
+    const pk_gx_material_record *materials = pk_gx_table(model, PK_GX_MATERIALS);
+    return &materials[pk_read32(shape->material)];
+}
+
 static inline GXColor pk_gx_read_color(const uint8_t bytes[4])
 {
     return (GXColor){bytes[0], bytes[1], bytes[2], bytes[3]};
@@ -52,8 +59,10 @@ typedef struct pk_gx_drawing {
     const pk_gx_lighting *lighting;
     const pk_gx_orders_record *orders; /* NULL if the model uses the z-buffer */
     Mtx view_from_units;
-    float centre[3]; /* in view space */
-    bool mirrors;
+    float centre[3];  /* in view space */
+    bool shows_backs; /* of the current shape, and not its fronts */
+    /* A bit for each slot that the current shape has loaded, and for each of those that mirrors. */
+    uint16_t loaded_slots, mirrored_slots;
     float planes[4][4]; /* in units, and negative out of view */
     int plane_count;
     float pixel_metres; /* what a pixel covers at the model's nearest point; 0 if unknown */
@@ -73,7 +82,7 @@ u8 pk_gx_load_highlights(const pk_gx_lighting *lighting, const float centre[3], 
 
 /* polykiln_gx_materials.c */
 
-/* Sets all but the environment map's texture matrix, and gives `draw` its lookup coordinate. */
+/* Sets all but what depends on the matrices, and gives `draw` its lookup coordinate. */
 void pk_gx_set_material(pk_gx_drawing *draw, const pk_gx_shape_record *shape);
 void pk_gx_reset_material(void);
 
@@ -96,8 +105,8 @@ void pk_gx_set_view(pk_gx_drawing *draw, Mtx model_view);
 /* Makes a drawing place what follows as a copy's matrix says. */
 void pk_gx_place_copy(pk_gx_drawing *draw, const pk_gx_matrix_record *placement);
 
-/* Loads the matrices that one of the current shape's chunks needs, and says where its vertices find
- * theirs. `number` counts within the shape. */
+/* Loads the matrices that one of the current shape's chunks needs, says where its vertices find
+ * theirs, and sets the culling to suit. `number` counts within the shape. */
 void pk_gx_set_matrices(pk_gx_drawing *draw, const pk_gx_shape_record *shape, uint32_t number);
 
 #endif

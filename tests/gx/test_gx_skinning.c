@@ -329,6 +329,27 @@ static void the_rest_pose_needs_no_call_even_where_it_is_not_the_bind_pose(void 
     assert_looks_baked(model, PK_NO_CLIP);
 }
 
+static void a_mirroring_bone_shows_the_outside_of_its_faces(void **state)
+{
+    pk_job *job = *state;
+    subject model = load_character(job, 0);
+    const pk_gx_preview *animated = compile(&model, &model.scene);
+    pk_view view = PK_DEFAULT_VIEW;
+    shot mirrored = {0};
+    pk_vec3 low = model.scene.rig.bounds.min, high = model.scene.rig.bounds.max;
+    pk_aim_camera(&mirrored.camera, (float[]){low.x, low.y, low.z},
+                  (float[]){high.x, high.y, high.z}, &view);
+    shot through_camera = mirrored;
+    for (int row = 0; row < 3; row++)
+        through_camera.camera.model_view[row][0] *= -1;
+    pk_matrix *pose = PK_NEW(&job->arena, pk_matrix, model.skinning.matrix_count);
+    for (uint32_t i = 0; i < model.skinning.matrix_count; i++)
+        pose[i] = (pk_matrix){{{-1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    mirrored.pose = pose;
+    assert_near(difference(draw(job, animated, &mirrored), draw(job, animated, &through_camera)), 0,
+                0.001);
+}
+
 /* Damage */
 
 static void assert_refused(pk_job *job, pk_bytes bytes, const uint8_t *at, int value,
@@ -362,6 +383,7 @@ int main(void)
         TEST(a_pose_is_drawn_and_lit_as_if_it_were_baked),
         TEST(an_environment_map_follows_the_bones),
         TEST(the_rest_pose_needs_no_call_even_where_it_is_not_the_bind_pose),
+        TEST(a_mirroring_bone_shows_the_outside_of_its_faces),
         TEST(a_matrix_that_is_not_there_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

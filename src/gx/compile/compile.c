@@ -1,5 +1,6 @@
 #include "gx/compile/compile.h"
 
+#include "gx/compile/backs.h"
 #include "gx/compile/encode.h"
 #include "gx/compile/fast64_scene.h"
 #include "gx/compile/painting.h"
@@ -82,13 +83,16 @@ bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_t
         !check_size(job, request->target, texel_bytes(parts.textures), "at least "))
         return false;
     note_lost_highlights(job, scene, &parts);
-    scene = pk_add_levels(job, scene, request->options);
+    parts.live = pk_list_live_materials(&job->arena, scene);
+    pk_scene sided = *scene;
+    if (!request->options->no_zbuffer)
+        pk_gx_light_backs(&job->arena, &sided, &parts.materials);
+    scene = pk_add_levels(job, &sided, request->options);
     if (!scene)
         return false;
     pk_describe_levels(scene, NULL, choices);
 
     pk_scene divided = *scene;
-    parts.live = pk_list_live_materials(&job->arena, scene);
     if (!build_geometry(job, request->options, &divided, &parts))
         return false;
     if (parts.geometry.painting)

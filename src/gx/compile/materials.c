@@ -226,9 +226,8 @@ pk_gx_vertex_needs pk_gx_needs_of(const pk_gx_material *material, pk_textures te
 {
     pk_gx_vertex_needs needs = {
         .normals = pk_gx_uses_map(material, PK_GX_ENVIRONMENT_MAP) ? PK_GX_NORMALS_FOR_LOOKUP
-                   : material->record.flags & (PK_GX_LIT | PK_GX_HIGHLIGHTS)
-                       ? PK_GX_NORMALS_FOR_LIGHTING
-                       : PK_GX_NORMALS_UNUSED,
+                   : pk_gx_reads_normals(&material->record)        ? PK_GX_NORMALS_FOR_LIGHTING
+                                                                   : PK_GX_NORMALS_UNUSED,
         .is_see_through = material->record.alpha != PK_GX_OPAQUE,
         .is_two_sided = material->record.flags & PK_GX_TWO_SIDED,
         .color = material->reads_color,

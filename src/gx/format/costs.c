@@ -5,28 +5,40 @@
 
 typedef struct costs {
     pk_gx_counts lists;
+    uint64_t back_vertices; /* which are sent once more */
     uint64_t array_bytes, texture_bytes;
     int stages;
 } costs;
+
+static const pk_gx_material_record *material_of(const pk_gx_block *block, uint32_t shape)
+{
+    return &block->materials[pk_read32(block->shapes[shape].material)];
+}
+
+static void add_drawing(costs *sum, const pk_gx_block *block, uint32_t shape)
+{
+    const pk_gx_counts *counts = &block->counts[shape];
+    bool has_backs = material_of(block, shape)->flags & PK_GX_LIT_BACKS;
+    sum->lists.triangles += counts->triangles;
+    sum->lists.vertices += counts->vertices;
+    sum->lists.matrix_loads += (1 + has_backs) * counts->matrix_loads;
+    sum->back_vertices += has_backs ? counts->vertices : 0;
+}
 
 static void add_shape(costs *sum, const pk_gx_block *block, uint32_t shape)
 {
     const pk_gx_counts *counts = &block->counts[shape];
     if (!pk_gx_is_finest(&block->shapes[shape]))
         return;
-    sum->lists.triangles += counts->triangles;
-    sum->lists.vertices += counts->vertices;
+    add_drawing(sum, block, shape);
     sum->lists.primitives += counts->primitives;
-    sum->lists.matrix_loads += counts->matrix_loads;
     sum->lists.primitive_bytes += counts->primitive_bytes;
     sum->lists.list_bytes += counts->list_bytes;
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++) {
         const pk_gx_array_record *array = &block->shapes[shape].arrays[i];
         sum->array_bytes += (uint64_t)pk_read32(array->entry_count) * array->stride_bytes;
     }
-    const pk_gx_material_record *material =
-        &block->materials[pk_read32(block->shapes[shape].material)];
-    sum->stages = pk_max(sum->stages, material->stage_count);
+    sum->stages = pk_max(sum->stages, material_of(block, shape)->stage_count);
 }
 
 static uint64_t texture_bytes(const pk_gx_block *block, uint32_t index)
@@ -46,6 +58,8 @@ static void describe_costs(const costs *sum, pk_tree *row)
     pk_add_integer(row, "triangles", (int64_t)sum->lists.triangles);
     pk_add_integer(row, "vertices_sent", (int64_t)sum->lists.vertices);
     pk_add_real(row, "vertices_per_triangle", for_each_triangle(sum->lists.vertices, sum));
+    if (sum->back_vertices)
+        pk_add_integer(row, "sent_again_for_backs", (int64_t)sum->back_vertices);
     pk_add_integer(row, "primitive_bytes", (int64_t)sum->lists.primitive_bytes);
     pk_add_integer(row, "list_bytes", (int64_t)sum->lists.list_bytes);
     pk_add_integer(row, "array_bytes", (int64_t)sum->array_bytes);
@@ -78,10 +92,8 @@ static void add_copies(costs *sum, const pk_gx_block *block)
     for (uint32_t i = 0; i < PK_BOTH_PASSES * block->parts.count; i++) {
         const pk_part_record *part = &block->parts.records[i / PK_BOTH_PASSES];
         const pk_shape_run *run = &part->drawn.shapes[i % PK_BOTH_PASSES];
-        for (uint32_t k = 0; pk_read16(part->placement) && k < pk_read32(run->count); k++) {
-            sum->lists.triangles += block->counts[pk_read32(run->first) + k].triangles;
-            sum->lists.vertices += block->counts[pk_read32(run->first) + k].vertices;
-        }
+        for (uint32_t k = 0; pk_read16(part->placement) && k < pk_read32(run->count); k++)
+            add_drawing(sum, block, pk_read32(run->first) + k);
     }
 }
 

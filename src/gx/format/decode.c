@@ -166,9 +166,7 @@ static bool check_shape(pk_job *job, const pk_gx_block *block, uint32_t index)
     if ((material->alpha >= PK_GX_BLEND) != (index >= pk_read32(block->model->opaque_shape_count)))
         return pk_gx_refuse(job, block, shape,
                             "shape %u is out of order: the translucent ones come last", index);
-    bool reads_normals = material->flags & (PK_GX_LIT | PK_GX_HIGHLIGHTS) ||
-                         pk_read16(material->textures[PK_GX_ENVIRONMENT_MAP]) != PK_GX_NO_TEXTURE;
-    if (reads_normals && !shape->arrays[PK_GX_NORMAL].stride_bytes)
+    if (pk_gx_reads_normals(material) && !shape->arrays[PK_GX_NORMAL].stride_bytes)
         return pk_gx_refuse(job, block, shape, "shape %u lacks the normals that its material reads",
                             index);
     if (!are_finite((const uint8_t *)shape->pixel_metres, 2))

@@ -91,8 +91,8 @@ static const char *find_material_fault(const pk_gx_block *block,
                                        const pk_gx_material_record *material)
 {
     float shininess = pk_read_float(material->shininess);
-    if (material->flags & ~(PK_GX_LIT | PK_GX_HIGHLIGHTS | PK_GX_TWO_SIDED | PK_GX_ANTICLOCKWISE) ||
-        material->alpha > PK_GX_ADDITIVE || !isfinite(shininess) || shininess < 1)
+    if (material->flags & ~PK_GX_ALL_MATERIAL_FLAGS || material->alpha > PK_GX_ADDITIVE ||
+        !isfinite(shininess) || shininess < 1)
         return "has a flag, an alpha mode or a shininess that is invalid";
     if (material->stage_count < 1 || material->stage_count > PK_GX_MAX_STAGES)
         return "does not have from 1 to 16 stages";

@@ -83,8 +83,9 @@ static void list_material(const lister *list, uint32_t index)
              name_in(list, PK_GX_ALPHA_NAMES, material->alpha));
     if (material->alpha == PK_GX_CUTOUT)
         pk_print(list->out, " below %d", material->least_alpha);
-    pk_print(list->out, ", %s%s%s, color #%08X", material->flags & PK_GX_LIT ? "lit" : "unlit",
+    pk_print(list->out, ", %s%s%s%s, color #%08X", material->flags & PK_GX_LIT ? "lit" : "unlit",
              material->flags & PK_GX_TWO_SIDED ? ", two-sided" : "",
+             material->flags & PK_GX_LIT_BACKS ? ", backs drawn apart" : "",
              material->flags & PK_GX_ANTICLOCKWISE ? ", anticlockwise" : "",
              pk_read32(material->color));
     if (material->flags & PK_GX_HIGHLIGHTS)
