@@ -9,6 +9,7 @@ from bench import (
     animation,
     cmpr,
     collision,
+    everywhere,
     fit,
     frame,
     gx,
@@ -29,6 +30,7 @@ from bench.process import CommandFailed
 from bench.report import Figure, Section, print_figures
 
 AREAS: dict[str, list[Section]] = {
+    "everywhere": everywhere.SECTIONS,
     "n64": n64.SECTIONS,
     "tiny3d": tiny3d.SECTIONS,
     "fit": fit.SECTIONS,

@@ -37,15 +37,22 @@ def _children_cpu_ms() -> float:
     return 1000 * (usage.ru_utime + usage.ru_stime)
 
 
+def _cpu_ms(command: Command, check: bool = True) -> float:
+    before = _children_cpu_ms()
+    run(command, check)
+    return _children_cpu_ms() - before
+
+
 def median_cpu_ms(commands: Sequence[Command], rounds: int, check: bool = True) -> list[float]:
     """The commands take turns, so that a busy machine slows them alike and their ratios hold."""
-    times: list[list[float]] = [[] for _ in commands]
-    for _ in range(rounds):
-        for command, taken in zip(commands, times):
-            before = _children_cpu_ms()
-            run(command, check)
-            taken.append(_children_cpu_ms() - before)
-    return [statistics.median(taken) for taken in times]
+    times = [[_cpu_ms(command, check) for command in commands] for _ in range(rounds)]
+    return [statistics.median(taken) for taken in zip(*times)]
+
+
+def least_cpu_ms(commands: Sequence[Command], rounds: int = 3) -> list[float]:
+    """The best of each command's turns, which needs fewer of them than a median does."""
+    times = [[_cpu_ms(command) for command in commands] for _ in range(rounds)]
+    return [min(taken) for taken in zip(*times)]
 
 
 def peak_megabytes(command: Command, check: bool = True) -> float:

@@ -1,12 +1,13 @@
 """Generated models of any size: inputs that nothing was tuned to."""
 
-import json
 import math
 import random
-import struct
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
+
+from bench.gltf import Document
 
 Vector = tuple[float, ...]
 Triangle = tuple[int, ...]
@@ -103,38 +104,17 @@ def repeated(mesh: Mesh, count: int) -> Mesh:
     return result
 
 
+def add_primitive(document: Document, mesh: Mesh, **attributes: int) -> dict[str, Any]:
+    """Adds a mesh's accessors. `attributes` are further ones, by their glTF names."""
+    positions, normals = document.bounded_accessor(mesh.positions), document.accessor(mesh.normals)
+    return {
+        "attributes": {"POSITION": positions, "NORMAL": normals, **attributes},
+        "indices": document.accessor([(index,) for index in chain(*mesh.triangles)], "I"),
+    }
+
+
 def write_glb(path: Path, mesh: Mesh) -> Path:
     """Writes a mesh with the default material, and returns the path."""
-    gl_float, gl_unsigned_int = 5126, 5125
-    vertex_count, index_count = len(mesh.positions), 3 * len(mesh.triangles)
-    data = struct.pack(
-        f"<{6 * vertex_count}f{index_count}I",
-        *chain(*mesh.positions, *mesh.normals, *mesh.triangles),
-    )
-    axes = list(zip(*mesh.positions))
-    vectors = dict(componentType=gl_float, type="VEC3", count=vertex_count)
-    document = {
-        "asset": {"version": "2.0"},
-        "scene": 0,
-        "scenes": [{"nodes": [0]}],
-        "nodes": [{"mesh": 0}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2}]}],
-        "accessors": [
-            dict(vectors, bufferView=0, min=list(map(min, axes)), max=list(map(max, axes))),
-            dict(vectors, bufferView=1),
-            dict(bufferView=2, componentType=gl_unsigned_int, type="SCALAR", count=index_count),
-        ],
-        "bufferViews": [
-            {"buffer": 0, "byteOffset": 12 * vertex_count * view, "byteLength": length}
-            for view, length in enumerate([12 * vertex_count, 12 * vertex_count, 4 * index_count])
-        ],
-        "buffers": [{"byteLength": len(data)}],
-    }
-    text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    chunks = b"".join(
-        struct.pack("<I4s", len(body), kind) + body
-        for kind, body in [(b"JSON", text), (b"BIN\0", data)]
-    )
-    path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
-    return path
+    document = Document()
+    document.add("nodes", mesh=document.add("meshes", primitives=[add_primitive(document, mesh)]))
+    return document.write(path)
