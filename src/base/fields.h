@@ -18,8 +18,6 @@ typedef enum pk_field_kind {
     PK_FIELD_TEXTS,   /* pk_texts: each use adds to it, and the settings may give a list */
 } pk_field_kind;
 
-typedef PK_LIST(const char *) pk_texts;
-
 typedef struct pk_field {
     const char *name; /* words joined by '-'; '_' is taken for it too */
     pk_field_kind kind;

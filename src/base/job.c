@@ -1,6 +1,5 @@
 #include "base/job.h"
 
-#include "base/maths.h"
 #include "base/platform.h"
 
 #include <stdlib.h>
@@ -9,9 +8,10 @@
 pk_job pk_make_job(void)
 {
     const char *limit = getenv("POLYKILN_THREADS");
-    int threads = limit ? (int)strtol(limit, NULL, 10) : pk_core_count();
+    long asked = limit ? strtol(limit, NULL, 10) : 0;
+    long threads = asked > 0 ? asked : pk_core_count();
     return (pk_job){
-        .thread_count = pk_clamp(threads, 1, PK_MAX_THREADS),
+        .thread_count = threads < PK_MAX_THREADS ? (int)threads : PK_MAX_THREADS,
         .instruction_set = pk_best_instruction_set(getenv("POLYKILN_SIMD")),
     };
 }

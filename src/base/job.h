@@ -9,16 +9,16 @@ typedef struct pk_job {
     pk_arena arena;
     const char *subject; /* the file that messages are about, or NULL */
     const char *error;   /* the first failure, or NULL */
-    PK_LIST(const char *) notes;
-    PK_LIST(const char *) files_read;
-    PK_LIST(const char *)
-    files_missed; /* looked for in vain; one that appears changes the result */
+    pk_texts notes;
+    pk_texts files_read;
+    pk_texts files_missed; /* looked for in vain; one that appears changes the result */
+    pk_texts files_unused; /* that an input refers to; not read, but not to be overwritten either */
     int thread_count;
     pk_instruction_set instruction_set;
 } pk_job;
 
 /* A job that uses every core and the widest vectors, unless POLYKILN_THREADS or POLYKILN_SIMD
- * says less. It ends with pk_release(&job.arena). */
+ * says otherwise. It ends with pk_release(&job.arena). */
 pk_job pk_make_job(void);
 
 /* Records an error, after the subject's name, unless there is one already. Returns false.

@@ -23,7 +23,7 @@ static void take_tasks(void *argument)
 static void merge_job(pk_job *job, pk_job *finished)
 {
     pk_adopt(&job->arena, &finished->arena);
-    for (uint32_t i = 0; i < finished->notes.count; i++)
+    for (uint32_t i = 0; i < finished->notes.count && !job->error; i++)
         PK_PUSH(&job->arena, &job->notes, finished->notes.items[i]);
     for (uint32_t i = 0; i < finished->files_read.count; i++)
         PK_PUSH(&job->arena, &job->files_read, finished->files_read.items[i]);
@@ -38,7 +38,10 @@ bool pk_parallel_for(pk_job *job, uint32_t count, pk_task *task, void *context)
     if (count <= 1 || job->thread_count == 1) {
         const char *subject = job->subject;
         for (uint32_t i = 0; i < count; i++) {
+            bool had_failed = job->error;
+            uint32_t note_count = job->notes.count;
             task(job, context, i);
+            job->notes.count = had_failed ? note_count : job->notes.count;
             job->subject = subject;
         }
         return !job->error;

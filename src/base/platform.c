@@ -16,6 +16,8 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -49,7 +51,7 @@ static const char *read_whole(int file, pk_arena *arena, pk_bytes *bytes)
 bool pk_read_file(pk_job *job, pk_arena *arena, const char *path, pk_bytes *bytes)
 {
     /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     const char *problem = read_whole(file, arena, bytes);
     if (file >= 0)
         close(file);
@@ -69,11 +71,72 @@ bool pk_is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-bool pk_is_same_file(const char *a, const char *b)
+/* The open descriptor that a path such as /dev/fd/1 stands for, or -1. */
+static int descriptor_named(const char *path)
 {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    const char *name = pk_path_name(path);
+    size_t length = (size_t)(name - path);
+    bool is_listed =
+        (length == strlen("/dev/fd/") && !memcmp(path, "/dev/fd/", length)) ||
+        (length == strlen("/proc/self/fd/") && !memcmp(path, "/proc/self/fd/", length));
+    return is_listed && *name >= '0' && *name <= '9' ? (int)strtol(name, NULL, 10) : -1;
+}
+
+const char *pk_follow_links(pk_arena *arena, const char *path)
+{
+    enum { MOST_LINKS = 40 }; /* as the kernel follows */
+    char text[PATH_MAX];
+    for (int step = 0; step < MOST_LINKS && descriptor_named(path) < 0; step++) {
+        int length = (int)readlink(path, text, sizeof text);
+        if (length <= 0)
+            break;
+        path = pk_format(arena, "%s%.*s", *text == '/' ? "" : pk_path_folder(arena, path), length,
+                         text);
+    }
+    return path;
+}
+
+static int64_t to_nanoseconds(struct timespec time)
+{
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+static int64_t read_clock_nanoseconds(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return to_nanoseconds(now);
+}
+
+int64_t pk_file_clock_nanoseconds(void)
+{
+    return read_clock_nanoseconds(CLOCK_REALTIME_COARSE);
+}
+
+pk_file_status pk_status_of(pk_arena *arena, const char *path)
+{
+    const char *end = pk_follow_links(arena, path);
+    struct stat status;
+    if (stat(end, &status) != 0)
+        return (pk_file_status){0};
+    return (pk_file_status){.is_link = end != path || status.st_nlink > 1,
+                            .is_stream = S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode) ||
+                                         descriptor_named(end) >= 0,
+                            .size_bytes = (uint64_t)status.st_size,
+                            .changed_nanoseconds = to_nanoseconds(status.st_ctim)};
+}
+
+const char *pk_file_identity(pk_arena *arena, const char *path)
+{
+    struct stat status;
+    const char *name = "";
+    if (stat(path, &status) != 0) {
+        path = pk_follow_links(arena, path);
+        name = pk_path_name(path);
+        if (stat(pk_format(arena, "%s.", pk_path_folder(arena, path)), &status) != 0)
+            return pk_format(arena, "nowhere %s", path);
+    }
+    return pk_format(arena, "%ju %ju %s", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino, name);
 }
 
 const char *pk_find_ignoring_case(pk_arena *arena, const char *folder, const char *name)
@@ -96,63 +159,155 @@ const char *pk_find_ignoring_case(pk_arena *arena, const char *folder, const cha
     return found;
 }
 
-/* Returns why `path` cannot be created, or NULL. */
-static const char *write_new_file(const char *path, pk_bytes bytes)
+/* A file on its way to the disk. Each step on it gives 0 or an errno. */
+typedef struct draft {
+    pk_bytes bytes;
+    const char *path; /* behind any links */
+    bool is_stream, has_older;
+    mode_t older_mode;
+    int unnamed;                  /* a whole copy that vanishes with the process, or -1 */
+    const char *temporary;        /* a name that is ours to remove, or NULL */
+    bool is_placed, is_exchanged; /* once exchanged, the older file is at `temporary` */
+} draft;
+
+static int fill_file(int file, const draft *output)
 {
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0)
-        return strerror(errno);
-    int error = 0;
-    for (size_t done = 0; done < bytes.size && !error;) {
-        ssize_t step = write(file, bytes.data + done, bytes.size - done);
-        error = step < 0 ? errno : 0;
+        return errno;
+    if (output->has_older)
+        fchmod(file, output->older_mode); /* some file systems have no modes */
+    for (size_t done = 0; done < output->bytes.size;) {
+        ssize_t step = write(file, output->bytes.data + done, output->bytes.size - done);
+        if (step < 0)
+            return errno;
         done += (size_t)step;
     }
-    if (close(file) != 0 && !error)
-        error = errno;
-    if (error)
-        unlink(path);
-    return error ? strerror(error) : NULL;
+    return 0;
 }
 
-/* Where a path leads, so that writing through a symbolic link keeps the link. */
-static const char *follow_links(pk_arena *arena, const char *path)
+static int fill_and_close(int file, const draft *output)
 {
-    char resolved[PATH_MAX];
-    return realpath(path, resolved) ? pk_format(arena, "%s", resolved) : path;
+    int error = fill_file(file, output);
+    return file >= 0 && close(file) != 0 && !error ? errno : error;
+}
+
+static int begin_draft(pk_arena *arena, draft *output)
+{
+    output->is_stream = pk_status_of(arena, output->path).is_stream;
+    struct stat older;
+    if (output->is_stream)
+        return 0;
+    if (stat(output->path, &older) != 0)
+        return errno == ENOENT ? 0 : errno;
+    output->has_older = true;
+    output->older_mode = older.st_mode & ACCESSPERMS;
+    return S_ISREG(older.st_mode) ? 0 : S_ISDIR(older.st_mode) ? EISDIR : ENOTSUP;
+}
+
+/* Where the file system has no unnamed files, or descriptors run out, name_draft does the writing.
+ */
+static int write_unnamed(pk_arena *arena, draft *output)
+{
+    const char *folder = pk_format(arena, "%s.", pk_path_folder(arena, output->path));
+    output->unnamed = output->is_stream ? -1 : open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    return output->unnamed < 0 ? 0 : fill_file(output->unnamed, output);
+}
+
+/* A descriptor is not opened again by its name, which would lose its place in a file. */
+static int write_stream(pk_arena *arena, draft *output)
+{
+    (void)arena;
+    if (!output->is_stream)
+        return 0;
+    int descriptor = descriptor_named(output->path);
+    return fill_and_close(
+        descriptor >= 0 ? dup(descriptor) : open(output->path, O_WRONLY | O_NOCTTY), output);
+}
+
+static int name_draft(pk_arena *arena, draft *output)
+{
+    if (output->is_stream)
+        return 0;
+    const char *name = pk_format(arena, "%s.polykiln-%ld-%jd", pk_path_folder(arena, output->path),
+                                 (long)getpid(), (intmax_t)read_clock_nanoseconds(CLOCK_MONOTONIC));
+    const char *unnamed = pk_format(arena, "/proc/self/fd/%d", output->unnamed);
+    bool is_linked = linkat(AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    if (output->unnamed >= 0)
+        close(output->unnamed);
+    output->unnamed = -1;
+    int file = is_linked ? -1 : open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    output->temporary = is_linked || file >= 0 ? name : NULL;
+    return is_linked ? 0 : fill_and_close(file, output);
+}
+
+static int place_draft(draft *output, bool may_be_undone)
+{
+    if (output->is_stream)
+        return 0;
+    output->is_exchanged =
+        may_be_undone && output->has_older &&
+        renameat2(AT_FDCWD, output->temporary, AT_FDCWD, output->path, RENAME_EXCHANGE) == 0;
+    output->is_placed = output->is_exchanged || rename(output->temporary, output->path) == 0;
+    return output->is_placed ? 0 : errno;
+}
+
+static void end_draft(const draft *output, bool is_kept)
+{
+    if (output->unnamed >= 0)
+        close(output->unnamed);
+    if (!is_kept && output->is_exchanged)
+        rename(output->temporary, output->path);
+    else if (!is_kept && output->is_placed && !output->has_older)
+        unlink(output->path);
+    else if (output->temporary && (output->is_exchanged || !output->is_placed))
+        unlink(output->temporary);
 }
 
 bool pk_write_files(pk_job *job, const pk_file *files, size_t count)
 {
-    const char **finals = PK_NEW(&job->arena, const char *, count);
-    const char **temporaries = PK_NEW(&job->arena, const char *, count);
-    size_t written = 0;
-    for (; written < count; written++) {
-        const char *path = finals[written] = follow_links(&job->arena, files[written].path);
-        temporaries[written] =
-            pk_format(&job->arena, "%s.polykiln-%ld-%zu", pk_path_folder(&job->arena, path),
-                      (long)getpid(), written);
-        const char *problem = access(path, F_OK) == 0 && !pk_is_regular_file(path)
-                                  ? "it is not a regular file"
-                                  : write_new_file(temporaries[written], files[written].bytes);
-        if (problem) {
-            pk_fail(job, "cannot write %s: %s", files[written].path, problem);
-            break;
-        }
-    }
-    bool whole = written == count;
-    for (size_t i = 0; i < written; i++) {
-        if (whole && rename(temporaries[i], finals[i]) != 0)
-            whole = pk_fail(job, "cannot write %s: %s", files[i].path, strerror(errno));
-        if (!whole)
-            unlink(temporaries[i]);
-    }
-    return whole;
+    pk_arena *arena = &job->arena;
+    draft *drafts = PK_NEW(arena, draft, count);
+    for (size_t i = 0; i < count; i++)
+        drafts[i] = (draft){files[i].bytes, pk_follow_links(arena, files[i].path), .unnamed = -1};
+
+    /* Until drafts have names, any signal may end the run: nothing of it is on the disk. */
+    int error = 0;
+    size_t at = 0;
+    int (*const steps[])(pk_arena *, draft *) = {begin_draft, write_unnamed, write_stream};
+    for (size_t step = 0; step < PK_COUNT(steps); step++)
+        for (size_t i = 0; i < count && !error; i++)
+            error = steps[step](arena, &drafts[at = i]);
+
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    for (size_t i = 0; i < count && !error; i++)
+        error = name_draft(arena, &drafts[at = i]);
+    for (size_t i = count; i-- > 0 && !error;)
+        error = place_draft(&drafts[at = i], i > 0);
+    for (size_t i = 0; i < count; i++)
+        end_draft(&drafts[i], !error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return !error || pk_fail(job, "cannot write %s: %s", files[at].path, strerror(error));
+}
+
+void pk_make_folders_for(pk_arena *arena, const char *path)
+{
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++)
+        mkdir(pk_format(arena, "%.*s/", (int)(slash - path), path), 0777);
+}
+
+void pk_prepare_for_writing(void)
+{
+    signal(SIGXFSZ, SIG_IGN);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY); /* takes the lowest free number, and cannot be written */
 }
 
 const char *pk_companion_program(pk_arena *arena, const char *name)
 {
-    const char *self = follow_links(arena, "/proc/self/exe");
+    const char *self = pk_follow_links(arena, "/proc/self/exe");
     return pk_format(arena, "%s%s", pk_path_folder(arena, self), name);
 }
 
@@ -169,9 +324,7 @@ bool pk_become_program(pk_job *job, const char *path, char **words)
 
 static int64_t now_milliseconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return read_clock_nanoseconds(CLOCK_MONOTONIC) / 1000000;
 }
 
 /* Reads to the end of the pipe; false if the deadline comes first. */
@@ -227,15 +380,22 @@ bool pk_run_process(pk_job *job, pk_arena *arena, const char *const *arguments, 
     return true;
 }
 
+static void lower_limit(int resource, rlim_t soft, rlim_t hard)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) == 0 && limit.rlim_cur > soft)
+        setrlimit(resource, &(struct rlimit){soft, hard < limit.rlim_max ? hard : limit.rlim_max});
+}
+
 void pk_limit_process(size_t memory_bytes, int cpu_seconds)
 {
 #ifdef __SANITIZE_ADDRESS__
     (void)memory_bytes; /* the sanitizer has reserved terabytes of address space already */
 #else
-    setrlimit(RLIMIT_AS, &(struct rlimit){memory_bytes, memory_bytes});
+    lower_limit(RLIMIT_AS, memory_bytes, memory_bytes);
 #endif
-    setrlimit(RLIMIT_CPU, &(struct rlimit){(rlim_t)cpu_seconds, (rlim_t)cpu_seconds + 1});
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    lower_limit(RLIMIT_CPU, (rlim_t)cpu_seconds, (rlim_t)cpu_seconds + 1);
+    lower_limit(RLIMIT_CORE, 0, 0);
 }
 
 void pk_prepare_heap(void)
@@ -276,6 +436,61 @@ bool pk_errors_go_to_terminal(void)
     return isatty(STDERR_FILENO);
 }
 
+bool pk_open_watcher(pk_job *job, pk_watcher *watcher)
+{
+    watcher->events = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    watcher->wakes = watcher->events < 0 ? -1 : eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    return watcher->wakes >= 0 ||
+           pk_fail(job, "cannot watch files for changes: %s", strerror(errno));
+}
+
+void pk_close_watcher(pk_watcher watcher)
+{
+    close(watcher.events);
+    close(watcher.wakes);
+}
+
+enum { SAVED = IN_CLOSE_WRITE | IN_MOVED_TO, GONE = IN_DELETE_SELF | IN_MOVE_SELF };
+
+int pk_watch_folder(pk_watcher watcher, const char *folder)
+{
+    return inotify_add_watch(watcher.events, folder, IN_CREATE | SAVED | GONE | IN_ONLYDIR);
+}
+
+void pk_unwatch_folder(pk_watcher watcher, int folder)
+{
+    inotify_rm_watch(watcher.events, folder);
+}
+
+pk_folder_events pk_take_folder_events(pk_arena *arena, pk_watcher watcher, bool waits)
+{
+    poll((struct pollfd[]){{watcher.events, POLLIN}, {watcher.wakes, POLLIN}}, 2, waits ? -1 : 0);
+    pk_folder_events events = {0};
+    _Alignas(struct inotify_event) char buffer[16384];
+    for (ssize_t size; (size = read(watcher.events, buffer, sizeof buffer)) > 0;) {
+        for (const char *at = buffer; at < buffer + size;) {
+            const struct inotify_event *event = (const void *)at;
+            at += sizeof *event + event->len;
+            pk_folder_event_kind kind = event->mask & IN_CREATE ? PK_ENTRY_CREATED
+                                        : event->mask & SAVED   ? PK_ENTRY_SAVED
+                                        : event->mask & GONE    ? PK_FOLDER_GONE
+                                                                : PK_WATCHER_WOKEN;
+            const char *entry = pk_format(arena, "%s", event->len ? event->name : "");
+            if (!(event->mask & IN_IGNORED))
+                PK_PUSH(arena, &events, (pk_folder_event){kind, event->wd, entry});
+        }
+    }
+    eventfd_t count;
+    if (eventfd_read(watcher.wakes, &count) == 0)
+        PK_PUSH(arena, &events, (pk_folder_event){.kind = PK_WATCHER_WOKEN});
+    return events;
+}
+
+void pk_wake_watcher(pk_watcher watcher)
+{
+    eventfd_write(watcher.wakes, 1);
+}
+
 int pk_core_count(void)
 {
     cpu_set_t allowed;
@@ -298,9 +513,13 @@ void pk_run_on_threads(int count, void (*work)(void *), void *argument)
 {
     thread_start start = {work, argument};
     pthread_t threads[PK_MAX_THREADS];
+    pthread_attr_t traits;
+    pthread_attr_init(&traits);
+    pthread_attr_setstacksize(&traits, PK_STACK_BYTES);
     int started = 0;
-    while (started < count - 1 && pthread_create(&threads[started], NULL, run_thread, &start) == 0)
+    while (started < count - 1 && !pthread_create(&threads[started], &traits, run_thread, &start))
         started++;
+    pthread_attr_destroy(&traits);
     work(argument);
     while (started > 0)
         pthread_join(threads[--started], NULL);

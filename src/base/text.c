@@ -2,10 +2,8 @@
 
 #include "base/maths.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 char *pk_format_list(pk_arena *arena, const char *format, va_list arguments)
 {
@@ -77,9 +75,27 @@ char *pk_printable(pk_arena *arena, const char *text, size_t length)
     return clean;
 }
 
+size_t pk_length_within(const char *text, size_t most)
+{
+    const char *end = memchr(text, 0, most);
+    return end ? (size_t)(end - text) : most;
+}
+
+static int lower_case(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool pk_starts_ignoring_case(const char *text, const char *start)
+{
+    for (; *start && lower_case(*text) == lower_case(*start); start++)
+        text++;
+    return !*start;
+}
+
 bool pk_equal_ignoring_case(const char *a, const char *b)
 {
-    return strcasecmp(a, b) == 0;
+    return pk_starts_ignoring_case(a, b) && !a[strlen(b)];
 }
 
 bool pk_matches_pattern(const char *pattern, const char *name)
@@ -110,35 +126,50 @@ int pk_find_name(const char *name, const char *const *names, size_t count)
     return -1;
 }
 
-/* Levenshtein's distance between the first characters of two names. */
+/* How many letters are added, dropped, changed or swapped with a neighbour between the first
+ * characters of two names. */
 static int edit_distance(const char *a, const char *b)
 {
     enum { COMPARED = 64 };
-    int row[COMPARED + 1], width = (int)strnlen(b, COMPARED);
-    for (int j = 0; j <= width; j++)
-        row[j] = j;
-    for (int i = 0; i < COMPARED && a[i]; i++) {
-        int diagonal = row[0]++;
-        for (int j = 1; j <= width; j++) {
-            int replaced = diagonal + (tolower((uint8_t)a[i]) != tolower((uint8_t)b[j - 1]));
-            diagonal = row[j];
-            row[j] = pk_min(replaced, pk_min(row[j], row[j - 1]) + 1);
+    int height = (int)pk_length_within(a, COMPARED), width = (int)pk_length_within(b, COMPARED);
+    int edits[COMPARED + 1][COMPARED + 1];
+    for (int i = 0; i <= height; i++) {
+        for (int j = 0; j <= width; j++) {
+            if (i == 0 || j == 0) {
+                edits[i][j] = i + j;
+                continue;
+            }
+            int changed = edits[i - 1][j - 1] + (lower_case(a[i - 1]) != lower_case(b[j - 1]));
+            edits[i][j] = pk_min(changed, pk_min(edits[i - 1][j], edits[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && lower_case(a[i - 1]) == lower_case(b[j - 2]) &&
+                lower_case(a[i - 2]) == lower_case(b[j - 1]))
+                edits[i][j] = pk_min(edits[i][j], edits[i - 2][j - 2] + 1);
         }
     }
-    return row[width];
+    return edits[height][width];
 }
 
-char *pk_suggest(pk_arena *arena, const char *typed, const char *const *names, size_t count)
+const char *pk_nearest_name(const char *typed, const char *const *names, size_t count)
 {
+    enum { SHORT_NAME = 4, SHORTEST_START = 3 };
+    size_t length = strlen(typed);
     const char *nearest = NULL;
-    int least = strlen(typed) > 4 ? 3 : 2;
+    int least = length > SHORT_NAME ? 3 : 2;
     for (size_t i = 0; i < count; i++) {
         int distance = edit_distance(typed, names[i]);
+        if (length >= SHORTEST_START && pk_starts_ignoring_case(names[i], typed))
+            distance = pk_min(distance, 1);
         if (distance < least) {
             least = distance;
             nearest = names[i];
         }
     }
+    return nearest;
+}
+
+char *pk_suggest(pk_arena *arena, const char *typed, const char *const *names, size_t count)
+{
+    const char *nearest = pk_nearest_name(typed, names, count);
     if (nearest)
         return pk_format(arena, "did you mean '%s'?", nearest);
 

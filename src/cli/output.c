@@ -59,7 +59,8 @@ static exit_status check_paths(pk_job *job, const pk_file *files, uint32_t count
     for (uint32_t i = 0; i < count; i++) {
         const char *path = files[i].path;
         for (uint32_t k = 0; k < job->files_read.count; k++)
-            if (pk_is_same_file(path, job->files_read.items[k]))
+            if (!strcmp(pk_file_identity(&job->arena, path),
+                        pk_file_identity(&job->arena, job->files_read.items[k])))
                 return misuse(job, "writing '%s' would destroy an input; choose another name",
                               path);
         if (i > 0 && is_foreign_header(job, path))
@@ -68,7 +69,8 @@ static exit_status check_paths(pk_job *job, const pk_file *files, uint32_t count
                           "choose another name, or remove that file",
                           path);
         for (uint32_t k = 0; k < i; k++)
-            if (strcmp(path, files[k].path) == 0 || pk_is_same_file(path, files[k].path))
+            if (!strcmp(pk_file_identity(&job->arena, path),
+                        pk_file_identity(&job->arena, files[k].path)))
                 return misuse(job, "two outputs are both '%s'; choose another name", path);
     }
     return SUCCEEDED;

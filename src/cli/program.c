@@ -22,6 +22,7 @@ void print_messages(const pk_job *job, bool quiet)
 int run_program(exit_status (*run)(pk_job *job, char **words, invocation *call), char **words)
 {
     pk_prepare_heap();
+    pk_prepare_for_writing();
     pk_job job = pk_make_job();
     job.arena.out_of_memory = out_of_memory;
     invocation call = {0};

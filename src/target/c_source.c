@@ -2,11 +2,6 @@
 
 #include <stdio.h>
 
-typedef struct pk_c_name {
-    const char *capitals;
-    uint32_t last_number; /* that was added to a repeat of it */
-} pk_c_name;
-
 static const char keywords[] =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t"
     " char8_t class co_await co_return co_yield compl concept const const_cast consteval constexpr"
@@ -69,43 +64,17 @@ const char *pk_c_macro_name(pk_arena *arena, const char *identifier)
     return name;
 }
 
-/* The name's entry, or the free one that it would take. The hash is FNV-1a. */
-static pk_c_name *find_entry(const pk_c_names *names, const char *capitals)
-{
-    uint32_t hash = 2166136261u;
-    for (const char *at = capitals; *at; at++)
-        hash = (hash ^ (uint8_t)*at) * 16777619u;
-    for (;; hash++) {
-        pk_c_name *entry = &names->table[hash % names->capacity];
-        if (!entry->capitals || strcmp(entry->capitals, capitals) == 0)
-            return entry;
-    }
-}
-
-static void grow_table(pk_c_names *names)
-{
-    pk_c_names old = *names;
-    names->capacity = old.capacity * 2 + 31;
-    names->table = PK_NEW(names->arena, pk_c_name, names->capacity);
-    for (uint32_t i = 0; i < old.capacity; i++)
-        if (old.table[i].capitals)
-            *find_entry(names, old.table[i].capitals) = old.table[i];
-}
-
 const char *pk_c_identifier(pk_c_names *names, const char *name)
 {
-    if (names->count >= names->capacity / 2)
-        grow_table(names);
-    const char *stem = spell_identifier(names->arena, name), *identifier = stem;
-    const char *capitals = pk_c_macro_name(names->arena, identifier);
-    pk_c_name *first = find_entry(names, capitals), *entry = first;
-    while (entry->capitals) {
-        identifier = pk_format(names->arena, "%s_%u", stem, ++first->last_number);
-        capitals = pk_c_macro_name(names->arena, identifier);
-        entry = find_entry(names, capitals);
+    pk_arena *arena = names->arena;
+    const char *stem = spell_identifier(arena, name), *identifier = stem;
+    /* Each name in capitals has the last number that was added to a repeat of it. */
+    uint32_t *last_number = pk_name_value(names, pk_c_macro_name(arena, stem)), *own = last_number;
+    while (*own) {
+        identifier = pk_format(arena, "%s_%u", stem, ++*last_number);
+        own = pk_name_value(names, pk_c_macro_name(arena, identifier));
     }
-    *entry = (pk_c_name){capitals, 1};
-    names->count++;
+    *own = 1;
     return identifier;
 }
 

@@ -2,17 +2,14 @@
  * stay text: these functions are the only way by which a name enters source. */
 #pragma once
 
+#include "base/name_table.h"
 #include "target/target.h"
 
 /* How every file starts. */
 #define PK_C_NOTICE "/* Made by polykiln. Edits are lost at the next build. */"
 
 /* The identifiers that have been given out. Start with `pk_c_names names = {.arena = arena}`. */
-typedef struct pk_c_names {
-    pk_arena *arena;
-    struct pk_c_name *table;
-    uint32_t count, capacity;
-} pk_c_names;
+typedef pk_name_table pk_c_names;
 
 /* An identifier of C and C++ that resembles `name`. It differs from all earlier ones in more than
  * letter case, so it stays unique as a macro. */

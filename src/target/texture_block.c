@@ -116,7 +116,7 @@ static const char *read_entry(pk_arena *arena, const pk_texture_container *conta
         return "has a name that leaves the block";
     const char *text = (const char *)in->bytes.data + name;
     size_t room = pk_min((int)(in->bytes.size - name), PK_LONGEST_TEXTURE_NAME);
-    texture->name = pk_printable(arena, text, strnlen(text, room));
+    texture->name = pk_printable(arena, text, pk_length_within(text, room));
     return NULL;
 }
 

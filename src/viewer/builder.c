@@ -4,8 +4,6 @@
 
 #include <stdatomic.h>
 
-enum { STACK_BYTES = 8 << 20 }; /* as the compiler has on a main thread */
-
 struct builder {
     char **words;
     pk_job blank_job;
@@ -80,10 +78,12 @@ builder *start_builder(pk_job *job, char **words, const pk_target *target)
     worker->files = open_watch(job);
     if (!worker->files)
         return NULL;
-    worker->thread = SDL_CreateThreadWithStackSize(keep_building, "builder", STACK_BYTES, worker);
+    worker->thread =
+        SDL_CreateThreadWithStackSize(keep_building, "builder", PK_STACK_BYTES, worker);
     if (worker->thread)
         return worker;
     pk_fail(job, "cannot start a thread: %s", SDL_GetError());
+    close_watch(worker->files);
     return NULL;
 }
 

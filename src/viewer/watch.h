@@ -1,4 +1,4 @@
-/* Sleeping until a file is saved. This is the one part of the viewer that knows Linux (inotify). */
+/* Sleeping until a file is saved. */
 #pragma once
 
 #include "base/job.h"

@@ -13,7 +13,8 @@ static void assert_finds(pk_job *job, const char *reference, const char *expecte
     const char *model = scratch_path(job, "source/ship.fbx");
     const char *found = pk_find_reference(job, model, reference, "texture");
     assert_job_succeeded(job);
-    assert_true(pk_is_same_file(found, scratch_path(job, expected)));
+    assert_string_equal(pk_file_identity(&job->arena, found),
+                        pk_file_identity(&job->arena, scratch_path(job, expected)));
 }
 
 static void a_path_as_written_wins_over_the_bare_name(void **state)
