@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# usage: run.sh BUILD_FOLDER SECONDS TARGET... Runs each target in an empty folder, with limits on
-# time and memory, and prints the CPU time that it had. It fails if any target faults.
+# usage: run.sh BUILD_FOLDER SECONDS TARGET... Runs each target in an empty folder until it has had
+# that much CPU time, with limits on each input's time and memory. It fails if any target faults.
 set -euo pipefail
 build=$(realpath "$1") seconds=$2
 shift 2
@@ -9,7 +9,16 @@ trap 'rmdir "$scratch"' EXIT
 cd "$scratch"
 
 export UBSAN_OPTIONS=print_stacktrace=1
-TIMEFORMAT='%1U s of user and %1S s of system time'
+out_of_time=$((128 + $(kill -l XCPU)))
+
+fuzz() (
+    ulimit -c 0
+    ulimit -S -t "$seconds"
+    FUZZ_TARGET=$1 "$build/polykiln-fuzz" -max_len=65536 -mutate_depth=2 -timeout=60 \
+        -rss_limit_mb=2048 -malloc_limit_mb=512 -artifact_prefix="$build/faults/$1-" \
+        "$build/corpus/$1" "$build/seeds/$1" || (($? == out_of_time))
+)
+
 status=0
 for target; do
     if [[ ! -d $build/seeds/$target ]]; then
@@ -18,12 +27,11 @@ for target; do
     fi
     mkdir -p "$build/corpus/$target" "$build/faults"
     log=$build/faults/$target.log
-    printf '%s: ' "$target"
-    if ! time FUZZ_TARGET=$target "$build/polykiln-fuzz" -max_total_time="$seconds" \
-        -max_len=65536 -mutate_depth=2 -timeout=25 -rss_limit_mb=2048 -malloc_limit_mb=512 -print_final_stats=1 \
-        -artifact_prefix="$build/faults/$target-" "$build/corpus/$target" "$build/seeds/$target" \
-        >"$log" 2>&1; then
-        echo "  a fault: see $log"
+    if fuzz "$target" >"$log" 2>&1; then
+        echo "$target: no fault in $seconds s; $(grep -o '^#[0-9]*.*cov: [0-9]*' "$log" | tail -n 1 |
+            awk '{ print "over " substr($1, 2) " inputs, " $NF " edges" }')"
+    else
+        echo "$target: a fault; see $log"
         status=1
     fi
 done

@@ -26,19 +26,26 @@ for pair in n64:n64 gx:gamecube; do
     build "$examples/game/pot.glb" -t "$console" --collision -o "$folder/pot.bin"
     build "$scene/scene.glb" -t "$console" -o "$folder/scene.bin"
     build "$examples/character.glb" -t "$console" -o "$folder/character.bin"
+    build "$examples/game/pot.glb" -t "$console" --no-zbuffer -o "$folder/painted.bin"
+    build "$examples/game/pot.glb" -t "$console" --lods 3 -o "$folder/lods.bin"
+    build "$examples/logo.glb" -t "$console" --chunks always -o "$folder/chunks.bin"
+    build "$scene/scene.glb" -t "$console" --parts -o "$folder/parts.bin"
     texture -t "$console" --mips -o "$folder-textures/mips.bin"
 done
-build "$examples/game/pot.glb" -t n64 --no-zbuffer --microcode f3d -o n64/painted.bin
+build "$examples/game/pot.glb" -t n64 --microcode f3d -o n64/f3d.bin
 build "$examples/game/pot.glb" -t n64 --microcode f3dex3 -o n64/f3dex3.bin
 build "$examples/character.glb" -t n64 --clip-files -o clip/character.bin
 build "$examples/game/pot.glb" -t n64 --bvh -o t3dm/pot.t3dm
 build "$examples/game/pot.glb" -t n64 --bvh --collision -o level/pot.t3dm
 build "$examples/character.glb" -t n64 -o t3dm/character.t3dm
 { printf SIDEFILE; cat t3dm/character.0.sdata; } >>t3dm/character.t3dm
+build "$scene/scene.glb" -t n64 -o t3dm/scene.t3dm
+sprites=(t3dm/*.sprite)
+{ printf SIDEFILE; cat "${sprites[0]}"; } >>t3dm/scene.t3dm
 build "$examples/game/pot.glb" -t snes -o superfx/pot.bin
 build --text Ab -t snes -o superfx/text.bin
 build --text A -t snes -o letter/a.letter
 for format in cmpr c4 rgba8; do texture -t wii -f $format --mips -o tpl/$format.tpl; done
 for format in ci4 rgba16; do texture -t n64 -f $format --mips -o sprite/$format.sprite; done
 texture -t n64 --sprite-version 4 -o sprite/4.sprite
-rm tpl/*.h t3dm/*.sdata clip/*.bin level/*.t3dm
+rm tpl/*.h t3dm/*.{sdata,sprite} clip/*.bin level/*.t3dm

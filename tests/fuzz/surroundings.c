@@ -21,7 +21,8 @@ void set_only_file(pk_bytes bytes)
 
 STAND_IN(bool, pk_is_regular_file, const char *path)
 {
-    return strcmp(path, ONLY_FILE) == 0 || pk_has_ending(path, ".sdata");
+    return strcmp(path, ONLY_FILE) == 0 || pk_has_ending(path, ".sdata") ||
+           pk_has_ending(path, ".sprite");
 }
 
 STAND_IN(bool, pk_read_file, pk_job *job, pk_arena *arena, const char *path, pk_bytes *bytes)

@@ -20,6 +20,7 @@
 #include "n64/tiny3d/report.h"
 #include "superfx/format/letter_format.h"
 #include "superfx/format/model_format.h"
+#include "superfx/target.h"
 
 #include <libdeflate.h>
 #include <stdio.h>
@@ -27,26 +28,37 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void build_block(pk_job *job, const pk_target *target, pk_file source, pk_options options)
+/* The input's own checksum makes the choices, so that every input stays an ordinary file. */
+static size_t choose(pk_bytes bytes, size_t count)
 {
+    return libdeflate_crc32(0, bytes.data, bytes.size) % count;
+}
+
+static void build(pk_job *job, pk_file source, pk_options options, pk_bytes chooser)
+{
+    static const struct {
+        const pk_target *target;
+        const char *path;
+    } outputs[] = {{&pk_n64_target, "model.bin"},      {&pk_n64_target, "model.c"},
+                   {&pk_n64_target, "model.t3dm"},     {&pk_gamecube_target, "model.bin"},
+                   {&pk_gamecube_target, "model.dff"}, {&pk_snes_target, "model.bin"}};
+    size_t choice = choose(chooser, PK_COUNT(outputs));
     pk_scene scene;
-    pk_artifact artifact;
+    pk_request request = {&scene, &options, outputs[choice].target, outputs[choice].path};
     options.effort = PK_EFFORT_FAST;
     options.placeholders = true;
-    if (pk_load_scene_for(job, target, source, &options, &scene))
-        pk_build(job, &(pk_request){&scene, &options, target, "model.bin"}, &artifact);
+    if (pk_load_scene_for(job, request.target, source, &options, &scene))
+        pk_build(job, &request, &(pk_artifact){0});
 }
 
 static void fuzz_gltf(pk_job *job, pk_bytes bytes)
 {
-    build_block(job, &pk_n64_target, (pk_file){"model.gltf", bytes}, pk_default_options());
+    build(job, (pk_file){"model.gltf", bytes}, pk_default_options(), bytes);
 }
 
 static void fuzz_svg(pk_job *job, pk_bytes bytes)
 {
-    pk_options options = pk_default_options();
-    pk_scene scene;
-    pk_load_scene(job, (pk_file){"drawing.svg", bytes}, &options, &scene);
+    build(job, (pk_file){"drawing.svg", bytes}, pk_default_options(), bytes);
 }
 
 static void fuzz_settings(pk_job *job, pk_bytes bytes)
@@ -63,11 +75,8 @@ static void fuzz_settings(pk_job *job, pk_bytes bytes)
     pk_options options = pk_default_options();
     options.settings_path = ONLY_FILE;
     set_only_file(bytes);
-    if (!pk_read_settings(job, &options))
-        return;
-    build_block(job, &pk_n64_target, model, options);
-    job->error = NULL;
-    build_block(job, &pk_gamecube_target, model, options);
+    if (pk_read_settings(job, &options))
+        build(job, model, options, bytes);
 }
 
 static void fuzz_script(pk_job *job, pk_bytes bytes)
@@ -98,7 +107,7 @@ static void draw_frame(pk_job *job, const pk_file_format *format, pk_bytes bytes
 {
     pk_renderer renderer = {0};
     pk_view view = pk_default_options().view;
-    view.show = (pk_show)(libdeflate_crc32(0, bytes.data, bytes.size) % (PK_SHOW_MARKERS + 1));
+    view.show = (pk_show)choose(bytes, PK_SHOW_MARKERS + 1);
     if (!format->open_renderer(job, bytes, &renderer) ||
         !pk_choose_clip(job, &renderer.clips, renderer.clips.count ? "0" : NULL, &view) ||
         !renderer.draw(job, renderer.model, &view, pk_make_picture(&job->arena, &renderer)))
