@@ -41,33 +41,17 @@ static bool open_renderer(pk_trial *trial, pk_file file)
            format->open_renderer(&trial->job, file.bytes, &trial->renderer);
 }
 
-/* A Tiny3D model names sprites that are not on disk yet, so its pictures come from a block. */
-static bool inspect_tiny3d(pk_trial *trial, pk_builder *build, pk_request request, pk_tree *report)
-{
-    pk_artifact block;
-    request.output_path = "model.bin";
-    if (!pk_t3d_describe_geometry(&trial->job, trial->artifact.files.items[0].bytes, report))
-        return false;
-    uint32_t note_count = trial->job.notes.count;
-    if (request.options->most_bytes && build(&trial->job, &request, &block))
-        open_renderer(trial, block.files.items[0]);
-    trial->job.notes.count = note_count;
-    trial->job.error = NULL; /* without pictures, the largest textures that fit are kept */
-    return true;
-}
-
-static bool inspect(pk_trial *trial, pk_builder *build, const pk_request *request, pk_tree *report)
+static bool inspect(pk_trial *trial, const pk_options *options, pk_tree *report)
 {
     pk_file file = trial->artifact.files.items[0];
     const pk_file_format *format = pk_recognise(file);
-    if (format == &pk_t3d_format)
-        return inspect_tiny3d(trial, build, *request, report);
-    if (!format->describe(&trial->job, file.bytes, report))
-        return false;
-    if (request->options->budget_ms > 0)
-        return open_renderer(trial, file) &&
-               pk_describe_frame_cost(&trial->job, &trial->renderer, report);
-    return !request->options->most_bytes || open_renderer(trial, file);
+    bool needs_renderer = options->most_bytes || options->budget_ms > 0;
+    bool is_open = format == &pk_t3d_format ? pk_t3d_inspect_built(&trial->job, &trial->artifact,
+                                                                   report, &trial->renderer)
+                                            : format->describe(&trial->job, file.bytes, report) &&
+                                                  (!needs_renderer || open_renderer(trial, file));
+    return is_open && (options->budget_ms == 0 ||
+                       pk_describe_frame_cost(&trial->job, &trial->renderer, report));
 }
 
 static bool measure(pk_trial *trial, const pk_options *options, const pk_tree *report)
@@ -103,7 +87,7 @@ pk_trial *pk_run_trial(pk_job *job, pk_builder *build, const pk_request *request
     pk_request reduced = *request;
     reduced.scene = &trial->scene;
     pk_tree *report = pk_make_tree(&trial->job.arena);
-    if (build(&trial->job, &reduced, &trial->artifact) && inspect(trial, build, &reduced, report))
+    if (build(&trial->job, &reduced, &trial->artifact) && inspect(trial, request->options, report))
         measure(trial, request->options, report);
     return trial;
 }

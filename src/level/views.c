@@ -17,14 +17,6 @@ static pk_vec3 point_of(const pk_stored_point *point)
                      (float)pk_coordinate(point, 2)};
 }
 
-static pk_camera aim_at(pk_bounds box, const pk_view *view)
-{
-    pk_camera camera;
-    pk_aim_camera(&camera, (float[]){box.min.x, box.min.y, box.min.z},
-                  (float[]){box.max.x, box.max.y, box.max.z}, view);
-    return camera;
-}
-
 static pk_vec3 turn_to_view(const pk_camera *camera, pk_vec3 v, float translation)
 {
     float turned[3];
@@ -140,7 +132,7 @@ static bool draw(pk_job *job, const void *model, const pk_view *view, pk_pixels 
         pk_enclose(&box, point_of(&pk_stored_boxes(collision)->least));
         pk_enclose(&box, point_of(&pk_stored_boxes(collision)->most));
     }
-    pk_camera camera = aim_at(box, view);
+    pk_camera camera = pk_camera_for(box, view);
     pk_view plain = plain_view(view);
     if (shows_collision)
         draw_collision(job, collision, &camera, picture);

@@ -3,7 +3,16 @@
 
 #include "base/color.h"
 #include "base/job.h"
+#include "base/maths.h"
 #include "runtime/common/camera.h"
+
+static inline pk_camera pk_camera_for(pk_bounds box, const pk_view *view)
+{
+    pk_camera camera;
+    pk_aim_camera(&camera, (float[]){box.min.x, box.min.y, box.min.z},
+                  (float[]){box.max.x, box.max.y, box.max.z}, view);
+    return camera;
+}
 
 enum { PK_FRAME_STAGES = 2 };
 

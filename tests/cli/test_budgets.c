@@ -84,6 +84,13 @@ static void a_tiny3d_model_is_measured_before_its_sprites_are_written(void **sta
                                         shared_path(job, "corpus/models/fox/Fox.glb"));
     assert_command_succeeded(result);
     assert_in_range(number_after(result.output, "\"triangles\":"), 180, 200);
+
+    result = run_command(
+        job,
+        "polykiln build '%s' --effort fast --budget 3 -o b.t3dm && polykiln info --json b.t3dm",
+        shared_path(job, "corpus/models/cake/cakeBirthday.glb"));
+    assert_command_succeeded(result);
+    assert_near(number_after(result.output, "\"worst_ms\":"), 2.8, 0.2);
 }
 
 int main(void)

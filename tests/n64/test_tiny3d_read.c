@@ -183,6 +183,31 @@ static void a_corrupted_file_is_drawn_or_refused(void **state)
     assert_true(counts[0] > 50 && counts[1] > 50);
 }
 
+static pk_frame_cost estimate_square(pk_job *job, float yaw_degrees)
+{
+    const char *path = scratch_path(job, "ours.t3dm");
+    build(job,
+          write_scratch_text(job, "a.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"),
+          "");
+    pk_renderer renderer;
+    pk_frame_cost frame, material = {0};
+    pk_view view = {.yaw_degrees = yaw_degrees, .zoom = 2.2f, .clip = PK_NO_CLIP};
+    assert_true(pk_t3d_format.open_renderer(job, read_file(job, path).bytes, &renderer));
+    assert_true(renderer.estimate(job, renderer.model, &view, &frame, &material));
+    return material;
+}
+
+static void a_full_screen_costs_what_the_published_rates_say(void **state)
+{
+    pk_frame_cost front = estimate_square(*state, 0), back = estimate_square(*state, 180);
+    assert_near(front.stage_ms[1], 4.95, 0.05);
+    assert_near(back.stage_ms[1], 0, 0);
+    /* Four commands of 8 bytes; a load of two lit pairs with its matrix; two culled triangles. */
+    double cycles = 4 * (52 + 8 / 2.2) + (62 + 64 / 2.2 + 2 * 82 + 60) + 2 * 36;
+    assert_near(back.stage_ms[0] * 62500, cycles, 0.01);
+    assert_near(front.stage_ms[0] * 62500, cycles + 2 * (156 - 36), 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +216,7 @@ int main(void)
         TEST(the_snake_takes_tiny3ds_poses_in_fewer_bytes),
         TEST(another_version_a_compressed_file_and_a_missing_one_are_refused_by_name),
         TEST(a_corrupted_file_is_drawn_or_refused),
+        TEST(a_full_screen_costs_what_the_published_rates_say),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

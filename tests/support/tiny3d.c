@@ -18,7 +18,7 @@ pk_t3d_bundle *open_t3dm(pk_job *job, const char *path)
 {
     pk_t3d_bundle *bundle = PK_NEW(&job->arena, pk_t3d_bundle, 1);
     job->subject = path;
-    pk_t3d_open(job, read_file(job, path).bytes, bundle);
+    pk_t3d_open(job, read_file(job, path).bytes, NULL, bundle);
     assert_job_succeeded(job);
     return bundle;
 }

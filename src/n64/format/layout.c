@@ -1,9 +1,7 @@
 #include "n64/format/layout.h"
 
 #include "base/index.h"
-
 #include "base/limits.h"
-
 #include "runtime/common/polykiln_block.h"
 
 enum { RUN_BYTES = 6 };

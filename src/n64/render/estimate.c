@@ -1,7 +1,6 @@
 #include "n64/render/estimate.h"
 
 #include "base/index.h"
-#include "n64/render/recording.h"
 
 static const double cycles_per_ms = 62500;
 
@@ -119,13 +118,17 @@ static void add_account(pk_frame_cost *cost, const account *work)
     cost->stage_ms[PK_STAGE_RDP] += pk_rdp_ms(&work->rdp);
 }
 
-bool pk_n64_estimate(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
-                     const pk_view *view, pk_frame_cost *frame, pk_frame_cost *materials)
+bool pk_n64_estimate_with(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+                          const pk_view *view, const pk_n64_sequel *sequel, pk_frame_cost *frame,
+                          pk_frame_cost *materials)
 {
     pk_arena scratch = pk_scratch(&job->arena);
     uint32_t material_count = block->table.material_names.count;
     account *accounts = PK_NEW(&scratch, account, material_count + 1);
-    ledger books = {&block->table, {.arena = &scratch}, accounts, &accounts[material_count]};
+    ledger books = {.table = &block->table,
+                    .recording = {.arena = &scratch, .sequel = sequel},
+                    .accounts = accounts,
+                    .open = &accounts[material_count]};
     books.recording.player.observer = (pk_n64_observer){&books, charge_command};
     if (pk_n64_record(job, block, camera, view, &books.recording)) {
         charge_triangles(&books);
@@ -140,4 +143,10 @@ bool pk_n64_estimate(pk_job *job, const pk_n64_block *block, const pk_camera *ca
     }
     pk_release(&scratch);
     return !job->error;
+}
+
+bool pk_n64_estimate(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
+                     const pk_view *view, pk_frame_cost *frame, pk_frame_cost *materials)
+{
+    return pk_n64_estimate_with(job, block, camera, view, NULL, frame, materials);
 }

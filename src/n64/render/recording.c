@@ -100,8 +100,10 @@ bool pk_n64_record(pk_job *job, const pk_n64_block *block, const pk_camera *came
                        player->command.offset - PK_PREVIEW_BLOCK,
                        (uint32_t)(player->command.word >> 32), (uint32_t)player->command.word,
                        pk_n64_fault_text(player->fault));
+    if (recording->sequel)
+        recording->sequel->play(job, recording->sequel->context, player);
     end_run(recording);
-    return true;
+    return !job->error;
 }
 
 pk_rdp_frame pk_n64_rdp_frame(const pk_n64_block *block, const pk_n64_recording *recording)
@@ -116,8 +118,5 @@ pk_rdp_frame pk_n64_rdp_frame(const pk_n64_block *block, const pk_n64_recording 
 
 pk_camera pk_n64_camera(const pk_n64_block *block, const pk_view *view)
 {
-    pk_vec3 min = block->header.bounds.min, max = block->header.bounds.max;
-    pk_camera camera;
-    pk_aim_camera(&camera, (float[]){min.x, min.y, min.z}, (float[]){max.x, max.y, max.z}, view);
-    return camera;
+    return pk_camera_for(block->header.bounds, view);
 }

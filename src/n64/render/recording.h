@@ -14,10 +14,18 @@ enum {
     PK_PREVIEW_BLOCK = PK_PREVIEW_DEPTH + PK_N64_IMAGE_BYTES,
 };
 
-/* Start with `pk_n64_recording recording = {.arena = &scratch}`, and set the player's observer if
- * there is one. */
+/* A model that is no display list drives the player itself, once the block's lists have ended. It
+ * tells the player's observer of the commands that its work amounts to. */
+typedef struct pk_n64_sequel {
+    void (*play)(pk_job *job, void *context, pk_n64_player *player);
+    void *context;
+} pk_n64_sequel;
+
+/* Start with `pk_n64_recording recording = {.arena = &scratch}`, and set the sequel and the
+ * player's observer if there are any. */
 typedef struct pk_n64_recording {
     pk_arena *arena;
+    const pk_n64_sequel *sequel;
     pk_n64_player player;
     PK_LIST(pk_rdp_run) runs;
     pk_gfx *run_start;

@@ -56,16 +56,12 @@ bool pk_n64_draw_with(pk_job *job, const pk_n64_block *block, const pk_camera *c
                       const pk_view *view, const pk_n64_sequel *sequel, pk_pixels picture)
 {
     pk_arena scratch = pk_scratch(&job->arena);
-    pk_n64_recording recording = {.arena = &scratch};
+    pk_n64_recording recording = {.arena = &scratch, .sequel = sequel};
     triangle_collector collector = {.arena = &scratch};
     bool is_diagram = view->show == PK_SHOW_WIREFRAME || view->show == PK_SHOW_BATCHES;
     if (is_diagram)
         recording.player.observer = (pk_n64_observer){&collector, number_batch, collect_triangle};
     if (pk_n64_record(job, block, camera, view, &recording)) {
-        if (sequel) {
-            sequel->play(job, sequel->context, &recording.player);
-            pk_n64_count_into(&recording, NULL);
-        }
         if (is_diagram)
             pk_draw_diagram(job, view->show, collector.triangles.items, collector.triangles.count,
                             picture);

@@ -1,8 +1,7 @@
 /* Pictures of an N64 model: the player, the RDP and the VI, one after another. */
 #pragma once
 
-#include "n64/format/layout.h"
-#include "runtime/n64/player.h"
+#include "n64/render/recording.h"
 #include "target/view.h"
 
 bool pk_n64_open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer);
@@ -11,12 +10,6 @@ bool pk_n64_open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer);
  * to show and the filter. */
 bool pk_n64_draw(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
                  const pk_view *view, pk_pixels picture);
-
-/* A model that is no display list drives the player itself, once the block's lists have ended. */
-typedef struct pk_n64_sequel {
-    void (*play)(pk_job *job, void *context, pk_n64_player *player);
-    void *context;
-} pk_n64_sequel;
 
 bool pk_n64_draw_with(pk_job *job, const pk_n64_block *block, const pk_camera *camera,
                       const pk_view *view, const pk_n64_sequel *sequel, pk_pixels picture);

@@ -40,10 +40,24 @@ const char *pk_t3d_add_asset(const pk_t3d_outlet *outlet, const char *suffix, pk
     return pk_format(arena, ROM "%s%s%s", folder, needs_slash ? "/" : "", pk_path_name(path));
 }
 
+typedef struct asset_finder {
+    pk_job *job;
+    const char *model;
+    const pk_artifact *built;
+} asset_finder;
+
 /* Makes the file the job's subject. It is never outside the packed folder or the model's own. */
-static bool read_asset(pk_job *job, const char *model, const char *rom_path, pk_bytes *bytes)
+static bool read_asset(const asset_finder *finder, const char *rom_path, pk_bytes *bytes)
 {
+    for (uint32_t i = 0; finder->built && i < finder->built->files.count; i++) {
+        pk_file file = finder->built->files.items[i];
+        *bytes = file.bytes;
+        if (strcmp(pk_path_name(file.path), pk_path_name(rom_path)) == 0)
+            return true;
+    }
+    pk_job *job = finder->job;
     pk_arena *arena = &job->arena;
+    const char *model = finder->model;
     const char *beside =
         pk_format(arena, "%s%s", pk_path_folder(arena, model), pk_path_name(rom_path));
     const char *packed = within_packed_folder(model), *in_place = beside;
@@ -59,14 +73,15 @@ static bool read_asset(pk_job *job, const char *model, const char *rom_path, pk_
     return pk_read_file(job, arena, found, bytes);
 }
 
-static uint32_t find_sprite(pk_job *job, const char *model, const char *path, pk_t3d_bundle *bundle)
+static uint32_t find_sprite(const asset_finder *finder, const char *path, pk_t3d_bundle *bundle)
 {
+    pk_job *job = finder->job;
     for (uint32_t i = 0; i < bundle->sprites.count; i++)
         if (strcmp(bundle->sprites.items[i].name, path) == 0)
             return i;
     pk_bytes bytes = {0};
     pk_texture sprite;
-    if (!read_asset(job, model, path, &bytes) || !pk_read_sprite(job, bytes, &sprite))
+    if (!read_asset(finder, path, &bytes) || !pk_read_sprite(job, bytes, &sprite))
         return PK_NONE;
     if (pk_n64_tmem_bytes(&sprite) > pk_n64_tmem_limit_bytes(&sprite))
         pk_fail(job, "the sprite does not fit TMEM, so libdragon stops when the model is drawn");
@@ -76,26 +91,27 @@ static uint32_t find_sprite(pk_job *job, const char *model, const char *path, pk
     return bundle->sprites.count - 1;
 }
 
-bool pk_t3d_open(pk_job *job, pk_bytes file, pk_t3d_bundle *bundle)
+bool pk_t3d_open(pk_job *job, pk_bytes file, const pk_artifact *built, pk_t3d_bundle *bundle)
 {
     *bundle = (pk_t3d_bundle){0};
     pk_t3d_model *model = &bundle->model;
     if (!pk_t3d_read(job, file, model))
         return false;
-    const char *subject = job->subject, *path = subject ? subject : "";
+    const char *subject = job->subject;
+    const asset_finder finder = {job, subject ? subject : "", built};
     bundle->sprites_of =
         pk_allocate(&job->arena, model->materials.count, sizeof *bundle->sprites_of);
     for (uint32_t i = 0; i < model->materials.count && !job->error; i++) {
         for (int tile = 0; tile < PK_T3D_TEXTURES; tile++) {
             const pk_t3d_texture *texture = &model->materials.items[i].textures[tile];
             bundle->sprites_of[i][tile] = texture->path && !texture->reference
-                                              ? find_sprite(job, path, texture->path, bundle)
+                                              ? find_sprite(&finder, texture->path, bundle)
                                               : PK_NONE;
         }
     }
     for (uint32_t i = 0; i < model->clips.count && !job->error; i++) {
         pk_bytes stream = {0};
-        if (read_asset(job, path, model->clips.items[i].path, &stream))
+        if (read_asset(&finder, model->clips.items[i].path, &stream))
             pk_t3d_read_stream(job, stream, &model->clips.items[i]);
         bundle->stream_bytes += stream.size;
     }

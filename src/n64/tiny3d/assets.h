@@ -23,5 +23,6 @@ typedef struct pk_t3d_bundle {
     size_t sprite_bytes, stream_bytes;
 } pk_t3d_bundle;
 
-/* `file` is the job's subject. */
-bool pk_t3d_open(pk_job *job, pk_bytes file, pk_t3d_bundle *bundle);
+/* `file` is the job's subject. What it names comes from the disk, unless `built` holds the model.
+ */
+bool pk_t3d_open(pk_job *job, pk_bytes file, const pk_artifact *built, pk_t3d_bundle *bundle);

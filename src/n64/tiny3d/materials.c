@@ -1,5 +1,6 @@
 #include "n64/tiny3d/materials.h"
 
+#include "n64/format/layout.h"
 #include "n64/texture/formats.h"
 #include "n64/texture/sprite.h"
 
@@ -34,8 +35,7 @@ static uint32_t hash_bytes(uint32_t hash, const uint8_t *bytes, size_t size)
 static uint32_t hash_command(uint32_t hash, pk_gfx command)
 {
     uint8_t bytes[PK_GFX_BYTES];
-    pk_store32(bytes, (uint32_t)(command >> 32));
-    pk_store32(bytes + 4, (uint32_t)command);
+    pk_store_gfx(bytes, command);
     return hash_bytes(hash, bytes, sizeof bytes);
 }
 

@@ -1,6 +1,6 @@
 #include "n64/tiny3d/preview.h"
 
-#include "n64/render/recording.h"
+#include "n64/render/estimate.h"
 #include "n64/render/renderer.h"
 #include "n64/tiny3d/preview_material.h"
 #include "n64/tiny3d/slots.h"
@@ -9,9 +9,24 @@
 
 enum { POSES_FOR_BOUNDS = 16, MOST_CLIPS_FOR_BOUNDS = 64, FARTHEST_UNITS = 1 << 20 };
 
+/* The loops over vertices and strips have their cycles in Tiny3D's assembly, at 7f5773f. A command
+ * is priced from the 1,650 microseconds that strips saved on 2,326 triangles in its modelOpt.md.
+ * Nobody has counted its triangles, so they borrow F3DEX3's. A run of them counts as a snake. */
+static const pk_rsp_cycles tiny3d_cycles = {.dispatch = 52,
+                                            .load = 62,
+                                            .unlit_pair = 67,
+                                            .lit_pair = 82,
+                                            .drawn = 156,
+                                            .culled = 36,
+                                            .off_screen = 25,
+                                            .snake = 19,
+                                            .snake_triangle = 12};
+
 typedef struct preview {
     pk_t3d_bundle bundle;
-    pk_n64_block block; /* draws nothing, but brings the frame and holds the texels */
+    /* It draws nothing, but brings the frame and holds the texels. Material i has offset i + 1. */
+    pk_n64_block block;
+    pk_n64_dialect dialect;
     pk_t3d_sprite_place *places;
 } preview;
 
@@ -20,11 +35,42 @@ typedef struct drawing {
     const pk_mat4 *pose;
     pk_n64_player *player;
     pk_n64_matrix camera;
+    uint32_t material, bone;
     pk_n64_point slots[PK_T3D_SLOTS + 1];
 } drawing;
 
+static void announce(const drawing *state, pk_n64_command command)
+{
+    pk_n64_observer observer = state->player->observer;
+    command.offset = PK_PREVIEW_BLOCK + state->material + 1;
+    if (observer.command)
+        observer.command(observer.context, &command);
+}
+
+static void announce_triangles(const drawing *state, pk_triangle_form form, int count)
+{
+    if (count > 0)
+        announce(state, (pk_n64_command){.operation = PK_N64_TRIANGLES,
+                                         .triangles = {.form = form, .count = count}});
+}
+
+static void announce_part(const drawing *state, const pk_t3d_part *part)
+{
+    announce(state, (pk_n64_command){.operation = PK_N64_LOAD_VERTICES,
+                                     .load = {.count = part->vertex_count}});
+    for (size_t i = 0; i < part->singles.size; i += 3)
+        announce_triangles(state, PK_SEPARATE_TRIANGLES, 1);
+    announce_triangles(state, PK_SNAKE_HEAD, part->sequence_length);
+    for (int i = 0; i < PK_T3D_STRIP_BUFFERS; i++)
+        announce_triangles(state, PK_SNAKE_HEAD, (int)part->strips[i].size / 2 - 2);
+}
+
 static void set_bone(drawing *state, uint32_t bone)
 {
+    if (bone == state->bone)
+        return;
+    announce(state, (pk_n64_command){.operation = PK_N64_MATRIX});
+    state->bone = bone;
     state->player->model_view = state->camera;
     state->player->is_combined = state->player->are_lights_turned = false;
     if (bone == PK_T3D_NO_BONE)
@@ -68,13 +114,8 @@ static void load_vertex(drawing *state, const pk_t3d_vertex *vertex, pk_n64_poin
 static void load_part(void *context, const pk_t3d_part *part)
 {
     drawing *state = context;
-    pk_n64_observer observer = state->player->observer;
-    if (observer.command) {
-        observer.command(observer.context, &(pk_n64_command){.operation = PK_N64_LOAD_VERTICES});
-        if (part->singles.size || part->sequence_length || part->strips[0].size)
-            observer.command(observer.context, &(pk_n64_command){.operation = PK_N64_TRIANGLES});
-    }
     set_bone(state, part->bone);
+    announce_part(state, part);
     const pk_t3d_vertex *vertices = &state->from->bundle.model.vertices.items[part->first_vertex];
     for (int i = 0; i < part->vertex_count; i++)
         load_vertex(state, &vertices[i], &state->slots[part->first_slot + i]);
@@ -92,31 +133,52 @@ static void play_model(pk_job *job, void *context, pk_n64_player *player)
     const pk_t3d_bundle *bundle = &state->from->bundle;
     state->player = player;
     state->camera = player->model_view;
-    /* Materials may leave these to the game. */
-    pk_n64_send(&player->output, pk_dp_pipe_sync());
-    pk_n64_send(&player->output, pk_dp_set_prim_color(UINT32_MAX));
-    pk_n64_send(&player->output, pk_dp_set_env_color(UINT32_MAX));
+    player->dialect = &state->from->dialect;
     for (uint32_t i = 0; i < bundle->model.objects.count; i++) {
         const pk_t3d_object *object = &bundle->model.objects.items[i];
-        if (i == 0 || object->material != object[-1].material)
+        if (object->material != state->material) {
+            state->material = object->material;
+            announce(state, (pk_n64_command){.operation = PK_N64_RDP});
             pk_t3d_apply_material(player, bundle, state->from->places, object->material);
+        }
         pk_t3d_walk(job, object, &(pk_t3d_visitor){state, load_part, draw_triangle});
     }
+}
+
+static drawing start_drawing(pk_arena *scratch, const preview *from, const pk_view *view)
+{
+    const pk_t3d_model *model = &from->bundle.model;
+    const pk_t3d_clip *clip =
+        (uint32_t)view->clip < model->clips.count ? &model->clips.items[view->clip] : NULL;
+    return (drawing){.from = from,
+                     .pose = pk_t3d_pose(scratch, model, clip, view->time_seconds),
+                     .material = PK_NONE,
+                     .bone = PK_T3D_NO_BONE};
 }
 
 static bool draw_view(pk_job *job, const void *context, const pk_view *view, pk_pixels picture)
 {
     const preview *from = context;
-    const pk_t3d_model *model = &from->bundle.model;
     pk_arena scratch = pk_scratch(&job->arena);
-    const pk_t3d_clip *clip =
-        (uint32_t)view->clip < model->clips.count ? &model->clips.items[view->clip] : NULL;
-    drawing state = {.from = from, .pose = pk_t3d_pose(&scratch, model, clip, view->time_seconds)};
+    drawing state = start_drawing(&scratch, from, view);
     pk_camera camera = pk_n64_camera(&from->block, view);
     bool is_drawn = pk_n64_draw_with(job, &from->block, &camera, view,
                                      &(pk_n64_sequel){play_model, &state}, picture);
     pk_release(&scratch);
     return is_drawn;
+}
+
+static bool estimate_view(pk_job *job, const void *context, const pk_view *view,
+                          pk_frame_cost *frame, pk_frame_cost *materials)
+{
+    const preview *from = context;
+    pk_arena scratch = pk_scratch(&job->arena);
+    drawing state = start_drawing(&scratch, from, view);
+    pk_camera camera = pk_n64_camera(&from->block, view);
+    bool is_estimated = pk_n64_estimate_with(
+        job, &from->block, &camera, view, &(pk_n64_sequel){play_model, &state}, frame, materials);
+    pk_release(&scratch);
+    return is_estimated;
 }
 
 static void enclose_pose(const pk_arena *parent, const pk_t3d_model *model, const pk_t3d_clip *clip,
@@ -182,20 +244,33 @@ static pk_clip_list list_clips(pk_arena *arena, const pk_t3d_model *model)
     return list;
 }
 
-bool pk_t3d_open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
+static void list_materials(pk_arena *arena, const pk_t3d_model *model, pk_n64_table *table)
+{
+    for (uint32_t i = 0; i < model->materials.count; i++) {
+        PK_PUSH(arena, &table->material_names, model->materials.items[i].name);
+        PK_PUSH(arena, &table->runs, (pk_n64_run){.offset = i + 1, .material = i});
+    }
+}
+
+bool pk_t3d_make_renderer(pk_job *job, const pk_t3d_bundle *bundle, pk_renderer *renderer)
 {
     preview *made = PK_NEW(&job->arena, preview, 1);
-    if (!pk_t3d_open(job, bytes, &made->bundle))
-        return false;
+    *made = (preview){.bundle = *bundle, .dialect = pk_n64_dialects[PK_F3DEX2]};
+    made->dialect.cycles = &tiny3d_cycles;
     pk_bounds bounds = made->block.header.bounds = measure(&job->arena, &made->bundle.model);
     if (!(pk_length(bounds.min) < FARTHEST_UNITS && pk_length(bounds.max) < FARTHEST_UNITS))
         return pk_fail(job,
                        "the model has no vertices, or its bones move them beyond Tiny3D's range");
     store_texels(&job->arena, made);
+    list_materials(&job->arena, &bundle->model, &made->block.table);
     *renderer = (pk_renderer){.width = PK_N64_WIDTH,
                               .height = PK_N64_HEIGHT,
                               .model = made,
                               .draw = draw_view,
+                              .estimate = estimate_view,
+                              .stage_names = {[PK_STAGE_RSP] = "rsp", [PK_STAGE_RDP] = "rdp"},
+                              .material_names = made->block.table.material_names.items,
+                              .material_count = bundle->model.materials.count,
                               .clips = list_clips(&job->arena, &made->bundle.model)};
     return true;
 }

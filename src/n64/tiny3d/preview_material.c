@@ -74,7 +74,7 @@ static uint32_t render_mode(const pk_t3d_material *material, uint32_t own_modes)
         mode = PK_AA_EN | PK_Z_CMP | PK_Z_UPD | PK_IM_RD | PK_CVG_DST_WRAP | PK_FORCE_BL |
                (own_modes & PK_G_AC_THRESHOLD) | (material->blender & 0xFFFF0000);
     if (material->combiner & PK_T3D_TWO_CYCLES)
-        mode &= ~(PK_BLENDER_CYCLE2(3u, 3u, 3u, 3u) << 2);
+        mode &= ~PK_BLENDER_FIRST_CYCLE;
     return mode | (own_modes & PK_ZMODE_MASK);
 }
 

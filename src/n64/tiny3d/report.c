@@ -41,13 +41,20 @@ static void add_tally(pk_job *job, const pk_t3d_object *objects, uint32_t count,
     pk_add_integer(report, "strip_buffers", sums.strip_buffers);
 }
 
-bool pk_t3d_describe_geometry(pk_job *job, pk_bytes bytes, pk_tree *report)
+bool pk_t3d_inspect_built(pk_job *job, const pk_artifact *built, pk_tree *report,
+                          pk_renderer *renderer)
 {
-    pk_t3d_model model = {0};
-    if (!pk_t3d_read(job, bytes, &model))
+    pk_t3d_bundle bundle;
+    if (!pk_t3d_open(job, built->files.items[0].bytes, built, &bundle))
         return false;
-    add_tally(job, model.objects.items, model.objects.count, report);
-    return !job->error;
+    add_tally(job, bundle.model.objects.items, bundle.model.objects.count, report);
+    return pk_t3d_make_renderer(job, &bundle, renderer);
+}
+
+static bool open_renderer(pk_job *job, pk_bytes bytes, pk_renderer *renderer)
+{
+    pk_t3d_bundle bundle;
+    return pk_t3d_open(job, bytes, NULL, &bundle) && pk_t3d_make_renderer(job, &bundle, renderer);
 }
 
 static void describe_animation(const pk_t3d_model *model, pk_tree *report)
@@ -70,7 +77,7 @@ static void describe_animation(const pk_t3d_model *model, pk_tree *report)
 static bool describe(pk_job *job, pk_bytes bytes, pk_tree *report)
 {
     pk_t3d_bundle bundle;
-    if (!pk_t3d_open(job, bytes, &bundle))
+    if (!pk_t3d_open(job, bytes, NULL, &bundle))
         return false;
     const pk_t3d_model *model = &bundle.model;
     pk_add_text(report, "format", "Tiny3D model");
@@ -187,4 +194,4 @@ static bool probe(pk_file file)
 const pk_file_format pk_t3d_format = {.probe = probe,
                                       .describe = describe,
                                       .disassemble = disassemble,
-                                      .open_renderer = pk_t3d_open_renderer};
+                                      .open_renderer = open_renderer};

@@ -5,5 +5,6 @@
 
 extern const pk_file_format pk_t3d_format;
 
-/* Adds a model's counts to a report, from its own bytes, without the files that it names. */
-bool pk_t3d_describe_geometry(pk_job *job, pk_bytes bytes, pk_tree *report);
+/* For a model whose files are not on the disk yet: adds its counts to a report, and opens it. */
+bool pk_t3d_inspect_built(pk_job *job, const pk_artifact *built, pk_tree *report,
+                          pk_renderer *renderer);
