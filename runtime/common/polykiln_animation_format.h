@@ -37,6 +37,16 @@ static inline float pk_real(const pk_aligned32 *stored)
     return pk_real_of(pk_value32(stored));
 }
 
+/* For tools that check a block. */
+static inline bool pk_are_finite(const pk_aligned32 *reals, uint32_t count)
+{
+    const uint32_t exponent = 0x7F800000;
+    for (uint32_t i = 0; i < count; i++)
+        if ((pk_value32(&reals[i]) & exponent) == exponent)
+            return false;
+    return true;
+}
+
 #define PK_SKELETON_TAG "SKEL"
 #define PK_CLIPS_TAG "CLIP"
 

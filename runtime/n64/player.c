@@ -1,7 +1,6 @@
 /* The flow of a list, and the state that the RSP only keeps or passes on. */
 #include "player.h"
 
-#include "../common/polykiln_bytes.h"
 #include "stages.h"
 
 #include <stddef.h>
@@ -177,7 +176,7 @@ static bool fetch(pk_n64_player *player, uint32_t physical_address)
     const uint8_t *bytes = find_bytes(player, physical_address, PK_GFX_BYTES);
     if (!bytes)
         return false;
-    player->command.word = (pk_gfx)pk_read32(bytes) << 32 | pk_read32(bytes + 4);
+    player->command.word = pk_load_gfx(bytes);
     player->command.offset = physical_address;
     pk_n64_parse(player->dialect, &player->command);
     if (player->observer.command)

@@ -1,6 +1,6 @@
 #include "polykiln_n64.h"
 
-#include "../common/polykiln_maths.h"
+#include "../common/polykiln_bytes.h"
 
 /* Each word holds the halves of two numbers. */
 typedef struct fixed_matrix {
@@ -15,17 +15,11 @@ static inline uint32_t fixed_point(float value)
     return (uint32_t)(int32_t)(value * 0x1p16f + (value < 0 ? -0.5f : 0.5f));
 }
 
-static inline void store_word(uint8_t bytes[4], uint32_t word)
-{
-    for (int i = 0; i < 4; i++)
-        bytes[i] = (uint8_t)(word >> (24 - 8 * i));
-}
-
 static inline void store_pair(fixed_matrix *mtx, int pair, float first, float second)
 {
     uint32_t high = fixed_point(first), low = fixed_point(second);
-    store_word(mtx->integers[pair], (high & 0xFFFF0000) | low >> 16);
-    store_word(mtx->fractions[pair], high << 16 | (low & 0xFFFF));
+    pk_write32(mtx->integers[pair], (high & 0xFFFF0000) | low >> 16);
+    pk_write32(mtx->fractions[pair], high << 16 | (low & 0xFFFF));
 }
 
 void pk_n64_store_matrix(void *mtx, float rows[4][4])

@@ -33,9 +33,8 @@ uint32_t pk_n64_live_color(const uint8_t factor[4], const uint8_t color[4])
 
 static uint8_t *store_command(uint8_t *bytes, pk_gfx command)
 {
-    for (int i = 0; i < 8; i++)
-        *bytes++ = (uint8_t)pk_gfx_field(command, 56 - 8 * i, 8);
-    return bytes;
+    pk_store_gfx(bytes, command);
+    return bytes + PK_GFX_BYTES;
 }
 
 void pk_n64_store_live_materials(void *lists, const void *block, const pk_live_material *materials)

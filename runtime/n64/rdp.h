@@ -2,13 +2,25 @@
  * that code for the console can use it. */
 #pragma once
 
+#include "../common/polykiln_bytes.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 
 /* A command, with its opcode in the top byte. It is stored big-endian. */
 typedef uint64_t pk_gfx;
 
 enum { PK_GFX_BYTES = 8 };
+
+static inline pk_gfx pk_load_gfx(const uint8_t *at)
+{
+    return (pk_gfx)pk_read32(at) << 32 | pk_read32(at + 4);
+}
+
+static inline void pk_store_gfx(uint8_t *at, pk_gfx command)
+{
+    pk_write32(at, (uint32_t)(command >> 32));
+    pk_write32(at + 4, (uint32_t)command);
+}
 
 /* `value`, cut to `width` bits and moved to start at bit `shift`. */
 static inline pk_gfx pk_gfx_bits(uint32_t value, int shift, int width)

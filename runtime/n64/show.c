@@ -9,12 +9,6 @@
 
 enum { HALF_DEPTH = 511 * 32 }; /* in the RDP's steps; every microcode's viewport can hold it */
 
-static void store_half(uint8_t *bytes, uint32_t value)
-{
-    bytes[0] = (uint8_t)(value >> 8);
-    bytes[1] = (uint8_t)value;
-}
-
 static int32_t nearest(float value)
 {
     return (int32_t)(value < 0 ? value - 0.5f : value + 0.5f);
@@ -87,10 +81,8 @@ static void store_lights(pk_n64_frame *frame)
 static size_t store_commands(pk_n64_frame *frame, size_t index, const pk_gfx *commands,
                              size_t count)
 {
-    for (size_t i = 0; i < count; i++, index++)
-        for (int half = 0; half < 4; half++)
-            store_half(&frame->list[index][2 * half],
-                       pk_gfx_field(commands[i], 48 - 16 * half, 16));
+    for (size_t i = 0; i < count; i++)
+        pk_store_gfx(frame->list[index++], commands[i]);
     return index;
 }
 
@@ -148,7 +140,7 @@ static void store_data(pk_n64_frame *frame, const pk_n64_dialect *dialect, const
         {2 * PK_N64_WIDTH, 2 * PK_N64_HEIGHT, half_depth}};
     *frame = (pk_n64_frame){0};
     for (int i = 0; i < PK_VIEWPORT_BYTES / 2; i++)
-        store_half(&frame->viewport[2 * i], (uint32_t)viewport[i / 4][i % 4]);
+        pk_write16(&frame->viewport[2 * i], (uint32_t)viewport[i / 4][i % 4]);
     store_camera(frame, camera, bones);
     store_lights(frame);
 }

@@ -5,14 +5,6 @@
 
 enum { LONGEST_TRACK_HEADER_BYTES = 32 };
 
-static bool are_numbers(const pk_aligned32 *reals, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(pk_real(&reals[i])))
-            return false;
-    return true;
-}
-
 static bool ends_inside(pk_bytes bytes, size_t text_offset)
 {
     return text_offset < bytes.size &&
@@ -28,8 +20,8 @@ static const char *check_bone(pk_bytes section, const pk_stored_bone *bone, uint
         return "a bone comes before its parent";
     if (!ends_inside(section, pk_value32(&bone->name)))
         return "a bone's name leaves the section";
-    if (!are_numbers(bone->translation, 3) || !are_numbers(bone->rotation, 4) ||
-        !are_numbers(bone->scale, 3))
+    if (!pk_are_finite(bone->translation, 3) || !pk_are_finite(bone->rotation, 4) ||
+        !pk_are_finite(bone->scale, 3))
         return "a bone's rest pose is not a number";
     return NULL;
 }
@@ -57,10 +49,10 @@ static const char *check_skeleton(pk_bytes section)
     if (section.size < sizeof *skeleton + bones * sizeof(pk_stored_bone) +
                            skinning * sizeof(pk_stored_matrix) + blends * sizeof(pk_stored_blend))
         return "the skeleton is cut off";
-    if (!are_numbers(&skeleton->units_per_metre, 1) ||
-        !are_numbers(&skeleton->worst_weight_error, 1) ||
-        !are_numbers(&skeleton->rms_weight_error, 1) ||
-        !are_numbers((const pk_aligned32 *)pk_inverse_binds(skeleton), 12 * (size_t)skinning))
+    if (!pk_are_finite(&skeleton->units_per_metre, 1) ||
+        !pk_are_finite(&skeleton->worst_weight_error, 1) ||
+        !pk_are_finite(&skeleton->rms_weight_error, 1) ||
+        !pk_are_finite((const pk_aligned32 *)pk_inverse_binds(skeleton), 12 * skinning))
         return "the skeleton's scale or a bind matrix is not a number";
     const char *fault = NULL;
     for (uint32_t i = 0; i < bones && !fault; i++)
@@ -104,7 +96,7 @@ static const char *check_clip(pk_arena *scratch, pk_bytes bytes, const pk_skelet
     if (stream_bytes < PK_CLIP_SPARE_BYTES)
         return "it is cut off";
     if (!(pk_clip_seconds(clip) >= 0 && pk_clip_seconds(clip) <= PK_MAX_CLIP_SECONDS) ||
-        !are_numbers(&clip->error, 1))
+        !pk_are_finite(&clip->error, 1))
         return "its length or error is out of range";
     if (skeleton && !pk_clip_fits(clip, skeleton))
         return "it was built for another skeleton";

@@ -4,6 +4,8 @@
 #include "animation/skeleton.h"
 
 enum { ALIGNMENT = 4, DMA_ALIGNMENT = 8 };
+/* Of a clip in its file's name, where a byte beyond ASCII takes two. */
+enum { LONGEST_NAME_BYTES = 48 };
 
 static void put_clips(pk_writer *out, pk_block_header *header, const pk_bytes *clips,
                       uint32_t count)
@@ -39,7 +41,8 @@ void pk_add_clip_files(pk_arena *arena, const pk_rig *rig, const char *path, pk_
         pk_reserve_block_header(&out, 1);
         put_clips(&out, &header, &rig->packed_clips[i], 1);
         /* An identifier is a safe file name, and is unique where letter case is ignored. */
-        const char *name = pk_c_identifier(&names, rig->clips.items[i].name);
+        const char *name = pk_c_identifier(
+            &names, pk_format(arena, "%.*s", LONGEST_NAME_BYTES, rig->clips.items[i].name));
         pk_file file = {pk_format(arena, "%.*s.%s.clip", stem_length, path, name),
                         pk_finish_block(&out, &header, DMA_ALIGNMENT)};
         PK_PUSH(arena, &artifact->files, file);
@@ -63,20 +66,6 @@ void pk_declare_c_animation(pk_c_files *files, const pk_animation *animation)
     pk_put_text(&files->header, "};\n");
 }
 
-static pk_bytes animation_alone(pk_arena *arena, const pk_animation *animation)
-{
-    pk_writer out = {.arena = arena};
-    pk_block_header header = {.kind = PK_BLOCK_ANIMATION};
-    pk_reserve_block_header(&out, PK_ANIMATION_SECTIONS);
-    pk_begin_section(&out, &header, PK_SKELETON_TAG, ALIGNMENT);
-    pk_put_bytes(&out, animation->skeleton_section.data, animation->skeleton_section.size);
-    pk_end_section(&out, &header);
-    pk_begin_section(&out, &header, PK_CLIPS_TAG, ALIGNMENT);
-    pk_put_bytes(&out, animation->clips_section.data, animation->clips_section.size);
-    pk_end_section(&out, &header);
-    return pk_finish_block(&out, &header, ALIGNMENT);
-}
-
 void pk_declare_c_animation_block(pk_c_files *files, const pk_animation *animation)
 {
     if (animation->skeleton)
@@ -86,12 +75,16 @@ void pk_declare_c_animation_block(pk_c_files *files, const pk_animation *animati
                  files->prefix);
 }
 
-void pk_define_c_animation_block(pk_c_files *files, const pk_animation *animation)
+void pk_define_c_animation_block(pk_c_files *files, const pk_block_header *header,
+                                 const pk_animation *animation)
 {
+    static const char *const tags[] = {PK_SKELETON_TAG, PK_CLIPS_TAG, NULL};
+    pk_writer *out = &files->source;
     if (!animation->skeleton)
         return;
-    pk_print(&files->source,
-             "\nconst unsigned char %s_animation[] __attribute__((aligned(%d))) = ", files->prefix,
-             ALIGNMENT);
-    pk_put_c_initialiser(&files->source, animation_alone(files->source.arena, animation));
+    pk_put8(out, '\n');
+    pk_put_c_array(out, pk_format(out->arena, "%s_animation", files->prefix),
+                   pk_extract_sections(out->arena, animation->block, header, PK_BLOCK_ANIMATION,
+                                       tags, ALIGNMENT),
+                   ALIGNMENT);
 }

@@ -39,7 +39,8 @@ void pk_declare_c_animation(pk_c_files *files, const pk_animation *animation);
 /* For source that does not hold the whole block: PREFIX_animation, a block of just the two
  * sections. One goes before pk_end_c_header and the other after it. */
 void pk_declare_c_animation_block(pk_c_files *files, const pk_animation *animation);
-void pk_define_c_animation_block(pk_c_files *files, const pk_animation *animation);
+void pk_define_c_animation_block(pk_c_files *files, const pk_block_header *header,
+                                 const pk_animation *animation);
 
 /* Adds a `.clip` file for each clip, named after `path`. */
 void pk_add_clip_files(pk_arena *arena, const pk_rig *rig, const char *path, pk_artifact *artifact);

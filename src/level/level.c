@@ -2,8 +2,6 @@
 
 #include "passes/pose.h"
 
-#include <strings.h>
-
 typedef struct node_role {
     bool is_hidden, is_passable, is_joint;
     const char *surface; /* or NULL */
@@ -29,7 +27,7 @@ static bool has_solid_name(const char *name)
 {
     static const char *const prefixes[] = {"coll_", "@collision", "UCX_"};
     for (size_t i = 0; i < PK_COUNT(prefixes); i++)
-        if (strncasecmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+        if (pk_starts_ignoring_case(name, prefixes[i]))
             return true;
     return false;
 }

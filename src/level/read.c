@@ -36,14 +36,6 @@ static bool leads_to_text(const checker *check, const void *record, const pk_ali
     return leads_to(check, record, offset, 1, 1, 1);
 }
 
-static bool are_finite(const pk_aligned32 *reals, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (!isfinite(pk_real(&reals[i])))
-            return false;
-    return true;
-}
-
 static bool is_property(const checker *check, const pk_stored_property *property)
 {
     uint32_t type = pk_value32(&property->type), count = pk_value32(&property->count);
@@ -53,7 +45,7 @@ static bool is_property(const checker *check, const pk_stored_property *property
         return count == 0 && leads_to_text(check, property, &property->value);
     return count && leads_to(check, property, &property->value, count, 4, 4) &&
            (type == PK_PROPERTY_INTEGERS ||
-            are_finite(pk_follow(property, &property->value), count));
+            pk_are_finite(pk_follow(property, &property->value), count));
 }
 
 static bool check_markers(const checker *check)
@@ -68,7 +60,7 @@ static bool check_markers(const checker *check)
         uint32_t count = pk_value32(&marker->property_count);
         if (!leads_to_text(check, marker, &marker->name) ||
             pk_value32(&marker->kind) > PK_MARKER_BONE ||
-            !are_finite((const pk_aligned32 *)&marker->matrix, 12) ||
+            !pk_are_finite((const pk_aligned32 *)&marker->matrix, 12) ||
             !leads_to(check, marker, &marker->properties, count, sizeof *property, 4) ||
             pk_follow(marker, &marker->properties) != property)
             return refuse(check, marker, "a marker has an invalid name, kind, matrix or offset");

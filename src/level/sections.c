@@ -95,8 +95,7 @@ void pk_define_c_level_block(pk_c_files *files, const pk_checked_level *level)
 {
     if (!level->block.size)
         return;
-    pk_print(&files->source,
-             "\nconst unsigned char %s_level[] __attribute__((aligned(%d))) = ", files->prefix,
-             ALIGNMENT);
-    pk_put_c_initialiser(&files->source, level->block);
+    pk_put8(&files->source, '\n');
+    pk_put_c_array(&files->source, pk_format(files->source.arena, "%s_level", files->prefix),
+                   level->block, ALIGNMENT);
 }

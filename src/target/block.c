@@ -64,6 +64,24 @@ pk_bytes pk_finish_block(pk_writer *out, pk_block_header *header, size_t alignme
     return pk_written(out);
 }
 
+pk_bytes pk_extract_sections(pk_arena *arena, pk_bytes block, const pk_block_header *header,
+                             pk_block_kind kind, const char *const *tags, size_t alignment)
+{
+    uint32_t count = 0;
+    while (tags[count])
+        count++;
+    pk_writer out = {.arena = arena};
+    pk_block_header extract = {.kind = kind};
+    pk_reserve_block_header(&out, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const pk_section *section = pk_find_section(header, tags[i]);
+        pk_begin_section(&out, &extract, tags[i], alignment);
+        pk_put_bytes(&out, block.data + section->offset, section->size_bytes);
+        pk_end_section(&out, &extract);
+    }
+    return pk_finish_block(&out, &extract, alignment);
+}
+
 bool pk_is_block(pk_bytes bytes, pk_block_kind kind)
 {
     return bytes.size > KIND_OFFSET && bytes.data[KIND_OFFSET] == kind &&

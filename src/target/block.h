@@ -54,6 +54,11 @@ void pk_put_named_records(pk_writer *out, const pk_block_header *header, const v
                           size_t record_bytes, size_t name_field, const char *const *names,
                           uint32_t count);
 
+/* A block of some of another's sections, for source that does not hold the whole. `tags` ends with
+ * NULL, and the block has each. */
+pk_bytes pk_extract_sections(pk_arena *arena, pk_bytes block, const pk_block_header *header,
+                             pk_block_kind kind, const char *const *tags, size_t alignment);
+
 /* Whether the bytes start like a block of this kind, of whatever version. */
 bool pk_is_block(pk_bytes bytes, pk_block_kind kind);
 

@@ -130,7 +130,7 @@ void pk_put_c_float(pk_writer *out, float value)
 }
 
 /* Megabytes of texels pass through here, so each line is filled in place. */
-void pk_put_c_initialiser(pk_writer *out, pk_bytes bytes)
+static void put_initialiser(pk_writer *out, pk_bytes bytes)
 {
     enum { BYTES_PER_LINE = 16, ITEM_LENGTH = sizeof " 0x00," - 1 };
     static const char digits[] = "0123456789ABCDEF";
@@ -148,11 +148,17 @@ void pk_put_c_initialiser(pk_writer *out, pk_bytes bytes)
     pk_put_text(out, "\n};\n");
 }
 
-void pk_put_c_bytes(pk_writer *out, const char *identifier, pk_bytes bytes, int alignment)
+void pk_put_c_array(pk_writer *out, const char *identifier, pk_bytes bytes, int alignment)
 {
-    pk_print(out, "static const unsigned char %s[%zu] __attribute__((aligned(%d))) = ", identifier,
-             bytes.size, alignment);
-    pk_put_c_initialiser(out, bytes);
+    pk_print(out, "const unsigned char %s[%zu] __attribute__((aligned(%d))) = ", identifier,
+             pk_round_up(bytes.size, alignment), alignment);
+    put_initialiser(out, bytes);
+}
+
+void pk_put_c_static_array(pk_writer *out, const char *identifier, pk_bytes bytes, int alignment)
+{
+    pk_put_text(out, "static ");
+    pk_put_c_array(out, identifier, bytes, alignment);
 }
 
 pk_c_files pk_begin_c_files(pk_arena *arena, const char *path, const char *preamble)

@@ -27,11 +27,9 @@ void pk_put_c_integer(pk_writer *out, int32_t value);
 void pk_put_c_hex(pk_writer *out, uint32_t value, int digits);
 void pk_put_c_float(pk_writer *out, float value);
 
-/* Ends an array's definition with its bytes, in braces. */
-void pk_put_c_initialiser(pk_writer *out, pk_bytes bytes);
-
-/* Defines a static array of at least one byte. */
-void pk_put_c_bytes(pk_writer *out, const char *identifier, pk_bytes bytes, int alignment);
+/* Each defines an array of at least one byte, whose size is rounded up to its alignment. */
+void pk_put_c_array(pk_writer *out, const char *identifier, pk_bytes bytes, int alignment);
+void pk_put_c_static_array(pk_writer *out, const char *identifier, pk_bytes bytes, int alignment);
 
 /* A source file and the header beside it. */
 typedef struct pk_c_files {

@@ -27,9 +27,8 @@ static void declare(pk_c_files *files, const pk_texture_container *container,
 static void define(pk_writer *out, const pk_texture_container *container, const char *name,
                    const char *part, pk_bytes bytes)
 {
-    pk_print(out, "\nconst unsigned char %s_%s[%zu] __attribute__((aligned(%d))) = ", name, part,
-             pk_round_up(bytes.size, container->alignment), container->alignment);
-    pk_put_c_initialiser(out, bytes);
+    pk_put8(out, '\n');
+    pk_put_c_array(out, pk_format(out->arena, "%s_%s", name, part), bytes, container->alignment);
 }
 
 void pk_write_texture_source(pk_job *job, const pk_texture_container *container,

@@ -164,7 +164,7 @@ static void source_has_a_constant_for_each_marker(void **state)
         assert_contains(header, "A_MARKER_COIN_2 = 2,");
         assert_contains(header, "A_SURFACE_STONE = 0,");
     }
-    assert_contains(run_command(job, "cat a.c").output, "a_level[]");
+    assert_contains(run_command(job, "cat a.c").output, "const unsigned char a_level[");
     polykiln(job, "build a.gltf -t n64 -o a.bin");
     const void *block = load(job, "a.bin", &(pk_block_header){0});
     const pk_marker *second = pk_next_marker(block, pk_next_marker(block, NULL, "co"), "co");

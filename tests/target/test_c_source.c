@@ -42,7 +42,7 @@ static void text_and_numbers_come_back_from_a_compiler_unchanged(void **state)
     pk_writer out = {.arena = &job->arena};
     pk_put_text(&out, "#include <stdio.h>\n");
     pk_put_c_comment(&out, text);
-    pk_put_c_bytes(&out, "bytes", (pk_bytes){(const uint8_t *)"\x00\xFE", 2}, 32);
+    pk_put_c_static_array(&out, "bytes", (pk_bytes){(const uint8_t *)"\x00\xFE", 2}, 32);
     pk_put_text(&out, "int main(void) { printf(\"%s|%ld %d %d %d %d\", ");
     pk_put_c_string(&out, text);
     pk_put_text(&out, ", (long)");

@@ -61,10 +61,8 @@ bool pk_gx_write_source(pk_job *job, pk_bytes block, const char *path, pk_artifa
     pk_declare_c_live_materials(&files, &live);
     pk_declare_c_parts(&files, &parts);
     pk_end_c_header(&files);
-    pk_print(&files.source,
-             "const unsigned char %s_model[%zu] __attribute__((aligned(%d))) = ", files.prefix,
-             block.size, PK_GX_BLOCK_ALIGNMENT);
-    pk_put_c_initialiser(&files.source, block);
+    pk_put_c_array(&files.source, pk_format(&job->arena, "%s_model", files.prefix), block,
+                   PK_GX_BLOCK_ALIGNMENT);
     pk_add_c_files(&job->arena, &files, artifact);
     return true;
 }

@@ -108,20 +108,9 @@ pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n
 
 bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block);
 
-static inline void pk_store_gfx(uint8_t *at, pk_gfx command)
-{
-    pk_store32(at, (uint32_t)(command >> 32));
-    pk_store32(at + 4, (uint32_t)command);
-}
-
 static inline void pk_put_gfx(pk_writer *out, pk_gfx command)
 {
     pk_store_gfx(pk_extend(out, PK_GFX_BYTES), command);
-}
-
-static inline pk_gfx pk_load_gfx(const uint8_t *at)
-{
-    return (pk_gfx)pk_load32(at) << 32 | pk_load32(at + 4);
 }
 
 static inline void pk_put_n64_vertex(pk_writer *out, const pk_n64_vertex *vertex)

@@ -164,18 +164,14 @@ static void declare_live_materials(source_writer *writer)
 static void define_table(source_writer *writer, const char *name, const char *tag)
 {
     const pk_n64_block *block = &writer->listing.block;
-    const pk_section *section = pk_find_section(&block->header, tag);
-    if (!section)
+    pk_writer *out = &writer->files.source;
+    if (!pk_find_section(&block->header, tag))
         return;
-    pk_writer out = {.arena = writer->files.names.arena};
-    pk_block_header header = {.kind = PK_BLOCK_N64_MODEL};
-    pk_reserve_block_header(&out, 1);
-    pk_begin_section(&out, &header, tag, PK_DMA_ALIGNMENT);
-    pk_put_bytes(&out, block->bytes.data + section->offset, section->size_bytes);
-    pk_end_section(&out, &header);
-    pk_print(&writer->files.source,
-             "\nconst unsigned char %s[] __attribute__((aligned(%d))) = ", name, PK_DMA_ALIGNMENT);
-    pk_put_c_initialiser(&writer->files.source, pk_finish_block(&out, &header, PK_DMA_ALIGNMENT));
+    pk_put8(out, '\n');
+    pk_put_c_array(out, name,
+                   pk_extract_sections(out->arena, block->bytes, &block->header, PK_BLOCK_N64_MODEL,
+                                       (const char *[]){tag, NULL}, PK_DMA_ALIGNMENT),
+                   PK_DMA_ALIGNMENT);
 }
 
 /* NULL after the last. */
@@ -287,7 +283,7 @@ static void write_data(source_writer *writer)
     pk_writer *out = &writer->files.source;
     if (block->texels.size_bytes > 0) {
         pk_put8(out, '\n');
-        pk_put_c_bytes(
+        pk_put_c_static_array(
             out, writer->texels,
             (pk_bytes){block->bytes.data + block->texels.offset, block->texels.size_bytes},
             PK_DMA_ALIGNMENT);
@@ -295,9 +291,10 @@ static void write_data(source_writer *writer)
     const pk_section *placements = &block->table.parts.placements;
     if (placements->size_bytes > 0) {
         pk_put8(out, '\n');
-        pk_put_c_bytes(out, writer->placements,
-                       (pk_bytes){block->bytes.data + placements->offset, placements->size_bytes},
-                       PK_DMA_ALIGNMENT);
+        pk_put_c_static_array(
+            out, writer->placements,
+            (pk_bytes){block->bytes.data + placements->offset, placements->size_bytes},
+            PK_DMA_ALIGNMENT);
     }
     uint32_t count = block->vertices.size_bytes / PK_VERTEX_BYTES;
     if (count == 0)
@@ -413,7 +410,8 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     write_arrays(&writer);
     write_entry_points(&writer);
     write_orders(&writer);
-    pk_define_c_animation_block(&writer.files, &writer.listing.block.animation);
+    pk_define_c_animation_block(&writer.files, &writer.listing.block.header,
+                                &writer.listing.block.animation);
     pk_define_c_level_block(&writer.files, &writer.level);
     define_table(&writer, writer.live_block, PK_LIVE_TAG);
     define_parts(&writer);

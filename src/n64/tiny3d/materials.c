@@ -1,6 +1,5 @@
 #include "n64/tiny3d/materials.h"
 
-#include "n64/format/layout.h"
 #include "n64/texture/formats.h"
 #include "n64/texture/sprite.h"
 

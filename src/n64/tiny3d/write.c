@@ -43,8 +43,7 @@ static void put_box(pk_writer *out, const pk_t3d_box *box)
 
 static void put_long(pk_writer *out, uint64_t value)
 {
-    pk_put32(out, (uint32_t)(value >> 32));
-    pk_put32(out, (uint32_t)value);
+    pk_store_gfx(pk_extend(out, PK_GFX_BYTES), value);
 }
 
 static void put_part(file_writer *file, const pk_t3d_part *part)
