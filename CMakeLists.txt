@@ -1,8 +1,19 @@
 cmake_minimum_required(VERSION 3.21)
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+    include(packaging/Subproject.cmake)
+    return()
+endif()
+
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug")
 project(polykiln VERSION 0.1.0 LANGUAGES C)
 
-option(POLYKILN_WERROR "Treat compiler warnings as errors" ON)
-option(POLYKILN_TESTS "Build the tests" ON)
+# Another compiler's new warning should not stop a user's build.
+set(is_tested_compiler OFF)
+if("${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 14)\\.")
+    set(is_tested_compiler ON)
+endif()
+option(POLYKILN_WERROR "Treat compiler warnings as errors" ${is_tested_compiler})
+option(POLYKILN_TESTS "Build the tests" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_FLAGS_RELEASE -O2)

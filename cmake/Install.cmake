@@ -9,14 +9,20 @@ if(TARGET polykiln-view)
 endif()
 
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
-install(DIRECTORY runtime examples DESTINATION ${CMAKE_INSTALL_DATADIR}/polykiln
-        PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+# These lie as in the checkout, so that the manual's links and the examples' makefiles hold.
+set(data_folder ${CMAKE_INSTALL_DATADIR}/polykiln)
+install(DIRECTORY docs examples runtime DESTINATION ${data_folder}
+        PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE PATTERN build-* EXCLUDE)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${data_folder})
+install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
 install(FILES ${packaging}/completion.bash RENAME polykiln
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES ${packaging}/completion.zsh RENAME _polykiln
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+# zsh looks in the first, but Debian's under /usr only in the second.
+foreach(folder site-functions vendor-completions)
+    install(FILES ${packaging}/completion.zsh RENAME _polykiln
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
+endforeach()
 
 # The manual pages are the program's own help, so a program for another machine has none.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -33,7 +39,11 @@ set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/polykiln)
 configure_package_config_file(${packaging}/polykilnConfig.cmake.in polykilnConfig.cmake
                               INSTALL_DESTINATION ${package_folder}
                               PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_DATADIR)
-install(FILES ${PROJECT_BINARY_DIR}/polykilnConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(polykilnConfigVersion.cmake COMPATIBILITY SameMinorVersion
+                                 ARCH_INDEPENDENT)
+install(FILES ${PROJECT_BINARY_DIR}/polykilnConfig.cmake
+              ${PROJECT_BINARY_DIR}/polykilnConfigVersion.cmake ${packaging}/AddModel.cmake
+        DESTINATION ${package_folder})
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The polykiln authors")

@@ -23,7 +23,7 @@ function(write_page words see_also)
     file(WRITE ${FOLDER}/${name}.1
          ".TH ${title} 1 \"\" \"polykiln ${VERSION}\"\n.SH NAME\n${name} \\- ${text}"
          ".SH EXIT STATUS\n0, or 1 for a bad input, or 2 for a bad command line.\n"
-         ".SH SEE ALSO\n${see_also}The whole manual is in share/doc/polykiln, under the prefix.\n")
+         ".SH SEE ALSO\n${see_also}The whole manual is in share/polykiln/docs, under the prefix.\n")
 endfunction()
 
 write_page(polykiln "")

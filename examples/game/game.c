@@ -143,8 +143,8 @@ static void animate(potter *hero, float pace, float seconds)
         pk_play(&hero->animator, clip, hero->is_standing ? PK_LOOP : PK_HOLD,
                 hero->clip ? fade_seconds : 0);
         hero->clip = clip;
-        if (!hero->is_standing) /* The clip starts with a crouch, which a player would feel as lag.
-                                 */
+        /* A jump starts with a crouch, which a player would feel as lag. */
+        if (!hero->is_standing)
             hero->animator.playing.seconds = take_off_seconds;
     }
     pk_advance(&hero->animator, is_walking ? seconds * (0.6f + 1.2f * pace) : seconds);

@@ -31,8 +31,7 @@ static void draw_pots(platform *machine, const game *state, const pk_matrix *vie
     }
 }
 
-/* A row of small pots just before the lens. Those that are still to be found are smaller and dark.
- */
+/* A row of small pots just before the lens. Those still to be found are smaller and dark. */
 static void draw_tally(platform *machine, const game *state)
 {
     static const uint8_t unglazed[4] = {40, 48, 64, 255};
