@@ -8,7 +8,7 @@
 static const pk_field common_fields[] = {
     {"target", PK_FIELD_TEXT, CALL(target_name), "n64|gamecube|wii|snes", "the console",
      .letter = 't'},
-    {"quiet", PK_FIELD_FLAG, CALL(quiet), NULL, "print no notes", .letter = 'q'},
+    {"quiet", PK_FIELD_FLAG, CALL(quiet), NULL, "print no notes and no progress", .letter = 'q'},
     {"help", PK_FIELD_FLAG, CALL(help), NULL, "print this", .letter = 'h'},
     {0},
 };
@@ -64,17 +64,6 @@ static option_set options_of(const command *chosen, invocation *call)
     return set;
 }
 
-exit_status misuse(pk_job *job, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = pk_format_list(&job->arena, format, arguments);
-    va_end(arguments);
-    job->subject = NULL;
-    pk_fail(job, "%s", message);
-    return BAD_USAGE;
-}
-
 static const pk_field *find_option(const pk_field *table, const char *label)
 {
     if (label[1] == '-')
@@ -84,14 +73,45 @@ static const pk_field *find_option(const pk_field *table, const char *label)
     return table->name ? table : NULL;
 }
 
+static bool has_option(const command *chosen, const char *name)
+{
+    option_set set = options_of(chosen, &(invocation){0});
+    for (int i = 0; i < set.count; i++)
+        if (pk_find_field(set.tables[i], name))
+            return true;
+    return false;
+}
+
+/* `label` is an option as it was typed, without any value. */
+static bool refuse_option(pk_job *job, const command *chosen, const char *label)
+{
+    const char *name = label + strspn(label, "-");
+    for (size_t i = 0; commands[i] && !has_option(chosen, name); i++)
+        if (has_option(commands[i], name))
+            return pk_fail(job, "%s is an option of '%s', not of '%s'", label, commands[i]->name,
+                           chosen->name);
+    option_set set = options_of(chosen, &(invocation){0});
+    pk_texts names = {0};
+    for (int i = 0; i < set.count; i++)
+        for (const pk_field *field = set.tables[i]; field->name; field++)
+            PK_PUSH(&job->arena, &names, field->name);
+    const char *nearest = pk_nearest_name(name, names.items, names.count);
+    if (nearest)
+        return pk_fail(job, "there is no option %s; did you mean '--%s'?", label, nearest);
+    return pk_fail(job, "there is no option %s; 'polykiln %s --help' lists them", label,
+                   chosen->name);
+}
+
 /* Takes the option at `*next` and its value, and leaves `*next` on the last word used. */
-static bool parse_option(pk_job *job, const option_set *set, char ***next)
+static bool parse_option(pk_job *job, const command *chosen, const option_set *set, char ***next)
 {
     const char *word = **next;
+    const char *typed = pk_format(&job->arena, "%.*s", (int)strcspn(word, "="), word);
     bool is_long = word[1] == '-';
-    int length = is_long ? (int)strcspn(word, "=") : 2;
-    const char *label = pk_format(&job->arena, "%.*s", length, word);
-    const char *value = word[length] ? word + length + is_long : NULL;
+    if (!is_long && has_option(chosen, typed + 1))
+        return refuse_option(job, chosen, typed); /* or "-output" would be "-o utput" */
+    const char *label = is_long ? typed : pk_format(&job->arena, "%.2s", word);
+    const char *rest = word + strlen(label), *value = *rest ? rest + is_long : NULL;
     for (int i = 0; i < set->count; i++) {
         const pk_field *field = find_option(set->tables[i], label);
         if (!field)
@@ -104,33 +124,51 @@ static bool parse_option(pk_job *job, const option_set *set, char ***next)
         }
         return pk_set_field(job, label, field, value, set->records[i]);
     }
-    const char *name = is_long ? label + 2 : word + 1;
-    return pk_fail(job, "there is no option %s; %s", is_long ? label : word,
-                   pk_suggest_field(&job->arena, "--", name, set->tables));
+    return refuse_option(job, chosen, typed);
 }
 
 static bool parse_words(pk_job *job, const command *chosen, char **arguments, invocation *call)
 {
     option_set set = options_of(chosen, call);
+    PK_LIST(char *) option_words = {0};
     call->inputs.count = 0;
-    for (bool options_ended = false; *arguments && !job->error; arguments++) {
-        if (options_ended || (*arguments)[0] != '-' || !(*arguments)[1])
+    for (bool options_ended = false; *arguments && !job->error && !call->help; arguments++) {
+        char **first = arguments;
+        if (options_ended || (*arguments)[0] != '-' || !(*arguments)[1]) {
             PK_PUSH(&job->arena, &call->inputs, *arguments);
-        else if (strcmp(*arguments, "--") == 0)
+        } else if (strcmp(*arguments, "--") == 0) {
             options_ended = true;
-        else
-            parse_option(job, &set, &arguments);
+        } else if (parse_option(job, chosen, &set, &arguments)) {
+            while (first <= arguments)
+                PK_PUSH(&job->arena, &option_words, *first++);
+        }
     }
+    PK_PUSH(&job->arena, &option_words, NULL);
+    call->option_words = option_words.items;
     return !job->error;
+}
+
+static exit_status refuse_target(pk_job *job, const char *name)
+{
+    pk_texts names = {0};
+    for (const pk_target *const *target = pk_targets; *target; target++)
+        PK_PUSH(&job->arena, &names, (*target)->name);
+    return misuse(job, "there is no target '%s'; %s", name,
+                  pk_suggest(&job->arena, name, names.items, names.count));
 }
 
 exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments, invocation *call)
 {
-    *call = (invocation){.words = arguments,
+    *call = (invocation){.command = chosen,
+                         .words = arguments,
                          .options = pk_default_options(),
                          .own = pk_duplicate(&job->arena, chosen->defaults, chosen->own_bytes, 1)};
     if (!parse_words(job, chosen, arguments, call))
         return BAD_USAGE;
+    if (call->help)
+        return SUCCEEDED;
+    if (call->target_name && !pk_find_target(call->target_name))
+        return refuse_target(job, call->target_name);
     pk_options given = call->options;
     if (given.units_per_metre > 0 && given.size_units > 0)
         return misuse(job, "--scale and --size both set the scale; give one of them");
@@ -138,7 +176,7 @@ exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments
         return misuse(job, "--font needs --text, as in --text PAUSE");
     if (!given.font_path && (given.font_axes || given.font_face))
         return misuse(job, "--axes and --face choose within a font file; give one with --font");
-    if (call->help || !given.settings_path)
+    if (!given.settings_path)
         return SUCCEEDED;
 
     /* The command line wins over the settings, so it is read again on top of them. */
@@ -148,6 +186,7 @@ exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments
         return BAD_INPUT;
     if (given.units_per_metre > 0 || given.size_units > 0)
         call->options.units_per_metre = call->options.size_units = 0;
+    call->own = pk_duplicate(&job->arena, chosen->defaults, chosen->own_bytes, 1);
     return parse_words(job, chosen, arguments, call) ? SUCCEEDED : BAD_USAGE;
 }
 
@@ -168,4 +207,11 @@ void print_command_help(pk_writer *out, const command *chosen)
         }
     }
     pk_print(out, "\nexamples:\n%s", chosen->examples);
+    if (chosen->writes_files)
+        pk_put_text(
+            out,
+            "\nIn the name of OUT or of the depfile, % stands for each input's name without its\n"
+            "ending, and missing folders are then made. Inputs run in parallel. One that fails\n"
+            "keeps its older outputs and does not stop the others, but the exit status is not "
+            "0.\n");
 }

@@ -32,7 +32,8 @@ static bool apply_scroll(pk_job *job, const char *text, live_state *live)
     if (!is_named)
         return false;
     char *end;
-    float u = strtof(value, &end), v = *end == ',' ? strtof(end + 1, &end) : NAN;
+    float u = strtof(value, &end);
+    float v = end > value && end[0] == ',' && end[1] ? strtof(end + 1, &end) : NAN;
     if (*end || !isfinite(u) || !isfinite(v))
         return pk_fail(job, "--scroll takes a material and two numbers, as in water=0.25,0");
     for (uint32_t i = 0; i < live->list.count; i++) {

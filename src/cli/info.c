@@ -1,6 +1,5 @@
-#include "cli/cli.h"
-
 #include "base/json.h"
+#include "cli/produce.h"
 #include "driver/page.h"
 #include "target/frame_cost.h"
 
@@ -8,10 +7,12 @@ typedef struct info_options {
     bool json, disassemble;
 } info_options;
 
-/* NULL if the job fails. */
-static const pk_tree *describe(pk_job *job, const compiled_input *compiled)
+/* NULL if the job fails. `file` may be NULL. */
+static const pk_tree *describe(pk_job *job, const compiled_input *compiled, const char *file)
 {
     pk_tree *report = pk_make_tree(&job->arena);
+    if (file)
+        pk_add_text(report, "file", file);
     if (!pk_describe_file(job, compiled->format, compiled->bytes, report))
         return NULL;
     if (compiled->choices)
@@ -39,17 +40,24 @@ static exit_status write_text(pk_job *job, const invocation *call, bool json, pk
     exit_status status = open_compiled(job, call, &compiled);
     if (status != SUCCEEDED)
         return status;
+    /* Reports that are printed together say which file each is about. */
+    const char *file = call->is_one_of_many && !call->output_path ? call->inputs.items[0] : NULL;
+    file = file ? pk_printable(&job->arena, file, strlen(file)) : NULL;
+    if (file && !json)
+        pk_print(out, "==> %s <==\n", file);
     if (own->disassemble) {
         if (!compiled.format->disassemble)
             return misuse(job, "this file holds no commands; leave out --disassemble");
         return compiled.format->disassemble(job, compiled.bytes, out) ? SUCCEEDED : BAD_INPUT;
     }
-    const pk_tree *report = describe(job, &compiled);
+    const pk_tree *report = describe(job, &compiled, json ? file : NULL);
     if (!report)
         return BAD_INPUT;
     if (!json)
         indent_nodes(report);
     (json ? pk_print_json : pk_print_tree)(out, report);
+    if (file && json)
+        out->size--; /* the line ends after the list's comma */
     return SUCCEEDED;
 }
 
@@ -76,7 +84,7 @@ static exit_status add_part(pk_job *job, const invocation *call, pk_page *page, 
     if (last && says_the_same(last, &part)) {
         last->title = pk_format(&job->arena, "%s, %s", last->title, part.title);
     } else {
-        part.report = part.error ? NULL : describe(job, &compiled);
+        part.report = part.error ? NULL : describe(job, &compiled, NULL);
         part.error = job->error;
         part.note_count = job->notes.count - first_note;
         if (part.note_count)
@@ -112,7 +120,7 @@ static exit_status write_page(pk_job *job, const invocation *call, pk_writer *ou
     return BAD_INPUT;
 }
 
-static exit_status run_info(pk_job *job, const invocation *call)
+static exit_status check_info(pk_job *job, const invocation *call)
 {
     const info_options *own = call->own;
     const char *path = call->output_path;
@@ -127,17 +135,32 @@ static exit_status run_info(pk_job *job, const invocation *call)
         return misuse(job, "--disassemble writes plain text; end '%s' in .txt", path);
     if (call->depfile_path && !path)
         return misuse(job, "--depfile makes a rule for a file; name one with -o");
+    return SUCCEEDED;
+}
 
+static exit_status report_on_input(pk_job *job, const invocation *call, pk_artifact *artifact)
+{
+    const info_options *own = call->own;
+    const char *path = call->output_path;
     pk_writer out = {.arena = &job->arena};
     exit_status status =
-        page ? write_page(job, call, &out) : write_text(job, call, json || own->json, &out);
-    if (status != SUCCEEDED)
-        return status;
-    if (!path)
-        return print_text(job, pk_written(&out));
-    pk_artifact artifact = {0};
-    PK_PUSH(&job->arena, &artifact.files, (pk_file){path, pk_written(&out)});
-    return write_artifact(job, call, &artifact);
+        path && pk_has_ending(path, ".html")
+            ? write_page(job, call, &out)
+            : write_text(job, call, path ? pk_has_ending(path, ".json") : own->json, &out);
+    PK_PUSH(&job->arena, &artifact->files, (pk_file){path, pk_written(&out)});
+    return status;
+}
+
+static exit_status run_info(pk_job *job, const invocation *call)
+{
+    const info_options *own = call->own;
+    return produce(job, call,
+                   &(producer){.usual_ending = own->json ? ".json" : ".txt",
+                               .check = check_info,
+                               .make = report_on_input,
+                               .opening = own->json ? "[\n" : "",
+                               .separator = own->json ? ",\n" : "\n",
+                               .closing = own->json ? "\n]\n" : ""});
 }
 
 static const pk_field info_fields[] = {
@@ -149,10 +172,12 @@ static const pk_field info_fields[] = {
 const command info_command = {
     .name = "info",
     .summary = "Check a compiled file, or compile a source, and report what it costs.",
-    .usage = "  polykiln info FILE [--json | --disassemble]\n"
-             "  polykiln info FILE -o REPORT.html|REPORT.json|REPORT.txt\n",
+    .usage = "  polykiln info FILE... [--json | --disassemble]\n"
+             "  polykiln info FILE -o REPORT.html|REPORT.json|REPORT.txt\n"
+             "  polykiln info FILE... -o FOLDER/%.html\n",
     .examples = "  polykiln info ship.bin\n"
                 "  polykiln info ship.glb -t n64 --json\n"
+                "  polykiln info out/*.bin --json\n"
                 "  polykiln info ship.glb -o ship.html\n",
     .fields = info_fields,
     .defaults = &(const info_options){0},

@@ -3,15 +3,6 @@
 
 #include "n64/rom.h"
 
-exit_status refuse_target(pk_job *job, const char *name)
-{
-    PK_LIST(const char *) names = {0};
-    for (const pk_target *const *target = pk_targets; *target; target++)
-        PK_PUSH(&job->arena, &names, (*target)->name);
-    return misuse(job, "there is no target '%s'; %s", name,
-                  pk_suggest(&job->arena, name, names.items, names.count));
-}
-
 /* Lists the forms of one target, or of all if it is NULL. */
 static exit_status refuse_ending(pk_job *job, const pk_target *only, const char *path)
 {
@@ -31,8 +22,6 @@ exit_status choose_target(pk_job *job, const invocation *call, const char *outpu
 {
     if (call->target_name) {
         *target = pk_find_target(call->target_name);
-        if (!*target)
-            return refuse_target(job, call->target_name);
         return pk_find_form(*target, output_path) ? SUCCEEDED
                                                   : refuse_ending(job, *target, output_path);
     }
@@ -50,29 +39,24 @@ exit_status choose_target(pk_job *job, const invocation *call, const char *outpu
                       : misuse(job, "say which console: %s", pk_written_text(&candidates));
 }
 
-/* The input of a text is its font, which has no path if it is the built-in one. */
-static exit_status read_font(pk_job *job, const invocation *call, pk_file *font)
+exit_status check_inputs(pk_job *job, const invocation *call)
 {
-    if (call->inputs.count)
+    if (call->options.text && call->inputs.count)
         return misuse(job,
-                      "--text takes the place of an input file, but '%s' is given too; put "
-                      "text with spaces in quotes",
+                      "--text takes the place of an input file, but '%s' is given too; put text "
+                      "with spaces in quotes",
                       call->inputs.items[0]);
-    job->subject = font->path = call->options.font_path;
-    return !font->path || pk_read_file(job, &job->arena, font->path, &font->bytes) ? SUCCEEDED
-                                                                                   : BAD_INPUT;
+    return call->options.text || call->inputs.count ? SUCCEEDED
+                                                    : misuse(job, "no input file was given");
 }
 
+/* The input of a text is its font, which has no path if it is the built-in one. */
 exit_status read_input(pk_job *job, const invocation *call, pk_file *input)
 {
-    if (call->options.text)
-        return read_font(job, call, input);
-    if (call->inputs.count == 0)
-        return misuse(job, "no input file was given");
-    if (call->inputs.count > 1)
-        return misuse(job, "one input file is taken, and '%s' is a second", call->inputs.items[1]);
-    job->subject = input->path = call->inputs.items[0];
-    return pk_read_file(job, &job->arena, input->path, &input->bytes) ? SUCCEEDED : BAD_INPUT;
+    input->path = call->options.text ? call->options.font_path : call->inputs.items[0];
+    job->subject = input->path;
+    return !input->path || pk_read_file(job, &job->arena, input->path, &input->bytes) ? SUCCEEDED
+                                                                                      : BAD_INPUT;
 }
 
 static exit_status compile_source(pk_job *job, pk_file source, pk_request request,
@@ -98,12 +82,11 @@ static exit_status finish_program(pk_job *job, pk_bytes program, const pk_reques
     return SUCCEEDED;
 }
 
-exit_status compile_input(pk_job *job, const invocation *call, const char *output_path,
-                          pk_artifact *artifact)
+exit_status compile_input(pk_job *job, const invocation *call, pk_artifact *artifact)
 {
-    pk_request request = {.options = &call->options, .output_path = output_path};
+    pk_request request = {.options = &call->options, .output_path = call->output_path};
     pk_file source = {0};
-    exit_status status = choose_target(job, call, output_path, &request.target);
+    exit_status status = choose_target(job, call, call->output_path, &request.target);
     if (status == SUCCEEDED)
         status = read_input(job, call, &source);
     if (status != SUCCEEDED)

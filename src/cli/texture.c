@@ -1,5 +1,4 @@
-#include "cli/cli.h"
-
+#include "cli/produce.h"
 #include "driver/textures.h"
 #include "import/texture_script.h"
 
@@ -52,8 +51,6 @@ static exit_status choose_console(pk_job *job, const invocation *call, const pk_
     const char *path = call->output_path;
     if (call->target_name) {
         *chosen = pk_find_target(call->target_name);
-        if (!*chosen)
-            return refuse_target(job, call->target_name);
         return find_form(*chosen, path) ? SUCCEEDED : refuse_ending(job, *chosen, path);
     }
     pk_writer candidates = {.arena = &job->arena};
@@ -157,17 +154,35 @@ static exit_status picture_input(pk_job *job, const invocation *call, pk_artifac
     return is_made ? SUCCEEDED : BAD_INPUT;
 }
 
-static exit_status run_texture(pk_job *job, const invocation *call)
+static bool may_decode(const invocation *call)
 {
-    if (call->inputs.count == 0)
-        return misuse(job, "no input file was given");
+    return call->inputs.count == 1 && pk_has_ending(call->output_path, picture_form.ending);
+}
+
+/* An encoded file needs no -t to become a picture, and only its bytes tell that it is one. */
+static exit_status check_texture(pk_job *job, const invocation *call)
+{
     if (!call->output_path)
         return misuse(job, "say what to write with -o, as in -o wall.tpl");
-    pk_artifact artifact = {0};
-    bool may_decode =
-        call->inputs.count == 1 && pk_has_ending(call->output_path, picture_form.ending);
-    exit_status status = (may_decode ? picture_input : encode_inputs)(job, call, &artifact);
-    return status == SUCCEEDED ? write_artifact(job, call, &artifact) : status;
+    if (!call->target_name && pk_has_ending(call->output_path, picture_form.ending))
+        return SUCCEEDED;
+    const pk_target *target = NULL;
+    exit_status status = choose_console(job, call, &target);
+    return status == SUCCEEDED && target
+               ? make_recipe(job, call->own, target, &(pk_texture_recipe){0})
+               : status;
+}
+
+static exit_status make_textures(pk_job *job, const invocation *call, pk_artifact *artifact)
+{
+    return (may_decode(call) ? picture_input : encode_inputs)(job, call, artifact);
+}
+
+static exit_status run_texture(pk_job *job, const invocation *call)
+{
+    return produce(
+        job, call,
+        &(producer){.gathers_inputs = true, .check = check_texture, .make = make_textures});
 }
 
 #define OWN(member) offsetof(texture_options, member)
@@ -193,9 +208,11 @@ const command texture_command = {
     .name = "texture",
     .summary = "Encode images as a console's textures, or turn those back into pictures.",
     .usage = "  polykiln texture IMAGE... -t CONSOLE [-f FORMAT] -o OUT\n"
+             "  polykiln texture IMAGE... -t CONSOLE [-f FORMAT] -o FOLDER/%.tpl|FOLDER/%.sprite\n"
              "  polykiln texture SCRIPT.scf -o OUT.tpl\n"
              "  polykiln texture FILE.tpl|FILE.bin|FILE.sprite -o OUT.png\n",
     .examples = "  polykiln texture wall.png fire.png --mips -o level.tpl\n"
+                "  polykiln texture art/*.png -o filesystem/%.sprite\n"
                 "  polykiln texture font.png -t n64 -f ia4 -o font.c\n"
                 "  polykiln texture wall.png -t wii -f cmpr -o preview.png\n",
     .fields = texture_fields,

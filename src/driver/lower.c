@@ -2,6 +2,7 @@
 #include "driver/driver.h"
 
 #include "animation/pack.h"
+#include "import/find.h"
 #include "import/image.h"
 #include "import/model.h"
 #include "import/settings.h"
@@ -81,6 +82,19 @@ static bool import_text(pk_job *job, pk_file source, const pk_options *options, 
     return imported;
 }
 
+/* Lists the model's image files before options and settings drop any. */
+static void spare_images(pk_job *job, const char *model_path, const pk_scene *scene)
+{
+    pk_job search = {.arena = pk_scratch(&job->arena)};
+    for (uint32_t i = 0; i < scene->images.count; i++) {
+        const char *reference = scene->images.items[i].reference;
+        const char *path = reference ? pk_find_reference(&search, model_path, reference, "") : NULL;
+        if (path)
+            PK_PUSH(&job->arena, &job->files_unused, pk_format(&job->arena, "%s", path));
+    }
+    pk_release(&search.arena);
+}
+
 static void set_depths(const pk_options *options, pk_scene *scene)
 {
     static const float default_metres = 0.2f;
@@ -123,6 +137,8 @@ bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
     job->subject = source.path;
     bool imported = options->text ? import_text(job, source, options, keeps_prisms, scene)
                                   : pk_import_model(job, source, options->ignores_fast64, scene);
+    if (imported)
+        spare_images(job, source.path, scene);
     if (!imported || !pk_apply_settings(job, options, scene) ||
         !pk_choose_nodes(job, options, scene))
         return false;

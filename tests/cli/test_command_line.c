@@ -1,30 +1,24 @@
 /* The program as a makefile sees it: statuses, messages, and what is left on disk. */
 #include "support/support.h"
 
-static void copy_logo(pk_job *job, const char *name)
-{
-    write_scratch(job, name, read_file(job, source_path(job, "examples/logo.glb")).bytes);
-}
-
-static void assert_refused(pk_job *job, int status, const char *arguments, const char *message)
-{
-    command_result result = run_command(job, "polykiln %s", arguments);
-    assert_contains(result.errors, message);
-    assert_int_equal(result.status, status);
-    assert_string_equal(result.output, "");
-}
-
 static void a_bad_command_line_exits_with_2_and_says_what_to_type(void **state)
 {
     pk_job *job = *state;
-    copy_logo(job, "m.glb");
+    copy_example(job, "logo.glb", "m.glb");
     static const char *const cases[][2] = {
         {"", "--help"},
         {"biuld m.glb", "did you mean 'build'?"},
         {"build m.glb -t n64", "-o"},
         {"build -t n64 -o m.bin", "no input"},
-        {"build m.glb m.glb -t n64 -o m.bin", "a second"},
-        {"build m.glb -t n46 -o m.bin", "n64"},
+        {"help biuld", "did you mean 'build'?"},
+        {"--verison", "did you mean '--version'?"},
+        {"m.glb -o m.z64", "the command comes first"},
+        {"build m.glb -t n46 -o m.bin", "did you mean 'n64'?"},
+        {"build m.glb -t n64 -output m.bin", "did you mean '--output'?"},
+        {"build m.glb -t n64 -o m.bin --tri 9", "did you mean '--triangles'?"},
+        {"build m.glb -t n64 -o m.bin --frames 9", "an option of 'render', not of 'build'"},
+        {"build m.glb -t n64 -o m.bin --xyzzy", "'polykiln build --help' lists them"},
+        {"texture m.png -o m.tpl --wrap miror", "did you mean 'mirror'?"},
         {"build m.glb -t n64 -o m.exe", "n64 builds .bin .c"},
         {"build m.glb -t n64 -o m.bin --scael 2", "did you mean '--scale'?"},
         {"build m.glb -t n64 -o m.bin --scale", "--scale needs a value"},
@@ -37,62 +31,53 @@ static void a_bad_command_line_exits_with_2_and_says_what_to_type(void **state)
         {"info m.glb --json --disassemble", "not both"},
     };
     for (size_t i = 0; i < PK_COUNT(cases); i++)
-        assert_refused(job, 2, cases[i][0], cases[i][1]);
+        assert_polykiln_refuses(job, 2, cases[i][0], cases[i][1]);
     assert_string_equal(run_command(job, "ls").output, "m.glb\n");
 }
 
 static void a_bad_input_exits_with_1_and_leaves_the_older_output(void **state)
 {
     pk_job *job = *state;
-    copy_logo(job, "m.glb");
+    copy_example(job, "logo.glb", "m.glb");
     run_command(job, "head -c 900 m.glb >cut.glb; : >empty.glb; mkdir d.glb; mkfifo pipe.glb;"
                      "echo older >m.c");
     static const char *const inputs[] = {"cut.glb", "empty.glb", "d.glb", "pipe.glb", "none.glb"};
     for (size_t i = 0; i < PK_COUNT(inputs); i++)
-        assert_refused(job, 1, pk_format(&job->arena, "build %s -t n64 -o m.c", inputs[i]),
+        assert_polykiln_refuses(job, 1, pk_format(&job->arena, "build %s -t n64 -o m.c", inputs[i]),
                        inputs[i]);
-    assert_refused(job, 1, "build m.glb -t n64 -o m.c --depfile nowhere/m.d", "nowhere/m.d");
+    assert_polykiln_refuses(job, 1, "build m.glb -t n64 -o m.c --depfile nowhere/m.d", "nowhere/m.d");
     assert_string_equal(run_command(job, "cat m.c; ls m.*").output, "older\nm.c\nm.glb\n");
 }
 
-static void an_output_never_replaces_an_input(void **state)
+static void help_has_examples_however_it_is_asked_for(void **state)
 {
     pk_job *job = *state;
-    copy_logo(job, "m.glb");
-    run_command(job, "cp m.glb copy; ln -s m.glb link.bin");
-    assert_refused(job, 2, "build m.glb -t n64 -o link.bin", "would destroy an input");
-    assert_refused(job, 2, "build m.glb -t n64 -o m.bin --depfile ./m.glb",
-                   "would destroy an input");
-    assert_command_succeeded(run_command(job, "cmp m.glb copy"));
+    static const char *const commands[] = {"build", "texture", "render", "view", "info"};
+    for (size_t i = 0; i < PK_COUNT(commands); i++) {
+        const char *help = run_command(job, "polykiln %s --help", commands[i]).output;
+        assert_contains(help, pk_format(&job->arena, "examples:\n  polykiln %s ", commands[i]));
+        assert_string_equal(run_command(job, "polykiln help %s", commands[i]).output, help);
+        assert_string_equal(run_command(job, "polykiln %s x -t y -h --z", commands[i]).output, help);
+    }
 }
 
-static void a_header_replaces_only_one_that_polykiln_wrote(void **state)
+static void the_manual_explains_every_option(void **state)
 {
     pk_job *job = *state;
-    copy_logo(job, "m.glb");
-    write_scratch_text(job, "player.h", "void jump(void);\n");
-    assert_refused(job, 2, "build m.glb -t n64 -o player.c", "would replace 'player.h'");
-    assert_string_equal(run_command(job, "cat player.*").output, "void jump(void);\n");
-    for (int run = 0; run < 2; run++)
-        assert_command_succeeded(run_command(job, "polykiln build m.glb -t n64 -o model.c"));
-}
-
-static void a_depfile_lists_what_was_read(void **state)
-{
-    pk_job *job = *state;
-    copy_logo(job, "my $1 #logo.glb");
-    write_scratch_text(job, "s.json", "{}");
-    assert_string_equal(
-        run_command(job,
-                    "polykiln build my* -tn64 -o m.bin --settings s.json --depfile m.d; cat m.d")
-            .output,
-        "m.bin: \\\n  s.json \\\n  my\\ $$1\\ \\#logo.glb\n\ns.json:\nmy\\ $$1\\ \\#logo.glb:\n");
+    command_result unexplained = run_command(
+        job,
+        "for name in build texture render view info; do polykiln $name --help; done |"
+        "sed -n 's/^  ... \\(--[a-z0-9-]*\\).*/\\1/p' | sort -u | tee options |"
+        "while read -r option; do grep -q -e \"$option[^a-z-]\" '%s' || echo $option; done",
+        source_path(job, "docs/command-line.md"));
+    assert_contains(run_command(job, "cat options").output, "--depfile\n");
+    assert_string_equal(unexplained.output, "");
 }
 
 static void the_command_line_wins_over_the_settings(void **state)
 {
     pk_job *job = *state;
-    copy_logo(job, "m.glb");
+    copy_example(job, "logo.glb", "m.glb");
     write_scratch_text(job, "s.json",
                        "\xEF\xBB\xBF{\r\n\"size\": 300, \"segment\": 6, \"share_flat\": true}\r\n");
     assert_command_succeeded(
@@ -104,7 +89,7 @@ static void the_command_line_wins_over_the_settings(void **state)
 static void settings_override_materials(void **state)
 {
     pk_job *job = *state;
-    copy_logo(job, "m.glb");
+    copy_example(job, "logo.glb", "m.glb");
     write_scratch_text(
         job, "s.json",
         "{\"materials\": {\"*\": {\"color\": \"#123456\", \"emission\": [0, 0, 0]}}}");
@@ -116,7 +101,7 @@ static void settings_override_materials(void **state)
 static void a_mistake_in_the_settings_is_named(void **state)
 {
     pk_job *job = *state;
-    copy_logo(job, "m.glb");
+    copy_example(job, "logo.glb", "m.glb");
     static const char *const cases[][2] = {
         {"{\"scale\": 1,\n}", "s.json: bad JSON at line 2"},
         {"{\"material\": {}}", "did you mean 'materials'?"},
@@ -128,21 +113,21 @@ static void a_mistake_in_the_settings_is_named(void **state)
     };
     for (size_t i = 0; i < PK_COUNT(cases); i++) {
         write_scratch_text(job, "s.json", cases[i][0]);
-        assert_refused(job, 1, "build m.glb -t n64 -o m.bin --settings s.json", cases[i][1]);
+        assert_polykiln_refuses(job, 1, "build m.glb -t n64 -o m.bin --settings s.json", cases[i][1]);
     }
 }
 
 static void info_says_the_same_of_a_block_and_of_its_source(void **state)
 {
     pk_job *job = *state;
-    copy_logo(job, "m.glb");
+    copy_example(job, "logo.glb", "m.glb");
     command_result of_block =
         run_command(job, "polykiln build m.glb -t n64 -o m.bin && polykiln info m.bin");
     assert_contains(of_block.output, "triangles");
     assert_contains(run_command(job, "polykiln info m.glb -t n64").output, of_block.output);
-    assert_refused(job, 1, "build m.bin -t n64 -o again.bin", "compiled already");
+    assert_polykiln_refuses(job, 1, "build m.bin -t n64 -o again.bin", "compiled already");
     run_command(job, "polykiln build m.glb -t wii -o m.dff");
-    assert_refused(job, 1, "info m.dff", "give the .bin, or the source");
+    assert_polykiln_refuses(job, 1, "info m.dff", "give the .bin, or the source");
 }
 
 int main(void)
@@ -150,9 +135,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_bad_command_line_exits_with_2_and_says_what_to_type),
         TEST(a_bad_input_exits_with_1_and_leaves_the_older_output),
-        TEST(an_output_never_replaces_an_input),
-        TEST(a_header_replaces_only_one_that_polykiln_wrote),
-        TEST(a_depfile_lists_what_was_read),
+        TEST(help_has_examples_however_it_is_asked_for),
+        TEST(the_manual_explains_every_option),
         TEST(the_command_line_wins_over_the_settings),
         TEST(settings_override_materials),
         TEST(a_mistake_in_the_settings_is_named),

@@ -121,6 +121,21 @@ void assert_command_succeeded(command_result result)
         fail_msg("exit status %d: %s", result.status, result.errors);
 }
 
+void assert_polykiln_refuses(pk_job *job, int status, const char *arguments, const char *message)
+{
+    command_result result = run_command(job, "polykiln %s", arguments);
+    assert_contains(result.errors, message);
+    assert_int_equal(result.status, status);
+    assert_string_equal(result.output, "");
+}
+
+void copy_example(pk_job *job, const char *example, const char *name)
+{
+    const char *path = source_path(job, pk_format(&job->arena, "examples/%s", example));
+    pk_make_folders_for(&job->arena, scratch_path(job, name));
+    write_scratch(job, name, read_file(job, path).bytes);
+}
+
 void assert_contains_at(const char *text, const char *part, const char *file, int line)
 {
     if (text && strstr(text, part))

@@ -53,6 +53,12 @@ command_result run_command(pk_job *job, const char *format, ...) PK_PRINTF(2, 3)
 #define assert_job_succeeded(job) assert_string_equal((job)->error ? (job)->error : "", "")
 void assert_command_succeeded(command_result result);
 
+/* Runs `polykiln ARGUMENTS`, which must print nothing but a message that contains `message`. */
+void assert_polykiln_refuses(pk_job *job, int status, const char *arguments, const char *message);
+
+/* Copies a file of examples/ into the test's folder. */
+void copy_example(pk_job *job, const char *example, const char *name);
+
 #define assert_contains(text, part) assert_contains_at(text, part, __FILE__, __LINE__)
 void assert_contains_at(const char *text, const char *part, const char *file, int line);
 
