@@ -207,6 +207,9 @@ void print_command_help(pk_writer *out, const command *chosen)
         }
     }
     pk_print(out, "\nexamples:\n%s", chosen->examples);
+    if (chosen->has_forms)
+        pk_print(out, "\nAs the ending of OUT, which may make -t needless:\n%s.\n",
+                 list_forms(out->arena, chosen, NULL, ";\n"));
     if (chosen->writes_files)
         pk_put_text(
             out,

@@ -28,6 +28,7 @@ const command build_command = {
                 "  polykiln build models/*.glb -o filesystem/%.t3dm\n"
                 "  polykiln build --text PAUSE -o pause.sfc\n",
     .compiles_models = true,
+    .has_forms = true,
     .writes_files = true,
     .run = run_build,
 };

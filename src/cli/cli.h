@@ -27,6 +27,7 @@ typedef struct command {
     const void *defaults;   /* of `own` */
     size_t own_bytes;
     bool compiles_models; /* so it takes build's options */
+    bool has_forms;       /* what it can write depends on the console */
     bool writes_files;    /* so it takes -o and --depfile, and many inputs */
     /* Any status but SUCCEEDED has its message: printed already, or as the job's error. */
     exit_status (*run)(pk_job *job, const invocation *call);
@@ -59,11 +60,17 @@ exit_status misuse(pk_job *job, const char *format, ...) PK_PRINTF(2, 3);
 exit_status parse_arguments(pk_job *job, const command *chosen, char **arguments, invocation *call);
 void print_command_help(pk_writer *out, const command *chosen);
 
-/* source.c */
+/* forms.c */
 
 /* The target that -t names or that the ending of `output_path` settles. */
 exit_status choose_target(pk_job *job, const invocation *call, const char *output_path,
                           const pk_target **target);
+
+/* "n64 takes .bin .c", for one target or, with NULL, for each. */
+const char *list_forms(pk_arena *arena, const command *chosen, const pk_target *only,
+                       const char *separator);
+
+/* source.c */
 
 /* That there are input files or a text, and not both. */
 exit_status check_inputs(pk_job *job, const invocation *call);

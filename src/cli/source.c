@@ -3,42 +3,6 @@
 
 #include "n64/rom.h"
 
-/* Lists the forms of one target, or of all if it is NULL. */
-static exit_status refuse_ending(pk_job *job, const pk_target *only, const char *path)
-{
-    pk_writer known = {.arena = &job->arena};
-    for (const pk_target *const *target = pk_targets; *target; target++) {
-        if (only && only != *target)
-            continue;
-        pk_print(&known, "; %s builds", (*target)->name);
-        for (const pk_output_form *form = (*target)->forms; form->ending; form++)
-            pk_print(&known, " %s", form->ending);
-    }
-    return misuse(job, "the ending of '%s' names no output form%s", path, pk_written_text(&known));
-}
-
-exit_status choose_target(pk_job *job, const invocation *call, const char *output_path,
-                          const pk_target **target)
-{
-    if (call->target_name) {
-        *target = pk_find_target(call->target_name);
-        return pk_find_form(*target, output_path) ? SUCCEEDED
-                                                  : refuse_ending(job, *target, output_path);
-    }
-    pk_writer candidates = {.arena = &job->arena};
-    int count = 0;
-    for (const pk_target *const *candidate = pk_targets; *candidate; candidate++) {
-        if (pk_find_form(*candidate, output_path)) {
-            pk_print(&candidates, "%s-t %s", count++ ? " or " : "", (*candidate)->name);
-            *target = *candidate;
-        }
-    }
-    if (count == 0)
-        return refuse_ending(job, NULL, output_path);
-    return count == 1 ? SUCCEEDED
-                      : misuse(job, "say which console: %s", pk_written_text(&candidates));
-}
-
 exit_status check_inputs(pk_job *job, const invocation *call)
 {
     if (call->options.text && call->inputs.count)

@@ -10,62 +10,13 @@ typedef struct texture_options {
     int sprite_version;
 } texture_options;
 
-static bool write_pictures(pk_job *job, pk_textures textures, const pk_request *request,
-                           pk_artifact *artifact)
-{
-    return pk_write_texture_pictures(job, textures, request->output_path, artifact);
-}
-
-/* Every console's textures can be looked at. */
-static const pk_texture_form picture_form = {".png", write_pictures};
-
+/* NULL for a picture, or if the console has no such form. */
 static const pk_texture_form *find_form(const pk_target *target, const char *path)
 {
-    if (!target->texture_forms)
-        return NULL;
-    for (const pk_texture_form *form = target->texture_forms; form->ending; form++)
-        if (pk_has_ending(path, form->ending))
-            return form;
-    return pk_has_ending(path, picture_form.ending) ? &picture_form : NULL;
-}
-
-static exit_status refuse_ending(pk_job *job, const pk_target *only, const char *path)
-{
-    if (only && !only->texture_forms)
-        return misuse(job, "polykiln makes no textures for %s", only->name);
-    pk_writer known = {.arena = &job->arena};
-    for (const pk_target *const *target = pk_targets; *target; target++) {
-        if ((only && only != *target) || !(*target)->texture_forms)
-            continue;
-        pk_print(&known, "; %s takes", (*target)->name);
-        for (const pk_texture_form *form = (*target)->texture_forms; form->ending; form++)
-            pk_print(&known, " %s", form->ending);
-    }
-    return misuse(job, "the ending of '%s' names no form of texture%s; .png is a picture of one",
-                  path, pk_written_text(&known));
-}
-
-/* Consoles that share their forms, as the GameCube and the Wii do, need no telling apart. */
-static exit_status choose_console(pk_job *job, const invocation *call, const pk_target **chosen)
-{
-    const char *path = call->output_path;
-    if (call->target_name) {
-        *chosen = pk_find_target(call->target_name);
-        return find_form(*chosen, path) ? SUCCEEDED : refuse_ending(job, *chosen, path);
-    }
-    pk_writer candidates = {.arena = &job->arena};
-    bool differ = false;
-    *chosen = NULL;
-    for (const pk_target *const *target = pk_targets; *target; target++) {
-        if (!find_form(*target, path))
-            continue;
-        pk_print(&candidates, "%s-t %s", *chosen ? " or " : "", (*target)->name);
-        differ |= *chosen && (*chosen)->texture_forms != (*target)->texture_forms;
-        *chosen = *target;
-    }
-    if (!*chosen)
-        return refuse_ending(job, NULL, path);
-    return differ ? misuse(job, "say which console: %s", pk_written_text(&candidates)) : SUCCEEDED;
+    const pk_texture_form *form = target->texture_forms;
+    while (form->ending && !pk_has_ending(path, form->ending))
+        form++;
+    return form->ending ? form : NULL;
 }
 
 static exit_status make_recipe(pk_job *job, const texture_options *own, const pk_target *target,
@@ -117,8 +68,8 @@ static exit_status encode_inputs(pk_job *job, const invocation *call, pk_artifac
     const pk_target *target = NULL;
     pk_texture_recipe recipe;
     pk_texture_orders orders = {0};
-    exit_status status = choose_console(job, call, &target);
-    if (status != SUCCEEDED || !target)
+    exit_status status = choose_target(job, call, call->output_path, &target);
+    if (status != SUCCEEDED)
         return status;
     status = make_recipe(job, call->own, target, &recipe);
     for (uint32_t i = 0; i < call->inputs.count && status == SUCCEEDED; i++)
@@ -129,8 +80,10 @@ static exit_status encode_inputs(pk_job *job, const invocation *call, pk_artifac
     pk_options options = call->options;
     options.sprite_version = ((const texture_options *)call->own)->sprite_version;
     pk_request request = {.options = &options, .target = target, .output_path = call->output_path};
+    const pk_texture_form *form = find_form(target, call->output_path);
     bool is_made = pk_make_textures(job, target->texture_rules, orders, &textures) &&
-                   find_form(target, call->output_path)->write(job, textures, &request, artifact);
+                   (form ? form->write(job, textures, &request, artifact)
+                         : pk_write_texture_pictures(job, textures, call->output_path, artifact));
     return is_made ? SUCCEEDED : BAD_INPUT;
 }
 
@@ -156,7 +109,7 @@ static exit_status picture_input(pk_job *job, const invocation *call, pk_artifac
 
 static bool may_decode(const invocation *call)
 {
-    return call->inputs.count == 1 && pk_has_ending(call->output_path, picture_form.ending);
+    return call->inputs.count == 1 && pk_has_ending(call->output_path, ".png");
 }
 
 /* An encoded file needs no -t to become a picture, and only its bytes tell that it is one. */
@@ -164,13 +117,12 @@ static exit_status check_texture(pk_job *job, const invocation *call)
 {
     if (!call->output_path)
         return misuse(job, "say what to write with -o, as in -o wall.tpl");
-    if (!call->target_name && pk_has_ending(call->output_path, picture_form.ending))
+    if (!call->target_name && pk_has_ending(call->output_path, ".png"))
         return SUCCEEDED;
     const pk_target *target = NULL;
-    exit_status status = choose_console(job, call, &target);
-    return status == SUCCEEDED && target
-               ? make_recipe(job, call->own, target, &(pk_texture_recipe){0})
-               : status;
+    exit_status status = choose_target(job, call, call->output_path, &target);
+    return status == SUCCEEDED ? make_recipe(job, call->own, target, &(pk_texture_recipe){0})
+                               : status;
 }
 
 static exit_status make_textures(pk_job *job, const invocation *call, pk_artifact *artifact)
@@ -221,6 +173,7 @@ const command texture_command = {
                                          .wrap_v = PK_WRAP_BY_SIZE,
                                          .effort = PK_EFFORT_NORMAL},
     .own_bytes = sizeof(texture_options),
+    .has_forms = true,
     .writes_files = true,
     .run = run_texture,
 };

@@ -8,7 +8,7 @@
 bool pk_make_textures(pk_job *job, const pk_texture_rules *rules, pk_texture_orders orders,
                       pk_textures *textures);
 
-/* A pk_texture_form's `write` that makes a PNG of each level of each texture. Where there are
+/* Makes a PNG of each level of each texture. Where there are
  * several, "a.png" becomes "a.img1.png", "a.mip2.png" or "a.img1.mip2.png". */
 bool pk_write_texture_pictures(pk_job *job, pk_textures textures, const char *path,
                                pk_artifact *artifact);

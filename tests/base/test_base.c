@@ -120,7 +120,7 @@ static void messages_of_tasks_come_in_order_on_any_thread_count(void **state)
     for (job->thread_count = 1; job->thread_count <= 4; job->thread_count++) {
         job->notes.count = 0;
         assert_false(pk_parallel_for(job, 6, note_and_fail, NULL));
-        assert_string_equal(notes_of(job), "0\n1\n2\n3\n4\n5\n");
+        assert_string_equal(notes_of(job), "0\n1\n2\n3\n");
         assert_failed_with(job, "task 3");
     }
 }

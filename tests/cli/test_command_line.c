@@ -19,7 +19,7 @@ static void a_bad_command_line_exits_with_2_and_says_what_to_type(void **state)
         {"build m.glb -t n64 -o m.bin --frames 9", "an option of 'render', not of 'build'"},
         {"build m.glb -t n64 -o m.bin --xyzzy", "'polykiln build --help' lists them"},
         {"texture m.png -o m.tpl --wrap miror", "did you mean 'mirror'?"},
-        {"build m.glb -t n64 -o m.exe", "n64 builds .bin .c"},
+        {"build m.glb -t n64 -o m.exe", "n64 takes .bin .c"},
         {"build m.glb -t n64 -o m.bin --scael 2", "did you mean '--scale'?"},
         {"build m.glb -t n64 -o m.bin --scale", "--scale needs a value"},
         {"build m.glb -t n64 -o m.bin --scale 1,5", "--scale takes a number"},
@@ -44,8 +44,9 @@ static void a_bad_input_exits_with_1_and_leaves_the_older_output(void **state)
     static const char *const inputs[] = {"cut.glb", "empty.glb", "d.glb", "pipe.glb", "none.glb"};
     for (size_t i = 0; i < PK_COUNT(inputs); i++)
         assert_polykiln_refuses(job, 1, pk_format(&job->arena, "build %s -t n64 -o m.c", inputs[i]),
-                       inputs[i]);
-    assert_polykiln_refuses(job, 1, "build m.glb -t n64 -o m.c --depfile nowhere/m.d", "nowhere/m.d");
+                                inputs[i]);
+    assert_polykiln_refuses(job, 1, "build m.glb -t n64 -o m.c --depfile nowhere/m.d",
+                            "nowhere/m.d");
     assert_string_equal(run_command(job, "cat m.c; ls m.*").output, "older\nm.c\nm.glb\n");
 }
 
@@ -57,7 +58,8 @@ static void help_has_examples_however_it_is_asked_for(void **state)
         const char *help = run_command(job, "polykiln %s --help", commands[i]).output;
         assert_contains(help, pk_format(&job->arena, "examples:\n  polykiln %s ", commands[i]));
         assert_string_equal(run_command(job, "polykiln help %s", commands[i]).output, help);
-        assert_string_equal(run_command(job, "polykiln %s x -t y -h --z", commands[i]).output, help);
+        assert_string_equal(run_command(job, "polykiln %s x -t y -h --z", commands[i]).output,
+                            help);
     }
 }
 
@@ -113,7 +115,8 @@ static void a_mistake_in_the_settings_is_named(void **state)
     };
     for (size_t i = 0; i < PK_COUNT(cases); i++) {
         write_scratch_text(job, "s.json", cases[i][0]);
-        assert_polykiln_refuses(job, 1, "build m.glb -t n64 -o m.bin --settings s.json", cases[i][1]);
+        assert_polykiln_refuses(job, 1, "build m.glb -t n64 -o m.bin --settings s.json",
+                                cases[i][1]);
     }
 }
 

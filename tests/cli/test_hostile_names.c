@@ -8,26 +8,28 @@
 static void write_named_model(pk_job *job)
 {
     write_noise_png(job, "skin.png", 8, 1);
-    write_triangle_gltf(
-        job, "m.gltf",
-        "\"nodes\": [{\"name\": " NAME ", \"mesh\": 0}, {\"name\": " NAME ","
-        " \"extras\": {" NAME ": " NAME "}}],"
-        "\"materials\": [{\"name\": " NAME ", \"extras\": {\"recolor\": true},"
-        " \"pbrMetallicRoughness\": {\"baseColorTexture\": {\"index\": 0}}}],"
-        "\"textures\": [{\"source\": 0}], \"images\": [{\"name\": " NAME ", \"uri\": \"skin.png\"}],"
-        "\"animations\": [{\"name\": " NAME ", \"samplers\": [{\"input\": 2, \"output\": 3}],"
-        " \"channels\": [{\"sampler\": 0, \"target\": {\"node\": 0, \"path\": \"translation\"}}]}]");
+    write_triangle_gltf(job, "m.gltf",
+                        "\"nodes\": [{\"name\": " NAME ", \"mesh\": 0}, {\"name\": " NAME ","
+                        " \"extras\": {" NAME ": " NAME "}}],"
+                        "\"materials\": [{\"name\": " NAME ", \"extras\": {\"recolor\": true},"
+                        " \"pbrMetallicRoughness\": {\"baseColorTexture\": {\"index\": 0}}}],"
+                        "\"textures\": [{\"source\": 0}], \"images\": [{\"name\": " NAME
+                        ", \"uri\": \"skin.png\"}],"
+                        "\"animations\": [{\"name\": " NAME
+                        ", \"samplers\": [{\"input\": 2, \"output\": 3}],"
+                        " \"channels\": [{\"sampler\": 0, \"target\": {\"node\": 0, \"path\": "
+                        "\"translation\"}}]}]");
 }
 
 static void a_name_never_decides_where_a_file_goes(void **state)
 {
     pk_job *job = *state;
     write_named_model(job);
-    command_result strays = run_command(
-        job, "set -e; mkdir -p a/b/c; polykiln build m.gltf -o a/b/c/out.t3dm;"
-             "polykiln build m.gltf -t wii --clip-files -o a/b/c/out.bin;"
-             "ls a/b/c/*.clip a/b/c/*.sprite a/b/c/*.sdata >&2;"
-             "find . -type f | grep -v '^./a/b/c/out[A-Za-z0-9_.]*$' | sort");
+    command_result strays =
+        run_command(job, "set -e; mkdir -p a/b/c; polykiln build m.gltf -o a/b/c/out.t3dm;"
+                         "polykiln build m.gltf -t wii --clip-files -o a/b/c/out.bin;"
+                         "ls a/b/c/*.clip a/b/c/*.sprite a/b/c/*.sdata >&2;"
+                         "find . -type f | grep -v '^./a/b/c/out[A-Za-z0-9_.-]*$' | sort");
     assert_command_succeeded(strays);
     assert_string_equal(strays.output, "./.errors\n./m.gltf\n./skin.png\n");
 }
@@ -41,7 +43,7 @@ static void names_stay_text_in_source_and_pages(void **state)
         "set -e; for words in '' '--static --parts --collision'; do for target in n64 wii; do"
         "  polykiln build m.gltf -t $target $words -o 'a;b.c';"
         "  grep -v '^#include <' 'a;b.h' >all.c; grep -v '^#include' 'a;b.c' >>all.c;"
-        "  grep -v '^#include' all.c | cc -E -P -std=c11 -Wall -Werror - >code;"
+        "  grep -v '^#include' all.c | cc -E -P -DF3DEX_GBI_2 -std=c11 -Wall -Werror - >code;"
         "  if sed -E 's/\"([^\"\\\\]|\\\\.)*\"//g' code | grep '<script>' >&2; then exit 1; fi;"
         "done; done;"
         "polykiln build m.gltf -t snes -o m.s; ca65 m.s;"
@@ -83,20 +85,24 @@ static const char *const *write_files_that_refer_to(pk_job *job, const char *pat
     pk_arena *arena = &job->arena;
     write_textured_obj(job, "texture", path);
     write_scratch_text(job, "library.obj", pk_format(arena, "mtllib %s\nusemtl a\n", path));
-    write_triangle_gltf(job, "image.gltf",
-                        pk_format(arena,
-                                  "\"nodes\": [{\"mesh\": 0}], \"textures\": [{\"source\": 0}],"
-                                  "\"materials\": [{\"emissiveTexture\": {\"index\": 0},"
-                                  " \"pbrMetallicRoughness\": {\"baseColorTexture\": {\"index\": 0}}}],"
-                                  "\"images\": [{\"uri\": \"%s\"}]",
-                                  path));
+    write_triangle_gltf(
+        job, "image.gltf",
+        pk_format(arena,
+                  "\"nodes\": [{\"mesh\": 0}], \"textures\": [{\"source\": 0}],"
+                  "\"materials\": [{\"emissiveTexture\": {\"index\": 0},"
+                  " \"pbrMetallicRoughness\": {\"baseColorTexture\": {\"index\": 0}}}],"
+                  "\"images\": [{\"uri\": \"%s\"}]",
+                  path));
     run_command(job, "sed 's|\"data:[^\"]*\"|\"%s\"|' image.gltf >buffer.gltf", path);
     write_scratch_text(job, "list.scf", pk_format(arena, "<filepath=\"%s\" />", path));
     write_scratch_text(job, "s.json",
                        pk_format(arena, "{\"materials\": {\"*\": {\"texture\": \"%s\"}}}", path));
-    static const char *const commands[] = {"build texture.obj", "build library.obj",
-                                           "build image.gltf",  "build buffer.gltf",
-                                           "texture list.scf",  "build --text A --settings s.json",
+    static const char *const commands[] = {"build texture.obj",
+                                           "build library.obj",
+                                           "build image.gltf",
+                                           "build buffer.gltf",
+                                           "texture list.scf",
+                                           "build --text A --settings s.json",
                                            NULL};
     return commands;
 }
@@ -109,7 +115,8 @@ static void a_reference_to_what_is_no_image_fails_at_once_and_tells_nothing_of_i
     static const char *const paths[] = {"pipe.png", "folder.png", "device.png", "private.png"};
     for (size_t i = 0; i < PK_COUNT(paths); i++) {
         for (const char *const *words = write_files_that_refer_to(job, paths[i]); *words; words++) {
-            command_result result = run_command(job, "timeout 20 polykiln %s -t wii -o m.bin", *words);
+            command_result result =
+                run_command(job, "timeout 20 polykiln %s -t wii -o m.bin", *words);
             assert_int_equal(result.status, 1);
             assert_null(strstr(result.errors, "hunt"));
         }

@@ -31,8 +31,8 @@ static void each_input_gets_the_files_of_a_run_of_its_own(void **state)
     pk_job *job = *state;
     write_models(job);
     write_scratch_text(job, "s.json", "{\"size\": 99, \"materials\": {\"*\": {\"lit\": false}}}");
-    assert_like_single_runs(job, "build -t n64 --settings s.json --clip-files",
-                            "in/*.glb in/*.obj", ".c");
+    assert_like_single_runs(job, "build -t n64 --settings s.json --clip-files", "in/*.glb in/*.obj",
+                            ".c");
     assert_like_single_runs(job, "build", "in/*.glb in/flag0.obj", ".t3dm");
     assert_like_single_runs(job, "render -t wii --frames 2", "in/*.glb", ".gif");
     assert_like_single_runs(job, "info -t gamecube", "in/*.glb", ".json");
@@ -135,10 +135,10 @@ static void make_reads_one_depfile_for_all_and_tries_a_failed_input_again(void *
     assert_string_equal(
         run_command(job, "%s; touch -d tomorrow in/skin1.png; %s", build, outdated).output,
         "flag1.bin\n");
-    assert_string_equal(
-        run_command(job, "touch -d yesterday in/skin1.png; rm in/skin2.png; %s; %s", build, outdated)
-            .output,
-        "flag2.bin\n");
+    assert_string_equal(run_command(job, "touch -d yesterday in/skin1.png; rm in/skin2.png; %s; %s",
+                                    build, outdated)
+                            .output,
+                        "flag2.bin\n");
 }
 
 static void printed_reports_name_their_files(void **state)
@@ -149,11 +149,12 @@ static void printed_reports_name_their_files(void **state)
         job, "polykiln build in/*.glb -t n64 -o ./ && polykiln info logo.bin character.bin >all &&"
              "{ echo '==> logo.bin <=='; polykiln info logo.bin; echo;"
              "  echo '==> character.bin <=='; polykiln info character.bin; } | cmp - all"));
-    assert_string_equal(
-        run_command(job, "polykiln info none.bin logo.bin character.bin --json | python3 -c "
-                         "'import json, sys; print(*(r[\"file\"] for r in json.load(sys.stdin)))'")
-            .output,
-        "logo.bin character.bin\n");
+    assert_command_succeeded(
+        run_command(job, "polykiln info none.bin logo.bin character.bin --json >all;"
+                         "one() { echo '{'; echo \"  \\\"file\\\": \\\"$1\\\",\"; polykiln info $1 "
+                         "--json | sed '1d;$d'; };"
+                         "{ echo '['; one logo.bin; echo '},'; one character.bin; printf "
+                         "'}\\n]\\n'; } | cmp - all"));
 }
 
 /* `script` gives the command a terminal. */

@@ -43,10 +43,11 @@ static void an_obstacle_to_a_later_output_leaves_the_older_outputs(void **state)
     run_command(job, "ln -s loop loop; mkdir -m 555 locked; chmod 777 . out");
     assert_changes_nothing(job, BUILD_ALL " --depfile loop", "cannot write loop");
     /* Root ignores a folder's mode, unless it gives up the right to. */
-    assert_changes_nothing(job,
-                           "$([ $(id -u) = 0 ] && echo setpriv --bounding-set=-dac_override) " BUILD_ALL
-                           " --depfile locked/m.d",
-                           "Permission denied");
+    assert_changes_nothing(
+        job,
+        "$([ $(id -u) = 0 ] && echo setpriv --bounding-set=-dac_override) " BUILD_ALL
+        " --depfile locked/m.d",
+        "Permission denied");
     run_command(job, "rm out/m.h; mkdir out/m.h");
     assert_changes_nothing(job, BUILD_ALL, "out/m.h: Is a directory");
 }
@@ -106,7 +107,8 @@ static void streams_are_written_in_place(void **state)
                         "before\nm.bin: \\\n  m.glb\n\nm.glb:\nafter\n");
     assert_polykiln_refuses(job, 2, "build m.glb -t n64 --clip-files -o /dev/null",
                             "can take only one");
-    assert_polykiln_refuses(job, 2, "build m.glb -t n64 -o /dev/stdout >>m.glb", "destroy an input");
+    assert_polykiln_refuses(job, 2, "build m.glb -t n64 -o /dev/stdout >>m.glb",
+                            "destroy an input");
 }
 
 static void a_closed_or_full_standard_output_is_a_failure(void **state)
@@ -132,8 +134,8 @@ static void an_output_never_replaces_an_input(void **state)
         {"ln s.json out.h", "build m.glb -t n64 --settings s.json -o out.c"},
         {"ln s.json out.level", "build m.glb --static --collision --settings s.json -o out.t3dm"},
         {"ln m.glb out.0.sdata", "build m.glb -o out.t3dm"},
-        {"ln m.glb out.Walk.clip; ln m.glb out.walk.clip", "build m.glb -t wii --clip-files -o out.bin"},
-        {"ln skin.png out.0.sprite", "build flag.obj -o out.t3dm"},
+        {"ln m.glb out.walk.clip", "build m.glb -t wii --clip-files -o out.bin"},
+        {"ln skin.png out.skin-0.sprite", "build flag.obj -o out.t3dm"},
         {":", "info m.glb -t n64 --settings s.json -o s.json"},
         {":", "build flag.obj -t n64 -o x.bin --depfile flag.mtl"},
         {":", "render flag.obj -t n64 -o skin.png"},

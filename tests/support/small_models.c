@@ -17,19 +17,35 @@ void write_noise_png(pk_job *job, const char *name, int side, int seed)
 void write_textured_obj(pk_job *job, const char *stem, const char *texture)
 {
     pk_arena *arena = &job->arena;
-    write_scratch_text(job, pk_format(arena, "%s.obj", stem),
-                       pk_format(arena,
-                                 "mtllib %s.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
-                                 "usemtl skin\nf 1/1 2/2 3/3\n",
-                                 pk_path_name(stem)));
+    write_scratch_text(
+        job, pk_format(arena, "%s.obj", stem),
+        pk_format(arena,
+                  "mtllib %s.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+                  "usemtl skin\nf 1/1 2/2 3/3\n",
+                  pk_path_name(stem)));
     write_scratch_text(job, pk_format(arena, "%s.mtl", stem),
                        pk_format(arena, "newmtl skin\nmap_Kd %s\n", texture));
 }
 
 void write_triangle_gltf(pk_job *job, const char *name, const char *members)
 {
-    static const float numbers[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, /* UVs */ 0, 0, 1, 0, 0, 1,
-                                    /* times */ 0, 1};
+    static const float numbers[] = {0,
+                                    0,
+                                    0,
+                                    1,
+                                    0,
+                                    0,
+                                    0,
+                                    1,
+                                    0,
+                                    /* UVs */ 0,
+                                    0,
+                                    1,
+                                    0,
+                                    0,
+                                    1,
+                                    /* times */ 0,
+                                    1};
     pk_writer out = {.arena = &job->arena};
     pk_print(&out, "{\"asset\": {\"version\": \"2.0\"}, %s,\n", members);
     pk_put_text(&out,
