@@ -1,9 +1,10 @@
 /* Recognises an image file by its content, since names and MIME types are often wrong, and hands it
- * to libspng or stb_image. */
+ * to libspng, libjpeg-turbo or stb_image. */
 #include "import/image.h"
 
 #include "base/limits.h"
 #include "import/image_bmp.h"
+#include "import/image_jpeg.h"
 #include "import/image_png.h"
 
 #include <spng.h>
@@ -175,7 +176,7 @@ static const image_format *recognise(pk_bytes file)
         /* Deflate reaches 1032 to 1, on pixels of one bit. */
         {"PNG", 0, "\x89PNG", measure_png, decode_png, 1032 * 8},
         /* A block of 8 by 8 takes at least a bit, and a channel may be subsampled. */
-        {"JPEG", 0, "\xFF\xD8\xFF", measure_with_stb, decode_with_stb, 64 * 8 * 2},
+        {"JPEG", 0, "\xFF\xD8\xFF", pk_measure_jpeg, pk_decode_jpeg, 64 * 8 * 2},
         /* A code of 12 bits stands for at most 4096 pixels. */
         {"GIF", 0, "GIF8", measure_with_stb, decode_with_stb, 4096},
         {"BMP", 0, "BM", measure_bmp, decode_with_stb, 8},
@@ -246,7 +247,7 @@ bool pk_decode_image(pk_job *job, const char *name, pk_bytes file, pk_pixels *pi
     pk_pixels decoded = {0};
     if (!pk_measure_image(job, name, file, &decoded))
         return false;
-    if (pk_decode_plain_png(&job->arena, file, &decoded)) {
+    if (pk_decode_plain_png(job, file, &decoded)) {
         *pixels = decoded;
         return true;
     }

@@ -100,7 +100,7 @@ static void fuzz_png(pk_job *job, pk_bytes bytes)
     }
     pk_pixels pixels = {0};
     if (pk_starts_with(bytes, "\x89PNG") && pk_measure_image(job, "image", in.bytes, &pixels))
-        pk_decode_plain_png(&job->arena, in.bytes, &pixels);
+        pk_decode_plain_png(job, in.bytes, &pixels);
 }
 
 static void draw_frame(pk_job *job, const pk_file_format *format, pk_bytes bytes)

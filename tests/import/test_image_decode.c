@@ -6,7 +6,11 @@
 #include "texture/png.h"
 
 #include <stb_image_write.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <zlib.h>
+
+#include <jpeglib.h>
 
 #define BYTES(literal) ((pk_bytes){(const uint8_t *)(literal), sizeof(literal) - 1})
 
@@ -161,6 +165,53 @@ static void a_file_cut_anywhere_is_refused(void **state)
     }
 }
 
+/* A progressive file of 16 x 16 pixels, all with these samples. */
+static pk_bytes make_jpeg(pk_job *job, J_COLOR_SPACE space, pk_bytes samples)
+{
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
+    unsigned char *data = NULL, row[16 * 4];
+    unsigned long size = 0;
+    jpeg_create_compress(&jpeg);
+    jpeg_mem_dest(&jpeg, &data, &size);
+    jpeg.image_width = jpeg.image_height = 16;
+    jpeg.in_color_space = space;
+    jpeg.input_components = (int)samples.size;
+    jpeg_set_defaults(&jpeg);
+    jpeg_set_quality(&jpeg, 100, TRUE);
+    jpeg_simple_progression(&jpeg);
+    jpeg_start_compress(&jpeg, TRUE);
+    for (size_t i = 0; i < sizeof row; i++)
+        row[i] = samples.data[i % samples.size];
+    while (jpeg.next_scanline < jpeg.image_height)
+        jpeg_write_scanlines(&jpeg, &(JSAMPROW){row}, 1);
+    jpeg_finish_compress(&jpeg);
+    jpeg_destroy_compress(&jpeg);
+    pk_bytes file = {PK_COPY(&job->arena, data, size), size};
+    free(data);
+    return file;
+}
+
+static void a_jpeg_may_be_progressive_grey_or_in_inks(void **state)
+{
+    pk_job *job = *state;
+    pk_bytes grey = make_jpeg(job, JCS_GRAYSCALE, BYTES("\x40"));
+    pk_bytes inks = make_jpeg(job, JCS_CMYK, BYTES("\xFF\x66\0\x80"));
+    assert_int_equal(pk_pack_rgba(decode(job, grey).rgba[255]), 0x404040FF);
+    assert_int_equal(pk_pack_rgba(decode(job, inks).rgba[255]), 0x803300FF);
+    assert_refused(job, (pk_bytes){inks.data, inks.size - 20}, "cut short");
+}
+
+static void a_jpeg_whose_scan_stops_early_is_refused(void **state)
+{
+    pk_job *job = *state;
+    pk_bytes whole = write_ramp(job, AS_JPEG);
+    pk_writer out = {.arena = &job->arena};
+    pk_put_bytes(&out, whole.data, whole.size - 60);
+    pk_put16(&out, 0xFF00 | JPEG_EOI);
+    assert_refused(job, pk_written(&out), "damaged");
+}
+
 static void a_gif_keeps_its_transparent_colour(void **state)
 {
     pk_job *job = *state;
@@ -284,6 +335,8 @@ int main(void)
         TEST(every_kind_of_png_gives_its_stated_samples),
         TEST(each_format_gives_the_picture_the_right_way_up),
         TEST(a_file_cut_anywhere_is_refused),
+        TEST(a_jpeg_may_be_progressive_grey_or_in_inks),
+        TEST(a_jpeg_whose_scan_stops_early_is_refused),
         TEST(a_gif_keeps_its_transparent_colour),
         TEST(a_tga_whose_alpha_is_all_zero_is_opaque),
         TEST(a_small_file_cannot_claim_a_vast_size),

@@ -33,7 +33,7 @@ static pk_bytes encode_with_spng(pk_job *job, pk_pixels source, int channels, in
 
 static pk_pixels make_noise(pk_job *job, pk_random *random, bool is_opaque)
 {
-    int width = 1 + (int)pk_random_below(random, 70), height = 1 + (int)pk_random_below(random, 70);
+    int width = 1 + (int)pk_random_below(random, 300), height = 1 + (int)pk_random_below(random, 40);
     pk_pixels pixels = {width, height, PK_NEW(&job->arena, pk_rgba, width * height)};
     for (int i = 0; i < width * height; i++)
         pixels.rgba[i] = pk_unpack_rgba((uint32_t)pk_random_bits(random) | (is_opaque ? 255 : 0));
@@ -44,17 +44,19 @@ static void every_filter_is_undone_and_a_cut_file_is_declined(void **state)
 {
     pk_job *job = *state;
     pk_random random = {1};
-    for (int round = 0; round < 120; round++) {
+    int set_count = 1 + (int)job->instruction_set;
+    for (int round = 0; round < 144; round++) {
+        job->instruction_set = round / 12 % set_count;
         int channels = 3 + round % 2, filter = round / 2 % 6;
         pk_pixels source = make_noise(job, &random, channels == 3), got = source;
         pk_bytes file = encode_with_spng(job, source, channels,
                                          filter < 5 ? SPNG_FILTER_CHOICE_NONE << filter
                                                     : SPNG_FILTER_CHOICE_ALL);
         got.rgba = NULL;
-        assert_true(pk_decode_plain_png(&job->arena, file, &got));
+        assert_true(pk_decode_plain_png(job, file, &got));
         assert_memory_equal(got.rgba, source.rgba, sizeof(pk_rgba) * got.width * got.height);
         file.size = pk_random_below(&random, file.size);
-        assert_false(pk_decode_plain_png(&job->arena, file, &got));
+        assert_false(pk_decode_plain_png(job, file, &got));
     }
 }
 
