@@ -1,19 +1,41 @@
 #include "base/json.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-json_t *pk_parse_json(pk_job *job, pk_bytes text, size_t flags)
+/* Allocating and freeing its values one by one takes jansson nearly as long as parsing them. Its
+ * hooks take no context, so a thread that is parsing leaves its arena here. */
+static _Thread_local pk_arena *parsing_into;
+
+static void *allocate(size_t size_bytes)
+{
+    return parsing_into ? pk_allocate(parsing_into, size_bytes, 1) : malloc(size_bytes);
+}
+
+static void release(void *memory)
+{
+    if (!parsing_into)
+        free(memory);
+}
+
+__attribute__((constructor)) static void hook_allocator(void)
+{
+    json_set_alloc_funcs(allocate, release);
+}
+
+const json_t *pk_parse_json(pk_job *job, pk_arena *arena, pk_bytes text, size_t flags)
 {
     text = pk_skip_byte_order_mark(text);
     json_error_t error;
-    json_t *root = json_loadb((const char *)text.data, text.size, flags, &error);
+    parsing_into = arena;
+    const json_t *root = json_loadb((const char *)text.data, text.size, flags, &error);
+    parsing_into = NULL;
     if (json_is_object(root))
         return root;
     if (root)
         pk_fail(job, "the JSON must be an object, in braces");
     else
         pk_fail(job, "bad JSON at line %d, column %d: %s", error.line, error.column, error.text);
-    json_decref(root);
     return NULL;
 }
 

@@ -143,13 +143,12 @@ pk_gltf_result pk_import_gltf(pk_job *job, pk_file file, bool ignores_fast64, pk
     pk_gltf_result result = find_json(job, file.bytes, &json, &gltf.binary_chunk);
     if (result != PK_GLTF_READ)
         return result;
-    json_t *root = pk_parse_json(job, json, 0);
+    const json_t *root = pk_parse_json(job, &gltf.scratch, json, 0);
     gltf.root = root;
     if (is_version_1(root))
         result = PK_GLTF_VERSION_1;
     else if (!root || !read_document(&gltf))
         result = PK_GLTF_FAILED;
-    json_decref(root);
     pk_release(&gltf.scratch);
     return result;
 }
