@@ -3,7 +3,7 @@
  * try is played by the runtime's own sampler and compared with the source. */
 #include "animation/pack.h"
 
-#include "animation/hulls.h"
+#include "animation/hulls_kernel.h"
 #include "animation/pack_track.h"
 #include "base/parallel.h"
 
@@ -19,6 +19,7 @@ typedef struct packing {
     const pk_skeleton *skeleton;
     const pk_hull *hulls;
     float bound_metres;
+    pk_instruction_set instruction_set;
     int tries; /* that may go to making a clip smaller */
     pk_bounds *clip_bounds;
 } packing;
@@ -30,9 +31,10 @@ typedef struct clip_work {
     uint32_t frame_ticks;
     pk_curve *curves;
     float resampled_metres; /* the curves' tolerance */
-    uint32_t *check_ticks, check_count;
-    pk_matrix *exact; /* every bone's at each check */
-    pk_matrix *played;
+    uint32_t *check_ticks, check_count; /* whole batches */
+    pk_bone_places *exact; /* every bone's, for each batch of checks */
+    pk_bone_places *played;
+    pk_bone_poses *batch;
     pk_bone_pose *pose;
     pk_track_cursor *cursors;
 } clip_work;
@@ -98,20 +100,56 @@ static void choose_checks(clip_work *work)
             PK_PUSH(work->scratch, &ticks, last + (uint32_t)((uint64_t)gap * part / parts));
         last += gap;
     }
+    while (ticks.count % PK_TIMES_TOGETHER)
+        PK_PUSH(work->scratch, &ticks, last);
     work->check_ticks = ticks.items;
     work->check_count = ticks.count;
+}
+
+static void add_pose_to_batch(const clip_work *work, int place)
+{
+    const pk_bone_pose *pose = work->pose, *end = pose + work->all->rig->bones.count;
+    for (pk_bone_poses *batch = work->batch; pose < end; pose++, batch++) {
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            batch->translation[i][place] = pose->translation[i];
+            batch->rotation[i][place] = pose->rotation[i];
+            batch->scale[i][place] = pose->scale[i];
+        }
+        batch->rotation[3][place] = pose->rotation[3];
+    }
+}
+
+static void evaluate_batch(const clip_work *work, const uint32_t *ticks)
+{
+    float seconds[PK_TIMES_TOGETHER];
+    for (int i = 0; i < PK_TIMES_TOGETHER; i++)
+        seconds[i] = pk_tick_seconds(ticks[i]);
+    for (uint32_t i = 0; i < work->clip->tracks.count; i++) {
+        const pk_track *track = &work->clip->tracks.items[i];
+        pk_bone_poses *bone = &work->batch[track->node];
+        pk_evaluate_track_along(track, seconds, PK_TIMES_TOGETHER,
+                                track->channel == PK_ROTATION ? *bone->rotation
+                                : track->channel == PK_SCALE  ? *bone->scale
+                                                              : *bone->translation);
+    }
 }
 
 static pk_bounds pose_source(clip_work *work)
 {
     const packing *all = work->all;
-    size_t bones = all->rig->bones.count;
+    uint32_t bones = all->rig->bones.count;
+    pk_evaluate_clip(all->rig, NULL, 0, work->pose);
+    for (int place = 0; place < PK_TIMES_TOGETHER; place++)
+        add_pose_to_batch(work, place);
     pk_bounds bounds = PK_EMPTY_BOUNDS;
-    work->exact = PK_NEW(work->scratch, pk_matrix, bones * work->check_count);
-    for (uint32_t i = 0; i < work->check_count; i++) {
-        pk_evaluate_clip(all->rig, work->clip, pk_tick_seconds(work->check_ticks[i]), work->pose);
-        pk_skinning_matrices(all->skeleton, work->pose, work->exact + i * bones);
-        pk_enclose_hulls(&bounds, all->hulls, all->rig->skinning_count, work->exact + i * bones);
+    pk_bone_places *exact = work->exact =
+        PK_NEW(work->scratch, pk_bone_places, (size_t)work->check_count / PK_TIMES_TOGETHER * bones);
+    for (uint32_t i = 0; i < work->check_count; i += PK_TIMES_TOGETHER, exact += bones) {
+        evaluate_batch(work, work->check_ticks + i);
+        PK_DISPATCH(all->instruction_set, pk_place_bones)(all->hulls, bones, work->batch, exact);
+        PK_DISPATCH(all->instruction_set, pk_enclose_hulls)
+        (all->hulls, all->rig->skinning_count, exact, &bounds);
     }
     return bounds;
 }
@@ -156,11 +194,16 @@ static float measure_error(const clip_work *work, const pk_packed_clip *packed)
     pk_sampler sampler;
     pk_start_sampler(&sampler, all->skeleton, packed, work->pose, work->cursors);
     float worst = 0;
-    for (uint32_t i = 0; i < work->check_count; i++) {
-        pk_sample(&sampler, pk_tick_seconds(work->check_ticks[i]));
-        pk_skinning_matrices(all->skeleton, work->pose, work->played);
-        worst = pk_maxf(worst, pk_hull_distance(all->hulls, bones, work->played,
-                                                work->exact + (size_t)i * bones));
+    const pk_bone_places *exact = work->exact;
+    for (uint32_t i = 0; i < work->check_count; i += PK_TIMES_TOGETHER, exact += bones) {
+        for (int place = 0; place < PK_TIMES_TOGETHER; place++) {
+            pk_sample(&sampler, pk_tick_seconds(work->check_ticks[i + place]));
+            add_pose_to_batch(work, place);
+        }
+        PK_DISPATCH(all->instruction_set, pk_place_bones)
+        (all->hulls, bones, work->batch, work->played);
+        worst = pk_maxf(worst, PK_DISPATCH(all->instruction_set, pk_hull_distance)(
+                                   all->hulls, bones, work->played, exact));
     }
     return worst;
 }
@@ -218,7 +261,8 @@ static void pack_clip(pk_job *job, void *context, uint32_t index)
         .scratch = &scratch,
         .frame_ticks = find_frame_ticks(clip),
         .curves = PK_NEW(&scratch, pk_curve, clip->tracks.count),
-        .played = PK_NEW(&scratch, pk_matrix, rig->bones.count),
+        .played = PK_NEW(&scratch, pk_bone_places, rig->bones.count),
+        .batch = PK_NEW(&scratch, pk_bone_poses, rig->bones.count),
         .pose = PK_NEW(&scratch, pk_bone_pose, rig->bones.count),
         .cursors = PK_NEW(&scratch, pk_track_cursor, PK_TRACKS_PER_BONE * rig->bones.count),
     };
@@ -262,6 +306,7 @@ bool pk_pack_clips(pk_job *job, const pk_options *options, pk_scene *scene)
                    pk_make_working_skeleton(&scratch, rig),
                    pk_make_hulls(&scratch, rig, &scene->meshes.items[0]),
                    margin * allowed_metres,
+                   job->instruction_set,
                    tries[options->effort],
                    PK_NEW(&scratch, pk_bounds, rig->clips.count)};
     rig->packed_clips = PK_NEW(&job->arena, pk_bytes, rig->clips.count);

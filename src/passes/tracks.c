@@ -69,12 +69,33 @@ static pk_value evaluate_after(const pk_track *track, uint32_t key, float second
                                          : pk_mix_values(track->channel, from, to, amount);
 }
 
-pk_value pk_evaluate_track(const pk_track *track, float seconds)
+static uint32_t key_before(const pk_track *track, float seconds)
 {
     uint32_t key = 0;
     for (uint32_t count = track->key_count; count > 1; count -= count / 2)
         key += track->times_seconds[key + count / 2] <= seconds ? count / 2 : 0;
-    return evaluate_after(track, key, seconds);
+    return key;
+}
+
+pk_value pk_evaluate_track(const pk_track *track, float seconds)
+{
+    return evaluate_after(track, key_before(track, seconds), seconds);
+}
+
+__attribute__((flatten)) void pk_evaluate_track_along(const pk_track *track, const float *seconds,
+                                                      size_t count, float *parts)
+{
+    uint32_t key = key_before(track, seconds[0]);
+    for (size_t i = 0; i < count; i++) {
+        while (key + 1 < track->key_count && track->times_seconds[key + 1] <= seconds[i])
+            key++;
+        pk_value value = evaluate_after(track, key, seconds[i]);
+        parts[i] = value.parts[0];
+        parts[count + i] = value.parts[1];
+        parts[2 * count + i] = value.parts[2];
+        if (track->channel == PK_ROTATION)
+            parts[3 * count + i] = value.parts[3];
+    }
 }
 
 static void set_channel(pk_bone_pose *bone, pk_channel channel, pk_value value)

@@ -73,6 +73,11 @@ static inline bool pk_is_tangent(const pk_track *track, uint32_t index)
 /* Outside its keys a track holds the nearest. */
 pk_value pk_evaluate_track(const pk_track *track, float seconds);
 
+/* The same at `count` times that never fall. `parts` gets a row of as many for each of the three or
+ * four parts of a value. */
+void pk_evaluate_track_along(const pk_track *track, const float *seconds, size_t count,
+                             float *parts);
+
 /* The pose of all of a rig's bones, in metres; the rest pose if `clip` is NULL. */
 void pk_evaluate_clip(const pk_rig *rig, const pk_clip *clip, float seconds, pk_bone_pose *pose);
 
