@@ -30,9 +30,9 @@ typedef struct clip_work {
     pk_arena *scratch;
     uint32_t frame_ticks;
     pk_curve *curves;
-    float resampled_metres; /* the curves' tolerance */
+    float resampled_metres;             /* the curves' tolerance */
     uint32_t *check_ticks, check_count; /* whole batches */
-    pk_bone_places *exact; /* every bone's, for each batch of checks */
+    pk_bone_places *exact;              /* every bone's, for each batch of checks */
     pk_bone_places *played;
     pk_bone_poses *batch;
     pk_bone_pose *pose;
@@ -143,8 +143,8 @@ static pk_bounds pose_source(clip_work *work)
     for (int place = 0; place < PK_TIMES_TOGETHER; place++)
         add_pose_to_batch(work, place);
     pk_bounds bounds = PK_EMPTY_BOUNDS;
-    pk_bone_places *exact = work->exact =
-        PK_NEW(work->scratch, pk_bone_places, (size_t)work->check_count / PK_TIMES_TOGETHER * bones);
+    pk_bone_places *exact = work->exact = PK_NEW(
+        work->scratch, pk_bone_places, (size_t)work->check_count / PK_TIMES_TOGETHER * bones);
     for (uint32_t i = 0; i < work->check_count; i += PK_TIMES_TOGETHER, exact += bones) {
         evaluate_batch(work, work->check_ticks + i);
         PK_DISPATCH(all->instruction_set, pk_place_bones)(all->hulls, bones, work->batch, exact);

@@ -17,18 +17,12 @@ void pk_make_srgb_encoder(pk_srgb_encoder *encoder);
 /* The light of each byte. */
 void pk_make_srgb_decoder(float linear[256]);
 
-/* The nearest byte to a value from 0 to 1, given its step. */
-static inline uint8_t pk_encode_srgb_at(const pk_srgb_encoder *encoder, float linear, int step)
-{
-    uint8_t byte = encoder->byte_at_step[step];
-    return byte + (linear >= encoder->next_byte_from[byte]);
-}
-
 /* The nearest byte, clamping. */
 static inline uint8_t pk_encode_srgb(const pk_srgb_encoder *encoder, float linear)
 {
     linear = pk_clampf(linear, 0, 1);
-    return pk_encode_srgb_at(encoder, linear, (int)(linear * PK_SRGB_STEPS));
+    uint8_t byte = encoder->byte_at_step[(int)(linear * PK_SRGB_STEPS)];
+    return byte + (linear >= encoder->next_byte_from[byte]);
 }
 
 static inline pk_rgba pk_encode_color(const pk_srgb_encoder *encoder, pk_color color)

@@ -71,6 +71,30 @@ PK_INLINE void pk_store_ints(void *to, pk_ints vector)
     memcpy(to, &vector, sizeof vector);
 }
 
+/* An unsigned byte for each lane. */
+PK_INLINE pk_ints pk_load_bytes(const void *from)
+{
+#if defined PK_X86 && PK_SIMD_BYTES > 16
+    __m128i bytes = {0};
+    memcpy(&bytes, from, PK_LANES);
+    return (pk_ints)PK_X86(cvtepu8_epi32)(bytes);
+#elif defined PK_X86
+    __m128i zeros = {0};
+    return (pk_ints)_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_loadu_si32(from), zeros), zeros);
+#else
+    const uint8_t *bytes = from;
+    return (pk_ints){bytes[0], bytes[1], bytes[2], bytes[3]};
+#endif
+}
+
+/* The lanes must be from 0 to 255. */
+PK_INLINE void pk_store_bytes(void *to, pk_ints vector)
+{
+    typedef uint8_t narrow __attribute__((vector_size(PK_LANES)));
+    narrow bytes = __builtin_convertvector(vector, narrow);
+    memcpy(to, &bytes, sizeof bytes);
+}
+
 PK_INLINE pk_floats pk_to_floats(pk_ints vector)
 {
     return __builtin_convertvector(vector, pk_floats);

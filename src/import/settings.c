@@ -78,8 +78,8 @@ bool pk_read_settings(pk_job *job, pk_options *options)
     job->subject = options->settings_path;
     pk_bytes text;
     const json_t *root = pk_read_file(job, &job->arena, options->settings_path, &text)
-                       ? pk_parse_json(job, &job->arena, text, JSON_REJECT_DUPLICATES)
-                       : NULL;
+                             ? pk_parse_json(job, &job->arena, text, JSON_REJECT_DUPLICATES)
+                             : NULL;
     if (root) {
         pk_tree *holder = pk_make_tree(&job->arena);
         pk_add_json(holder, NULL, root);

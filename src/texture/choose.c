@@ -2,6 +2,8 @@
 
 #include "texture/error.h"
 
+#include <string.h>
+
 enum { MOST_COLORS = 256, COLOR_SLOTS = 1024, CHUNK = 512 };
 
 /* Below this, the steps of a 3-bit alpha show as bands. */
@@ -67,6 +69,9 @@ static int count_colors(const subject *image)
     uint64_t slots[COLOR_SLOTS] = {0}; /* a colour plus one */
     int count = 0;
     for (size_t i = 0; i < image->count && count <= MOST_COLORS; i++) {
+        if (i > 0 &&
+            memcmp(&image->pixels.rgba[i], &image->pixels.rgba[i - 1], sizeof(pk_rgba)) == 0)
+            continue;
         uint64_t key = (uint64_t)pk_pack_rgba(seen(image, i)) + 1;
         size_t slot = (key * 0x9E3779B97F4A7C15u >> 40) % COLOR_SLOTS;
         while (slots[slot] && slots[slot] != key)

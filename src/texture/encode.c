@@ -45,7 +45,8 @@ static void make_levels(pk_job *job, pk_arena *arena, pk_pixels source,
         levels[0] = copy_pixels(arena, source);
         cut_alpha(levels[0], 0);
     }
-    if (recipe->width != source.width || recipe->height != source.height)
+    bool is_resized = recipe->width != source.width || recipe->height != source.height;
+    if (is_resized)
         levels[0] = pk_resize(job, arena, levels[0], recipe->width, recipe->height, &rules);
     else if (kept != PK_OPAQUE)
         levels[0] = copy_pixels(arena, source);
@@ -55,7 +56,8 @@ static void make_levels(pk_job *job, pk_arena *arena, pk_pixels source,
     for (int i = 0; i < recipe->level_count && kept != PK_OPAQUE; i++) {
         if (kept == PK_CUT_OUT)
             cut_alpha(levels[i], pk_max(pk_round(rules.alpha_cutoff * 255), 1));
-        pk_bleed_colors(job, levels[i], &rules);
+        if (kept == PK_CUT_OUT || (i == 0 && !is_resized)) /* a resize has bled the others */
+            pk_bleed_colors(levels[i], &rules);
     }
 }
 

@@ -1,13 +1,14 @@
 #include "texture/error.h"
 
-static int64_t square(int64_t value)
+/* Of a difference between two products of bytes, at most. */
+static uint64_t square(int value)
 {
-    return value * value;
+    return (uint32_t)value * (uint32_t)value;
 }
 
 static double row_color_error(const pk_rgba *a, const pk_rgba *b, int width)
 {
-    int64_t sum = 0;
+    uint64_t sum = 0;
     for (int x = 0; x < width; x++)
         sum += square(a[x].r - b[x].r) + square(a[x].g - b[x].g) + square(a[x].b - b[x].b);
     return (double)sum / 3;
@@ -15,7 +16,7 @@ static double row_color_error(const pk_rgba *a, const pk_rgba *b, int width)
 
 static double row_premultiplied_error(const pk_rgba *a, const pk_rgba *b, int width)
 {
-    int64_t sum = 0;
+    uint64_t sum = 0;
     for (int x = 0; x < width; x++) {
         pk_rgba p = a[x], q = b[x];
         sum += square(p.r * p.a - q.r * q.a) + square(p.g * p.a - q.g * q.a) +

@@ -15,19 +15,12 @@ enum {
 };
 
 typedef struct resizing {
-    const pk_resize_tables *tables;
     const pk_resize_rules *rules;
     pk_pixels source, result;
     pk_resize_filter across, down;
     int band_rows;
     uint32_t band_count, task_count;
 } resizing;
-
-static void make_tables(pk_resize_tables *tables)
-{
-    pk_make_srgb_decoder(tables->linear);
-    pk_make_srgb_encoder(&tables->encoder);
-}
 
 /* The cubics of Mitchell and Netravali (1988) with B + 2C = 1. */
 static float cubic(float x, float b)
@@ -107,7 +100,7 @@ static void finish_row(const pk_job *job, const resizing *work, const row_ring *
     for (int x = width; x < end; x++)
         samples[x] = samples[pk_wrap_index(x, width, work->rules->wrap_u)];
     PK_DISPATCH(job->instruction_set, pk_resize_finish_row)
-    (work->tables, &work->across, samples, work->result.rgba + (size_t)row * work->result.width,
+    (&work->across, samples, work->result.rgba + (size_t)row * work->result.width,
      work->result.width);
     memset(samples, 0, width * sizeof *samples);
 }
@@ -126,8 +119,7 @@ static void resize_band(const pk_job *job, const resizing *work, const row_ring 
         }
         size_t source_row = pk_wrap_index(y, work->source.height, work->rules->wrap_v);
         PK_DISPATCH(job->instruction_set, pk_resize_add_row)
-        (work->tables, work->source.rgba + source_row * work->source.width, work->source.width,
-         sums, count);
+        (work->source.rgba + source_row * work->source.width, work->source.width, sums, count);
         while (row < end && down->first[row] + down->taps == y + 1)
             finish_row(job, work, ring, row++);
     }
@@ -151,15 +143,14 @@ static size_t pixel_count(pk_pixels pixels)
 }
 
 /* Each row is summed in the same order whatever its band, so bands can follow the thread count. */
-static pk_pixels filter_pixels(pk_job *job, pk_arena *arena, const pk_resize_tables *tables,
-                               pk_pixels source, pk_pixels result, const pk_resize_rules *rules)
+static pk_pixels filter_pixels(pk_job *job, pk_arena *arena, pk_pixels source, pk_pixels result,
+                               const pk_resize_rules *rules)
 {
     pk_arena scratch = pk_scratch(arena);
     result.rgba = PK_NEW(arena, pk_rgba, pixel_count(result));
     bool is_large = pixel_count(source) + pixel_count(result) >= PIXELS_WORTH_THREADS;
     int threads = is_large ? job->thread_count : 1;
     resizing work = {
-        .tables = tables,
         .rules = rules,
         .source = source,
         .result = result,
@@ -214,11 +205,11 @@ static void keep_coverage(pk_pixels pixels, double coverage, const pk_resize_rul
         pixels.rgba[i].a = bent[pixels.rgba[i].a];
 }
 
-static void mend_alpha(pk_job *job, pk_pixels pixels, double coverage, const pk_resize_rules *rules)
+static void mend_alpha(pk_pixels pixels, double coverage, const pk_resize_rules *rules)
 {
     if (coverage < 1)
         keep_coverage(pixels, coverage, rules);
-    pk_bleed_colors(job, pixels, rules);
+    pk_bleed_colors(pixels, rules);
 }
 
 pk_pixels pk_resize(pk_job *job, pk_arena *arena, pk_pixels source, int width, int height,
@@ -226,11 +217,8 @@ pk_pixels pk_resize(pk_job *job, pk_arena *arena, pk_pixels source, int width, i
 {
     if (width == source.width && height == source.height)
         return (pk_pixels){width, height, PK_COPY(arena, source.rgba, pixel_count(source))};
-    pk_resize_tables tables;
-    make_tables(&tables);
-    pk_pixels result =
-        filter_pixels(job, arena, &tables, source, (pk_pixels){width, height}, rules);
-    mend_alpha(job, result, coverage_of(source, rules), rules);
+    pk_pixels result = filter_pixels(job, arena, source, (pk_pixels){width, height}, rules);
+    mend_alpha(result, coverage_of(source, rules), rules);
     return result;
 }
 
@@ -239,13 +227,11 @@ void pk_make_mipmaps(pk_job *job, pk_arena *arena, pk_pixels *levels, int count,
 {
     if (count < 2)
         return;
-    pk_resize_tables tables;
-    make_tables(&tables);
     for (int i = 1; i < count; i++) {
         pk_pixels half = {pk_max(levels[i - 1].width / 2, 1), pk_max(levels[i - 1].height / 2, 1)};
-        levels[i] = filter_pixels(job, arena, &tables, levels[i - 1], half, rules);
+        levels[i] = filter_pixels(job, arena, levels[i - 1], half, rules);
     }
     double coverage = coverage_of(levels[0], rules);
     for (int i = 1; i < count; i++)
-        mend_alpha(job, levels[i], coverage, rules);
+        mend_alpha(levels[i], coverage, rules);
 }

@@ -30,4 +30,4 @@ void pk_make_mipmaps(pk_job *job, pk_arena *arena, pk_pixels *levels, int count,
 
 /* Gives texels with no alpha the colour of their visible neighbours, so that filtering shows no
  * fringe. */
-void pk_bleed_colors(pk_job *job, pk_pixels pixels, const pk_resize_rules *rules);
+void pk_bleed_colors(pk_pixels pixels, const pk_resize_rules *rules);

@@ -9,23 +9,30 @@ static pk_rgba hidden(pk_rgba color)
     return (pk_rgba){color.r, color.g, color.b, 0};
 }
 
-static bool has_hidden(const pk_rgba *pixels, size_t count)
+static bool has_hidden(pk_pixels pixels)
 {
-    for (size_t i = 0; i < count; i++)
-        if (pixels[i].a == 0)
-            return true;
-    return false;
+    uint32_t alpha_bits, found = 0;
+    memcpy(&alpha_bits, &(pk_rgba){.a = 255}, sizeof alpha_bits);
+    for (size_t y = 0; y < (size_t)pixels.height && !found; y++) {
+        for (size_t x = 0; x < (size_t)pixels.width; x++) {
+            uint32_t word;
+            memcpy(&word, &pixels.rgba[y * pixels.width + x], sizeof word);
+            found |= !(word & alpha_bits);
+        }
+    }
+    return found;
 }
 
-/* False if no neighbour is visible. */
-static bool take_neighbours(pk_rgba *pixel, const pk_rgba *const rows[3], const int columns[3])
+static uint32_t alpha_of_column(const pk_rgba *const rows[3], int column)
 {
-    uint32_t r = 0, g = 0, b = 0, total = 0;
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++)
-            total += rows[row][columns[column]].a;
-    if (total == 0)
-        return false;
+    return rows[0][column].a + rows[1][column].a + rows[2][column].a;
+}
+
+/* `total` is the sum of their alphas. */
+static pk_rgba mean_of_neighbours(const pk_rgba *const rows[3], const int columns[3],
+                                  uint32_t total)
+{
+    uint32_t r = total / 2, g = total / 2, b = total / 2;
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
             pk_rgba neighbour = rows[row][columns[column]];
@@ -34,8 +41,16 @@ static bool take_neighbours(pk_rgba *pixel, const pk_rgba *const rows[3], const 
             b += neighbour.b * neighbour.a;
         }
     }
-    *pixel = (pk_rgba){(r + total / 2) / total, (g + total / 2) / total, (b + total / 2) / total};
-    return true;
+    return (pk_rgba){r / total, g / total, b / total};
+}
+
+/* Each half of the gap between two texels takes the colour of the nearer. */
+static void fill_gap(pk_rgba *row, int first, int middle, int end)
+{
+    for (pk_rgba *at = row + first; at < row + middle; at++)
+        *at = hidden(row[first - 1]);
+    for (pk_rgba *at = row + middle; at < row + end; at++)
+        *at = hidden(row[end]);
 }
 
 /* False if the row has nothing visible in or beside it. */
@@ -46,20 +61,24 @@ static bool bleed_row(pk_pixels pixels, int y, const pk_resize_rules *rules)
         rows[i] = pixels.rgba +
                   (size_t)pk_wrap_index(y + i - 1, pixels.height, rules->wrap_v) * pixels.width;
     pk_rgba *row = pixels.rgba + (size_t)y * pixels.width;
-    int last = -1;
-    for (int x = 0; x < pixels.width; x++) {
-        if (row[x].a == 0) {
-            int columns[3] = {pk_wrap_index(x - 1, pixels.width, rules->wrap_u), x,
-                              pk_wrap_index(x + 1, pixels.width, rules->wrap_u)};
-            if (!take_neighbours(&row[x], rows, columns))
-                continue;
-        }
-        for (int gap = last + 1; gap < x; gap++)
-            row[gap] = hidden(row[last >= 0 && gap - last < x - gap ? last : x]);
+    int last = -1, before = pk_wrap_index(-1, pixels.width, rules->wrap_u);
+    int beyond = pk_wrap_index(pixels.width, pixels.width, rules->wrap_u);
+    uint32_t left = alpha_of_column(rows, before), here = alpha_of_column(rows, 0);
+    for (int x = 0; x < pixels.width; before = x++) {
+        int after = x + 1 < pixels.width ? x + 1 : beyond;
+        uint32_t right = alpha_of_column(rows, after), total = left + here + right;
+        left = here;
+        here = right;
+        if (total == 0)
+            continue;
+        if (row[x].a == 0)
+            row[x] = mean_of_neighbours(rows, (int[]){before, x, after}, total);
+        if (last + 1 < x)
+            fill_gap(row, last + 1, last < 0 ? 0 : (last + x + 1) / 2, x);
         last = x;
     }
-    for (int gap = last + 1; last >= 0 && gap < pixels.width; gap++)
-        row[gap] = hidden(row[last]);
+    if (last >= 0)
+        fill_gap(row, last + 1, pixels.width, pixels.width);
     return last >= 0;
 }
 
@@ -69,10 +88,9 @@ static void copy_row(pk_pixels pixels, int to, int from)
            pixels.width * sizeof(pk_rgba));
 }
 
-void pk_bleed_colors(pk_job *job, pk_pixels pixels, const pk_resize_rules *rules)
+void pk_bleed_colors(pk_pixels pixels, const pk_resize_rules *rules)
 {
-    (void)job;
-    if (!has_hidden(pixels.rgba, (size_t)pixels.width * pixels.height))
+    if (!has_hidden(pixels))
         return;
     /* The rows on either side of a gap hold only ring texels, so copies of them stay hidden. */
     int last = -1;

@@ -1,74 +1,113 @@
 #include "texture/resize_kernel.h"
 
-typedef float wide __attribute__((vector_size(PK_SIMD_BYTES), aligned(4), may_alias));
-typedef float sample __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int32_t whole_sample __attribute__((vector_size(16)));
+#include "base/vector.h"
 
-enum { WIDE_SAMPLES = PK_SIMD_BYTES / sizeof(sample), CHUNK_SAMPLES = 64 };
+typedef float sample __attribute__((vector_size(16), aligned(4), may_alias));
+
+enum { WIDE_SAMPLES = PK_LANES / 4, CHUNK_SAMPLES = 64 };
 
 /* Hidden pixels weigh next to nothing, but a place that has no others keeps their colour. */
 static const float least_alpha = 1e-4f;
 
-static void decode(const float *linear, const pk_rgba *pixels, int count, sample *samples)
+PK_INLINE pk_ints is_alpha(void)
 {
-    for (int i = 0; i < count; i++) {
-        pk_rgba pixel = pixels[i];
-        sample color = {linear[pixel.r], linear[pixel.g], linear[pixel.b], 1};
-        if (__builtin_expect(pixel.a != 255, 0))
-            color *= pixel.a * (1 / 255.0f) + least_alpha;
-        samples[i] = color;
-    }
+    return (pk_lane_numbers() & 3) == 3;
 }
 
-void PK_KERNEL(pk_resize_add_row)(const pk_resize_tables *tables, const pk_rgba *pixels, int width,
-                                  const pk_resize_sum *sums, int sum_count)
+PK_INLINE pk_floats spread_alpha(pk_floats samples)
 {
-    _Alignas(PK_SIMD_BYTES) sample chunk[CHUNK_SAMPLES];
+    return (pk_floats)pk_permute_ints((pk_ints)samples, pk_lane_numbers() | 3);
+}
+
+/* A table cannot be read a vector at a time, so the curved part of sRGB is a minimax polynomial in
+ * each direction. Both are within an eightieth of an 8-bit step. */
+PK_INLINE pk_floats to_linear(pk_floats x)
+{
+    pk_floats square = x * x;
+    pk_floats curve =
+        (0.000924073816f + 0.0325746343f * x) +
+        square * ((0.520605259f + 0.663709762f * x) + square * (-0.303287062f + 0.0855765029f * x));
+    return pk_select_floats(x < 0.04045f, x * (1 / 12.92f), curve);
+}
+
+PK_INLINE pk_floats to_steps(pk_floats linear)
+{
+    pk_floats square = pk_square_roots(linear), x = pk_square_roots(square);
+    pk_floats curve = (-16.4751453f + 50.0102924f * x) +
+                      square * (286.291068f - 85.5564525f * x + 20.7388721f * square);
+    return pk_select_floats(linear < 0.0031308f, linear * (12.92f * 255), curve);
+}
+
+PK_INLINE pk_floats decode(const pk_rgba *pixels)
+{
+    pk_floats encoded = pk_to_floats(pk_load_bytes(pixels)) * (1 / 255.0f);
+    return pk_select_floats(is_alpha(), pk_splat_float(1), to_linear(encoded)) *
+           (spread_alpha(encoded) + least_alpha);
+}
+
+void PK_KERNEL(pk_resize_add_row)(const pk_rgba *pixels, int width, const pk_resize_sum *sums,
+                                  int sum_count)
+{
+    pk_floats chunk[CHUNK_SAMPLES / WIDE_SAMPLES];
     for (int x = 0; x < width; x += CHUNK_SAMPLES) {
-        int count = pk_min(CHUNK_SAMPLES, width - x);
-        decode(tables->linear, pixels + x, count, chunk);
-        for (; count % PK_RESIZE_RUN; count++)
-            chunk[count] = (sample){0};
+        int count = pk_min(CHUNK_SAMPLES, width - x), vectors = count / WIDE_SAMPLES;
+        for (int i = 0; i < vectors; i++)
+            chunk[i] = decode(pixels + x + i * WIDE_SAMPLES);
+        if (count % WIDE_SAMPLES) {
+            pk_rgba rest[WIDE_SAMPLES] = {0};
+            memcpy(rest, pixels + x + vectors * WIDE_SAMPLES, count % WIDE_SAMPLES * sizeof *rest);
+            chunk[vectors++] = decode(rest);
+        }
         for (int row = 0; row < sum_count; row++) {
-            float weight = sums[row].weight;
-            pk_color *sum = sums[row].samples + x;
+            float weight = sums[row].weight, *sum = (float *)(sums[row].samples + x);
 #pragma GCC unroll 4
-            for (int i = 0; i < count; i += WIDE_SAMPLES)
-                *(wide *)(sum + i) += *(const wide *)(chunk + i) * weight;
+            for (int i = 0; i < vectors; i++, sum += PK_LANES)
+                pk_store_floats(sum, pk_load_floats(sum) + chunk[i] * weight);
         }
     }
 }
 
-static pk_rgba encode(const pk_srgb_encoder *encoder, sample sum)
+PK_INLINE void encode(pk_floats sums, pk_rgba *pixels)
 {
-    const sample one = {1, 1, 1, 1};
-    float alpha = pk_maxf(sum[3], least_alpha);
-    sample color = sum / (sample){alpha, alpha, alpha, 1};
-    color = (sample)((whole_sample)color & (color > 0));
-    whole_sample over = color > one;
-    color = (sample)(((whole_sample)color & ~over) | ((whole_sample)one & over));
-
-    whole_sample step =
-        __builtin_convertvector(color * (sample){PK_SRGB_STEPS, PK_SRGB_STEPS, PK_SRGB_STEPS, 255} +
-                                    (sample){0, 0, 0, 0.5f},
-                                whole_sample);
-    return (pk_rgba){pk_encode_srgb_at(encoder, color[0], step[0]),
-                     pk_encode_srgb_at(encoder, color[1], step[1]),
-                     pk_encode_srgb_at(encoder, color[2], step[2]), (uint8_t)step[3]};
+    pk_floats alpha = pk_max_floats(spread_alpha(sums), pk_splat_float(least_alpha));
+    pk_floats steps = pk_select_floats(is_alpha(), pk_clamp_floats(sums, 0, 1) * 255,
+                                       to_steps(pk_clamp_floats(sums / alpha, 0, 1)));
+    pk_store_bytes(pixels, pk_to_ints(steps + 0.5f));
 }
 
-void PK_KERNEL(pk_resize_finish_row)(const pk_resize_tables *tables, const pk_resize_filter *filter,
-                                     const pk_color *samples, pk_rgba *pixels, int width)
+PK_INLINE void filter_chunk(const pk_resize_filter *filter, int taps, const pk_color *samples,
+                            int first, int count, sample *sums)
 {
-    int taps = filter->taps;
-    const float *weights = filter->weights;
-    for (int x = 0; x < width; x++, weights += taps) {
-        const sample *inputs = (const sample *)(samples + filter->first[x]);
-        sample even = {0}, odd = {0};
-        for (int tap = 0; tap < taps; tap += 2) {
+    const float *weights = filter->weights + (size_t)first * taps;
+    for (int i = 0; i < count; i++, weights += taps) {
+        const sample *inputs = (const sample *)(samples + filter->first[first + i]);
+        sample even = inputs[0] * weights[0], odd = inputs[1] * weights[1];
+#pragma GCC unroll 4
+        for (int tap = 2; tap < taps; tap += 2) {
             even += inputs[tap] * weights[tap];
             odd += inputs[tap + 1] * weights[tap + 1];
         }
-        pixels[x] = encode(&tables->encoder, even + odd);
+        sums[i] = even + odd;
+    }
+}
+
+void PK_KERNEL(pk_resize_finish_row)(const pk_resize_filter *filter, const pk_color *samples,
+                                     pk_rgba *pixels, int width)
+{
+    enum { ENLARGING_TAPS = 4, HALVING_TAPS = 8 };
+    pk_floats sums[CHUNK_SAMPLES / WIDE_SAMPLES];
+    pk_rgba encoded[CHUNK_SAMPLES];
+    for (int x = 0; x < width; x += CHUNK_SAMPLES) {
+        int count = pk_min(CHUNK_SAMPLES, width - x), last = (count - 1) / WIDE_SAMPLES;
+        sums[last] = (pk_floats){0};
+        if (filter->taps == HALVING_TAPS)
+            filter_chunk(filter, HALVING_TAPS, samples, x, count, (sample *)sums);
+        else if (filter->taps == ENLARGING_TAPS)
+            filter_chunk(filter, ENLARGING_TAPS, samples, x, count, (sample *)sums);
+        else
+            filter_chunk(filter, filter->taps, samples, x, count, (sample *)sums);
+        for (int i = 0; i <= last; i++)
+            encode(sums[i], encoded + i * WIDE_SAMPLES);
+        memcpy(pixels + x, encoded, count * sizeof *pixels);
     }
 }

@@ -1,6 +1,7 @@
 #include "texture/swatches.h"
 
 #include "base/plane.h"
+#include "base/vector.h"
 #include "texture/resize.h"
 
 enum { MOST_TRIANGLES = 2048, MOST_PROBES_ALONG_AN_EDGE = 6, LEAST_VISIBLE_ALPHA = 128 };
@@ -11,36 +12,56 @@ static const float tolerance = 9;
 static const float sharp_detail = 32;
 static const float most_false_share = 0.005f;
 
+/* Red, green, blue and alpha, in 8-bit steps. */
+typedef pk_floats channels;
+
 typedef struct pk_swatch_probe {
     pk_vec2 uv;
     uint32_t island;
     float area;
-    float color[4]; /* in the source */
+    channels color; /* in the source */
 } probe;
 
 typedef struct pk_color_range {
-    float low[3], high[3];
+    channels low, high;
 } color_range;
 
-/* Red, green, blue and alpha in 8-bit steps, filtered as a console filters them. */
-static void sample(pk_pixels pixels, const pk_map *map, pk_vec2 uv, float color[4])
+static inline channels channels_of(const pk_rgba *texel)
 {
-    const float limit = 1 << 24;
-    float centre = map->nearest ? 0 : 0.5f;
-    float x = pk_clampf(uv.x * pixels.width - centre, -limit, limit), left = floorf(x);
-    float y = pk_clampf(uv.y * pixels.height - centre, -limit, limit), top = floorf(y);
+    static const pk_ints masks = {0xFF, 0xFF00, 0xFF0000, 0x7F800000};
+    static const channels scales = {1, 0x1p-8f, 0x1p-16f, 0x1p-23f};
+    uint32_t word = texel->r | texel->g << 8 | texel->b << 16 | (uint32_t)texel->a << 24;
+    return pk_to_floats((pk_ints)(pk_uints){word, word, word, word >> 1} & masks) * scales;
+}
+
+static inline int round_down(float value)
+{
+    return (int)value - (value < (float)(int)value);
+}
+
+/* Filtered as a console filters. */
+static inline channels sample(pk_pixels pixels, const pk_map *map, pk_vec2 uv)
+{
+    const float limit = 1 << 24, centre = map->nearest ? 0 : 0.5f;
+    float x = pk_clampf(uv.x * pixels.width - centre, -limit, limit);
+    float y = pk_clampf(uv.y * pixels.height - centre, -limit, limit);
+    int left = round_down(x), top = round_down(y);
     float across = map->nearest ? 0 : x - left, down = map->nearest ? 0 : y - top;
-    color[0] = color[1] = color[2] = color[3] = 0;
-    for (int corner = 0; corner < 4; corner++) {
-        int column = pk_wrap_index((int)left + corner % 2, pixels.width, map->wrap_u);
-        int row = pk_wrap_index((int)top + corner / 2, pixels.height, map->wrap_v);
-        pk_rgba texel = pixels.rgba[(size_t)row * pixels.width + column];
-        float weight = (corner % 2 ? across : 1 - across) * (corner / 2 ? down : 1 - down);
-        color[0] += weight * texel.r;
-        color[1] += weight * texel.g;
-        color[2] += weight * texel.b;
-        color[3] += weight * texel.a;
+    int columns[2] = {left, left + 1}, rows[2] = {top, top + 1};
+    if (left < 0 || left + 1 >= pixels.width || top < 0 || top + 1 >= pixels.height) {
+        for (int i = 0; i < 2; i++) {
+            columns[i] = pk_wrap_index(left + i, pixels.width, map->wrap_u);
+            rows[i] = pk_wrap_index(top + i, pixels.height, map->wrap_v);
+        }
     }
+    const pk_rgba *upper = pixels.rgba + (size_t)rows[0] * pixels.width;
+    const pk_rgba *lower = pixels.rgba + (size_t)rows[1] * pixels.width;
+    return (channels_of(upper + columns[0]) * (1 - across) +
+            channels_of(upper + columns[1]) * across) *
+               (1 - down) +
+           (channels_of(lower + columns[0]) * (1 - across) +
+            channels_of(lower + columns[1]) * across) *
+               down;
 }
 
 /* For each corner, its island: triangles that share a UV are in one. */
@@ -58,15 +79,12 @@ static uint32_t *find_islands(pk_arena *arena, const pk_vec2 *uvs, uint32_t tria
 static void add_probe(pk_arena *arena, pk_swatches *swatches, pk_pixels source, bool ignores_alpha,
                       probe added)
 {
-    const float *color = added.color;
-    sample(source, &swatches->sampling, added.uv, added.color);
-    if (!ignores_alpha && color[3] < LEAST_VISIBLE_ALPHA)
+    added.color = sample(source, &swatches->sampling, added.uv);
+    if (!ignores_alpha && added.color[3] < LEAST_VISIBLE_ALPHA)
         return;
     color_range *range = &swatches->ranges[added.island];
-    for (int i = 0; i < 3; i++) {
-        range->low[i] = pk_minf(range->low[i], color[i]);
-        range->high[i] = pk_maxf(range->high[i], color[i]);
-    }
+    *range = (color_range){pk_min_floats(range->low, added.color),
+                           pk_max_floats(range->high, added.color)};
     swatches->area += added.area;
     PK_PUSH(arena, &swatches->probes, added);
 }
@@ -116,21 +134,22 @@ pk_swatches pk_find_swatches(pk_arena *arena, const pk_mesh *mesh, const uint32_
     return swatches;
 }
 
+static bool any_color(pk_ints mask)
+{
+    return pk_mask_bits(mask) & 7;
+}
+
 static bool is_true(const pk_swatches *swatches, pk_pixels pixels, bool is_mipmap)
 {
     float false_area = 0, smoothed_area = 0;
     for (uint32_t i = 0; i < swatches->probes.count; i++) {
         const probe *at = &swatches->probes.items[i];
         const color_range *range = &swatches->ranges[at->island];
-        float color[4], excess = 0, change = 0;
-        sample(pixels, &swatches->sampling, at->uv, color);
-        for (int k = 0; k < 3; k++) {
-            excess = pk_maxf(excess, pk_maxf(range->low[k] - color[k], color[k] - range->high[k]));
-            change = pk_maxf(change, fabsf(color[k] - at->color[k]));
-        }
-        if (excess > tolerance)
+        channels color = sample(pixels, &swatches->sampling, at->uv);
+        if (any_color((range->low - color > tolerance) | (color - range->high > tolerance)))
             false_area += at->area;
-        else if (is_mipmap && change > sharp_detail)
+        else if (is_mipmap &&
+                 any_color(pk_max_floats(color - at->color, at->color - color) > sharp_detail))
             smoothed_area += at->area;
     }
     return false_area <= pk_maxf(most_false_share * swatches->area, smoothed_area);

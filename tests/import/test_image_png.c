@@ -33,7 +33,8 @@ static pk_bytes encode_with_spng(pk_job *job, pk_pixels source, int channels, in
 
 static pk_pixels make_noise(pk_job *job, pk_random *random, bool is_opaque)
 {
-    int width = 1 + (int)pk_random_below(random, 300), height = 1 + (int)pk_random_below(random, 40);
+    int width = 1 + (int)pk_random_below(random, 300),
+        height = 1 + (int)pk_random_below(random, 40);
     pk_pixels pixels = {width, height, PK_NEW(&job->arena, pk_rgba, width * height)};
     for (int i = 0; i < width * height; i++)
         pixels.rgba[i] = pk_unpack_rgba((uint32_t)pk_random_bits(random) | (is_opaque ? 255 : 0));

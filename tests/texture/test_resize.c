@@ -72,7 +72,7 @@ static void hidden_colour_never_shows_and_is_replaced(void **state)
     pk_pixels half = pk_resize(job, &job->arena, source, 16, 16, &clamped);
     for (int i = 0; i < 256; i++)
         assert_true(half.rgba[i].g >= 250 && half.rgba[i].r < 50);
-    pk_bleed_colors(job, source, &clamped);
+    pk_bleed_colors(source, &clamped);
     int visible = 0;
     for (int i = 0; i < 1024; i++) {
         assert_int_equal(pk_pack_rgba(source.rgba[i]) >> 8, 0x00FF00);

@@ -15,6 +15,7 @@ enum {
     PK_CMPR_INDICES_OFFSET = 4,
     PK_CMPR_TILE_SIDE = 8,
     PK_CMPR_BLOCKS_PER_TILE = 4,
+    PK_CMPR_TILE_BYTES = PK_CMPR_BLOCKS_PER_TILE * PK_CMPR_BLOCK_BYTES,
     PK_CMPR_LEAST_VISIBLE_ALPHA = 128,
     PK_CMPR_BATCH_SIZE = 16, /* a multiple of every vector's lanes */
 };

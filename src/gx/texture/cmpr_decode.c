@@ -3,48 +3,56 @@
 #include "base/bytes.h"
 #include "gx/texture/cmpr_block.h"
 
-static pk_rgba widen(uint32_t word)
+/* A colour's channels lie 16 bits apart, so that one multiplication scales them all. */
+static uint64_t widen(uint32_t word)
 {
-    uint32_t r = word >> 11, g = word >> 5 & 63, b = word & 31;
-    return (pk_rgba){r << 3 | r >> 2, g << 2 | g >> 4, b << 3 | b >> 2, 255};
+    uint64_t r = word >> 11, g = word >> 5 & 63, b = word & 31;
+    return (r << 3 | r >> 2) | (g << 2 | g >> 4) << 16 | (b << 3 | b >> 2) << 32;
 }
 
-static pk_rgba blend(pk_rgba a, pk_rgba b, int eighths_of_b)
+static pk_rgba blend(uint64_t a, uint64_t b, uint64_t eighths_of_b, uint8_t alpha)
 {
-    int eighths_of_a = 8 - eighths_of_b;
-    return (pk_rgba){(a.r * eighths_of_a + b.r * eighths_of_b) >> 3,
-                     (a.g * eighths_of_a + b.g * eighths_of_b) >> 3,
-                     (a.b * eighths_of_a + b.b * eighths_of_b) >> 3, 255};
-}
-
-static void decode_palette(const uint8_t *block, pk_rgba palette[4])
-{
-    uint32_t first = pk_load16(block), second = pk_load16(block + 2);
-    bool has_four_colors = first > second;
-    palette[0] = widen(first);
-    palette[1] = widen(second);
-    palette[2] = blend(palette[0], palette[1], has_four_colors ? 3 : 4);
-    palette[3] = blend(palette[0], palette[1], has_four_colors ? 5 : 4);
-    palette[3].a = has_four_colors ? 255 : 0;
+    uint64_t mixed = (a * (8 - eighths_of_b) + b * eighths_of_b) >> 3;
+    return (pk_rgba){(uint8_t)mixed, (uint8_t)(mixed >> 16), (uint8_t)(mixed >> 32), alpha};
 }
 
 static void decode_block(const uint8_t *block, pk_pixels pixels, int left, int top)
 {
-    pk_rgba palette[4];
-    decode_palette(block, palette);
-    for (int y = 0; y < PK_CMPR_BLOCK_SIDE && top + y < pixels.height; y++) {
-        pk_rgba *row = pixels.rgba + (size_t)(top + y) * pixels.width;
-        for (int x = 0; x < PK_CMPR_BLOCK_SIDE && left + x < pixels.width; x++)
-            row[left + x] = palette[block[PK_CMPR_INDICES_OFFSET + y] >> (6 - 2 * x) & 3];
+    uint32_t first = pk_load16(block), second = pk_load16(block + 2);
+    uint64_t a = widen(first), b = widen(second), has_four_colors = first > second;
+    const pk_rgba palette[4] = {blend(a, b, 0, 255), blend(a, b, 8, 255),
+                                blend(a, b, 4 - has_four_colors, 255),
+                                blend(a, b, 4 + has_four_colors, has_four_colors ? 255 : 0)};
+    uint32_t indices = pk_load32(block + PK_CMPR_INDICES_OFFSET);
+    bool is_whole =
+        left + PK_CMPR_BLOCK_SIDE <= pixels.width && top + PK_CMPR_BLOCK_SIDE <= pixels.height;
+#pragma GCC unroll 16
+    for (int i = 0; i < PK_CMPR_BLOCK_TEXELS; i++) {
+        int x = left + i % PK_CMPR_BLOCK_SIDE, y = top + i / PK_CMPR_BLOCK_SIDE;
+        if (is_whole || (x < pixels.width && y < pixels.height))
+            pixels.rgba[(size_t)y * pixels.width + x] = palette[indices >> (30 - 2 * i) & 3];
     }
+}
+
+static void decode_tile(const uint8_t *tile, pk_pixels pixels, int left, int top)
+{
+    enum { SIDE = PK_CMPR_TILE_SIDE };
+    if (left > 0 && left + SIDE <= pixels.width && top + SIDE <= pixels.height &&
+        memcmp(tile, tile - PK_CMPR_TILE_BYTES, PK_CMPR_TILE_BYTES) == 0) {
+        pk_rgba *row = pixels.rgba + (size_t)top * pixels.width + left;
+        for (int y = 0; y < SIDE; y++)
+            memcpy(row + y * pixels.width, row + y * pixels.width - SIDE, SIDE * sizeof *row);
+        return;
+    }
+    for (int i = 0; i < PK_CMPR_BLOCKS_PER_TILE; i++)
+        decode_block(tile + i * PK_CMPR_BLOCK_BYTES, pixels, left + i % 2 * PK_CMPR_BLOCK_SIDE,
+                     top + i / 2 * PK_CMPR_BLOCK_SIDE);
 }
 
 void pk_decode_cmpr(const uint8_t *tiles, pk_pixels pixels)
 {
     for (int top = 0; top < pixels.height; top += PK_CMPR_TILE_SIDE)
-        for (int left = 0; left < pixels.width; left += PK_CMPR_TILE_SIDE)
-            for (int block = 0; block < PK_CMPR_BLOCKS_PER_TILE;
-                 block++, tiles += PK_CMPR_BLOCK_BYTES)
-                decode_block(tiles, pixels, left + block % 2 * PK_CMPR_BLOCK_SIDE,
-                             top + block / 2 * PK_CMPR_BLOCK_SIDE);
+        for (int left = 0; left < pixels.width;
+             left += PK_CMPR_TILE_SIDE, tiles += PK_CMPR_TILE_BYTES)
+            decode_tile(tiles, pixels, left, top);
 }

@@ -5,10 +5,12 @@
 #include "gx/texture/cmpr.h"
 #include "gx/texture/cmpr_block.h"
 
-enum { SIDE = PK_CMPR_BLOCK_SIDE, TILE_BYTES = PK_CMPR_BLOCKS_PER_TILE * PK_CMPR_BLOCK_BYTES };
+enum { SIDE = PK_CMPR_BLOCK_SIDE, TILE_BYTES = PK_CMPR_TILE_BYTES };
 
 /* The processor's own prefetching loses track of eight rows while the kernel runs. */
 enum { PREFETCH_TEXELS = 64 };
+
+enum { MOST_TILES_PER_TASK = 4096 };
 
 typedef struct encoding {
     pk_pixels pixels;
@@ -165,40 +167,69 @@ static void enqueue(const encoding *work, queues *waiting, const block *source, 
         flush(work, waiting, batch);
 }
 
+/* False if a block is hidden, since its bytes then depend on the tiles around. */
+static bool encode_tile(const encoding *work, queues *waiting, int tile_left, int tile_top,
+                        uint8_t *output)
+{
+    pk_pixels pixels = work->pixels;
+    bool stands_alone = true;
+    for (int i = 0; i < PK_CMPR_BLOCKS_PER_TILE; i++, output += PK_CMPR_BLOCK_BYTES) {
+        int left = tile_left + i % 2 * SIDE, top = tile_top + i / 2 * SIDE;
+        block source;
+        if (left + SIDE <= pixels.width && top + SIDE <= pixels.height)
+            read_whole_block(pixels, left, top, &source);
+        else
+            read_partial_block(pixels, left, top, &source);
+        stands_alone &= !source.is_hidden;
+        if (source.is_hidden)
+            write_hidden_block(pixels, left, top, output);
+        else if (!source.is_flat || !recall(waiting, source.texels[LAST_TEXEL], output))
+            enqueue(work, waiting, &source, output);
+    }
+    return stands_alone;
+}
+
+/* Most of a palette image does, and so does the ground between an atlas's islands. */
+static bool repeats_last_tile(pk_pixels pixels, int left, int top)
+{
+    enum { TILE = PK_CMPR_TILE_SIDE };
+    if (left == 0 || left + TILE > pixels.width || top + TILE > pixels.height)
+        return false;
+    for (int y = top; y < top + TILE; y++)
+        if (memcmp(texel_at(pixels, left, y), texel_at(pixels, left - TILE, y),
+                   TILE * sizeof(pk_rgba)) != 0)
+            return false;
+    return true;
+}
+
 static void encode_tiles(pk_job *job, void *context, uint32_t task)
 {
     (void)job;
     const encoding *work = context;
-    pk_pixels pixels = work->pixels;
     queues waiting = {.flat.is_flat = true};
     int first = (int)task * work->tiles_per_task;
-    int end = pk_min(first + work->tiles_per_task, work->tile_count);
+    int count = pk_min(work->tiles_per_task, work->tile_count - first);
     uint8_t *output = work->tiles + (size_t)first * TILE_BYTES;
-    for (int tile = first; tile < end; tile++) {
-        int tile_left = tile % work->tiles_across * PK_CMPR_TILE_SIDE;
-        int tile_top = tile / work->tiles_across * PK_CMPR_TILE_SIDE;
-        for (int i = 0; i < PK_CMPR_BLOCKS_PER_TILE; i++, output += PK_CMPR_BLOCK_BYTES) {
-            int left = tile_left + i % 2 * SIDE, top = tile_top + i / 2 * SIDE;
-            block source;
-            if (left + SIDE <= pixels.width && top + SIDE <= pixels.height)
-                read_whole_block(pixels, left, top, &source);
-            else
-                read_partial_block(pixels, left, top, &source);
-            if (source.is_hidden)
-                write_hidden_block(pixels, left, top, output);
-            else if (!source.is_flat || !recall(&waiting, source.texels[LAST_TEXEL], output))
-                enqueue(work, &waiting, &source, output);
-        }
+    bool repeats[MOST_TILES_PER_TASK], may_repeat = false;
+    for (int i = 0; i < count; i++) {
+        int left = (first + i) % work->tiles_across * PK_CMPR_TILE_SIDE;
+        int top = (first + i) / work->tiles_across * PK_CMPR_TILE_SIDE;
+        repeats[i] = may_repeat && repeats_last_tile(work->pixels, left, top);
+        if (!repeats[i])
+            may_repeat = encode_tile(work, &waiting, left, top, output + i * TILE_BYTES);
     }
     flush(work, &waiting, &waiting.varied);
     flush(work, &waiting, &waiting.flat);
+    for (int i = 1; i < count; i++)
+        if (repeats[i])
+            memcpy(output + i * TILE_BYTES, output + (i - 1) * TILE_BYTES, TILE_BYTES);
 }
 
 void pk_encode_cmpr(pk_job *job, pk_pixels pixels, pk_effort effort, uint8_t *tiles)
 {
     /* About a millisecond of work, below which a thread does not pay. */
     static const int tiles_per_task[] = {
-        [PK_EFFORT_FAST] = 4096, [PK_EFFORT_NORMAL] = 1024, [PK_EFFORT_BEST] = 256};
+        [PK_EFFORT_FAST] = MOST_TILES_PER_TASK, [PK_EFFORT_NORMAL] = 1024, [PK_EFFORT_BEST] = 256};
     int across = (pixels.width + PK_CMPR_TILE_SIDE - 1) / PK_CMPR_TILE_SIDE;
     int down = (pixels.height + PK_CMPR_TILE_SIDE - 1) / PK_CMPR_TILE_SIDE;
     encoding work = {

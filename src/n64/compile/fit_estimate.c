@@ -121,9 +121,19 @@ bool pk_n64_choose_exact_format(pk_job *job, pk_n64_fit *fit)
     return least_bytes != SIZE_MAX;
 }
 
-static pk_rgba pixel_at(const pk_n64_patch *patch, pk_n64_point point)
+/* The wanted colours of the pixels that lie `shift` along an axis from the probes. */
+static void read_pixels(const pk_n64_patch *patch, const pk_n64_point *points, int axis, int shift,
+                        pk_rgba *colors)
 {
-    return pk_n64_wanted_color(&patch->look, *pk_n64_pixel_at(patch, point));
+    uint32_t pixels[PK_N64_MOST_PROBES], count = patch->probe_count;
+    float across = axis == 0 ? shift : 0, down = axis == 1 ? shift : 0;
+    for (uint32_t i = 0; i < count; i++)
+        pixels[i] = pk_n64_pixel_under(
+            patch, (pk_n64_point){{points[i].axes[0] + across, points[i].axes[1] + down}});
+    const pk_rgba *image = patch->image.rgba;
+    for (uint32_t i = 0; i < count; i++)
+        colors[i] = image[pixels[i]];
+    pk_n64_want_colors(&patch->look, colors, count);
 }
 
 /* The error of texels 2, 4, 8 and more pixels long. It is about half of how far a probe lies from
@@ -132,7 +142,7 @@ static void measure_blur(pk_arena *scratch, const pk_n64_patch *patch, const pk_
                          pk_rgba *centres, int axis, double *errors)
 {
     uint32_t count = patch->probe_count;
-    pk_rgba *means = PK_NEW(scratch, pk_rgba, count);
+    pk_rgba *means = PK_NEW(scratch, pk_rgba, count), *after = PK_NEW(scratch, pk_rgba, count);
     for (int octave = 0; octave < OCTAVES; octave++) {
         /* Larger texels never look better, even where a pattern happens to repeat. */
         errors[octave] = octave ? 1.1 * errors[octave - 1] : 0.01;
@@ -140,14 +150,11 @@ static void measure_blur(pk_arena *scratch, const pk_n64_patch *patch, const pk_
             errors[octave] *= 1.5;
             continue;
         }
+        read_pixels(patch, points, axis, -(1 << octave), means);
+        read_pixels(patch, points, axis, 1 << octave, after);
         for (uint32_t i = 0; i < count; i++) {
-            pk_n64_point before = points[i], after = points[i];
-            before.axes[axis] -= 1 << octave;
-            after.axes[axis] += 1 << octave;
-            pk_rgba a = pixel_at(patch, before);
-            pk_rgba b = pixel_at(patch, after);
-            means[i] =
-                (pk_rgba){(a.r + b.r) / 2, (a.g + b.g) / 2, (a.b + b.b) / 2, (a.a + b.a) / 2};
+            uint32_t a = pk_pack_rgba(means[i]), b = pk_pack_rgba(after[i]);
+            means[i] = pk_unpack_rgba((a & b) + ((a ^ b) >> 1 & 0x7F7F7F7F));
         }
         errors[octave] =
             fmax(errors[octave], pk_n64_color_error(&patch->look, centres, means, count) / 2);
@@ -270,10 +277,9 @@ static estimator make_estimator(pk_job *job, const pk_n64_patch *patch, pk_textu
     uint32_t count = patch->probe_count;
     pk_n64_point *points = PK_NEW(&scratch, pk_n64_point, count);
     pk_rgba *colors = PK_NEW(&scratch, pk_rgba, count);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++)
         points[i] = pk_n64_probe_point(patch->corners, patch->probes[i]);
-        colors[i] = pixel_at(patch, points[i]);
-    }
+    read_pixels(patch, points, 0, 0, colors);
     estimator made = {patch};
     for (int axis = 0; axis < 2; axis++)
         measure_blur(&scratch, patch, points, colors, axis, made.blur[axis]);

@@ -36,8 +36,7 @@ static void resize_window(pk_job *job, pk_arena *scratch, pk_n64_fit *fit)
                              look->cutoff / 255.0f - 1e-5f, look->nearest};
     fit->canvas = pk_resize(job, &job->arena, crop_window(scratch, &fit->patch), fit->recipe.width,
                             fit->recipe.height, &rules);
-    for (int i = 0; i < fit->canvas.width * fit->canvas.height; i++)
-        fit->canvas.rgba[i] = pk_n64_wanted_color(look, fit->canvas.rgba[i]);
+    pk_n64_want_colors(look, fit->canvas.rgba, (size_t)fit->canvas.width * fit->canvas.height);
 }
 
 /* Linear red, green and blue, and a 1 that sums the weights. */
@@ -46,7 +45,10 @@ typedef float light __attribute__((vector_size(16)));
 /* The image's colour at a point of the surface. */
 typedef struct dab {
     float x, y, weight; /* on the easel, where texel centres are whole */
-    pk_rgba color;
+    union {
+        pk_rgba color;
+        uint32_t pixel; /* of the image, until it is read */
+    };
 } dab;
 
 /* The canvas with a border of one texel. */
@@ -97,13 +99,18 @@ static bool take_dabs(pk_arena *arena, const pk_n64_fit *fit, easel *on)
                 pk_n64_probe_point(patch->corners, pk_n64_spread_probe(i, on->dab_count));
             float x = (point.axes[0] - patch->window[0].start) * across + 0.5f;
             float y = (point.axes[1] - patch->window[1].start) * down + 0.5f;
-            on->dabs[on->dab_count] = (dab){
-                pk_clampf(x, 1, fit->recipe.width), pk_clampf(y, 1, fit->recipe.height), weight,
-                is_sparse
-                    ? *pk_n64_pixel_at(patch, point)
-                    : pk_n64_sample(patch->image, point, patch->look.wraps, patch->look.nearest)};
+            dab *added = &on->dabs[on->dab_count];
+            *added = (dab){pk_clampf(x, 1, fit->recipe.width), pk_clampf(y, 1, fit->recipe.height),
+                           weight};
+            if (is_sparse)
+                added->pixel = pk_n64_pixel_under(patch, point);
+            else
+                added->color =
+                    pk_n64_sample(patch->image, point, patch->look.wraps, patch->look.nearest);
         }
     }
+    for (dab *at = on->dabs, *end = at + on->dab_count; is_sparse && at < end; at++)
+        at->color = patch->image.rgba[at->pixel];
     return true;
 }
 
@@ -199,9 +206,8 @@ static bool paint_from_surface(pk_job *job, pk_arena *scratch, pk_n64_fit *fit)
     for (int i = 0; i < width * height; i++)
         fit->canvas.rgba[i] =
             finish_texel(&on, &encoder, (i / width + 1) * on.stride + i % width + 1);
-    pk_bleed_colors(job, fit->canvas, &(pk_resize_rules){PK_WRAP_CLAMP, PK_WRAP_CLAMP});
-    for (int i = 0; i < width * height; i++)
-        fit->canvas.rgba[i] = pk_n64_wanted_color(&fit->patch.look, fit->canvas.rgba[i]);
+    pk_bleed_colors(fit->canvas, &(pk_resize_rules){PK_WRAP_CLAMP, PK_WRAP_CLAMP});
+    pk_n64_want_colors(&fit->patch.look, fit->canvas.rgba, (size_t)width * height);
     if (fit->recipe.format->palette_entries)
         reduce_colors(job, scratch, fit, &on);
     return true;

@@ -7,7 +7,6 @@ enum {
     LONGEST_SMALL_SIDE = 256, /* such an image may fit whole, so its window never exceeds it */
     PIXELS_FOR_EACH_PROBE = 8,
     FEWEST_PROBES = 512,
-    MOST_PROBES = 2048,
 };
 
 static const float farthest_pixel = 1e9f;  /* so that every point fits an int */
@@ -164,7 +163,7 @@ void pk_n64_probe_patch(pk_arena *arena, const pk_mesh *mesh, pk_n64_patch *patc
 {
     measure_areas(arena, mesh, patch);
     int pixels = patch->window[0].length * patch->window[1].length;
-    uint32_t count = pk_clamp(pixels / PIXELS_FOR_EACH_PROBE, FEWEST_PROBES, MOST_PROBES);
+    uint32_t count = pk_clamp(pixels / PIXELS_FOR_EACH_PROBE, FEWEST_PROBES, PK_N64_MOST_PROBES);
     patch->probe_count = count;
     patch->probes = PK_NEW(arena, pk_n64_probe, count);
     patch->probe_colors = PK_NEW(arena, pk_rgba, count);
@@ -173,9 +172,12 @@ void pk_n64_probe_patch(pk_arena *arena, const pk_mesh *mesh, pk_n64_patch *patc
         while (passed < (i + 0.5) / count * patch->area && triangle + 1 < patch->triangle_count)
             passed += patch->areas[++triangle];
         patch->probes[i] = pk_n64_spread_probe(triangle, i);
+        pk_n64_point point = pk_n64_probe_point(patch->corners, patch->probes[i]);
+        __builtin_prefetch(patch->image.rgba + pk_n64_pixel_under(patch, point));
+    }
+    for (uint32_t i = 0; i < count; i++)
         patch->probe_colors[i] =
             pk_n64_patch_color(patch, pk_n64_probe_point(patch->corners, patch->probes[i]));
-    }
 }
 
 /* A colour's channels, 16 bits apart, so that one multiplication scales them all. */
@@ -220,6 +222,16 @@ pk_rgba pk_n64_wanted_color(const pk_n64_look *look, pk_rgba color)
         return color;
     return (pk_rgba){(color.r * look->tint.r + 127) / 255, (color.g * look->tint.g + 127) / 255,
                      (color.b * look->tint.b + 127) / 255, color.a};
+}
+
+void pk_n64_want_colors(const pk_n64_look *look, pk_rgba *colors, size_t count)
+{
+    if (look->alpha_mode == PK_ALPHA_OPAQUE && pk_pack_rgba(look->tint) == UINT32_MAX)
+        for (size_t i = 0; i < count; i++)
+            colors[i].a = 255;
+    else
+        for (size_t i = 0; i < count; i++)
+            colors[i] = pk_n64_wanted_color(look, colors[i]);
 }
 
 double pk_n64_color_error(const pk_n64_look *look, pk_rgba *a, pk_rgba *b, uint32_t count)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/vector.h"
 #include "texture/resize.h"
 
 /* All that decides a patch's texels. It has no padding, so equal looks have equal bytes. */
@@ -33,6 +34,8 @@ typedef struct pk_n64_box {
 } pk_n64_box;
 
 #define PK_N64_EMPTY_BOX ((pk_n64_box){{{INFINITY, INFINITY}}, {{-INFINITY, -INFINITY}}})
+
+enum { PK_N64_MOST_PROBES = 2048 };
 
 /* A place on the surface. Each stands for the same area. */
 typedef struct pk_n64_probe {
@@ -69,6 +72,9 @@ pk_rgba pk_n64_sample(pk_pixels pixels, pk_n64_point point, const uint8_t wraps[
 /* What a texel should hold to show a colour of the image. */
 pk_rgba pk_n64_wanted_color(const pk_n64_look *look, pk_rgba color);
 
+/* The same for many, in place. */
+void pk_n64_want_colors(const pk_n64_look *look, pk_rgba *colors, size_t count);
+
 static inline pk_rgba pk_n64_patch_color(const pk_n64_patch *patch, pk_n64_point point)
 {
     const pk_n64_look *look = &patch->look;
@@ -76,15 +82,16 @@ static inline pk_rgba pk_n64_patch_color(const pk_n64_patch *patch, pk_n64_point
                                pk_n64_sample(patch->image, point, look->wraps, look->nearest));
 }
 
-/* The pixel under a point, as the image has it. */
-static inline const pk_rgba *pk_n64_pixel_at(const pk_n64_patch *patch, pk_n64_point point)
+/* Which of the image's pixels lies under a point. Reading it misses the cache, so callers find many
+ * first, and then read them in a loop so short that the misses overlap. */
+static inline uint32_t pk_n64_pixel_under(const pk_n64_patch *patch, pk_n64_point point)
 {
     pk_pixels image = patch->image;
     int x = pk_wrap_index((int)((int64_t)(point.axes[0] * 256) >> 8), image.width,
                           patch->look.wraps[0]);
     int y = pk_wrap_index((int)((int64_t)(point.axes[1] * 256) >> 8), image.height,
                           patch->look.wraps[1]);
-    return &image.rgba[(size_t)y * image.width + x];
+    return (uint32_t)(y * image.width + x);
 }
 
 /* The mean squared error between two runs of colours, as the look shows them. */
@@ -111,10 +118,9 @@ static inline pk_n64_point pk_n64_probe_point(const pk_n64_point *corners, pk_n6
 
 static inline pk_n64_box pk_n64_join_boxes(pk_n64_box a, pk_n64_box b)
 {
-    for (int axis = 0; axis < 2; axis++) {
-        a.low.axes[axis] = pk_minf(a.low.axes[axis], b.low.axes[axis]);
-        a.high.axes[axis] = pk_maxf(a.high.axes[axis], b.high.axes[axis]);
-    }
+    pk_floats first = pk_load_floats((const float *)&a), second = pk_load_floats((const float *)&b);
+    pk_store_floats((float *)&a, __builtin_shufflevector(pk_min_floats(first, second),
+                                                         pk_max_floats(first, second), 0, 1, 6, 7));
     return a;
 }
 
