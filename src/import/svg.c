@@ -15,27 +15,30 @@ typedef struct flattener {
     pk_layer *layers;
     pk_svg_point centre; /* on the page */
     double size;
-    pk_bounds ink; /* of the layers */
+    pk_bounds ink;
     const pk_svg_element *first_cut;
 } flattener;
 
 static pk_vec2 to_metres(const flattener *work, pk_svg_point point)
 {
-    static const float far = 1e6f;
-    return (pk_vec2){pk_clampf((float)((point.x - work->centre.x) / work->size), -far, far),
-                     pk_clampf((float)((work->centre.y - point.y) / work->size), -far, far)};
+    return (pk_vec2){pk_svg_narrow((point.x - work->centre.x) / work->size),
+                     pk_svg_narrow((work->centre.y - point.y) / work->size)};
 }
 
 static void frame_control_points(flattener *work)
 {
     const pk_svg_drawing *drawing = work->drawing;
     pk_svg_point min = {INFINITY, INFINITY}, max = {-INFINITY, -INFINITY};
-    for (uint32_t i = 0; i < drawing->path.count; i++) {
-        const pk_svg_step *step = &drawing->path.items[i];
-        const pk_svg_point points[] = {step->first, step->second, step->to};
-        for (int k = 0; k < 3; k++) {
-            min = (pk_svg_point){fmin(min.x, points[k].x), fmin(min.y, points[k].y)};
-            max = (pk_svg_point){fmax(max.x, points[k].x), fmax(max.y, points[k].y)};
+    for (uint32_t i = 0; i < drawing->shapes.count; i++) {
+        const pk_svg_shape *shape = &drawing->shapes.items[i];
+        double reach = shape->stroke ? pk_svg_nib_reach(&shape->stroke->nib) : 0;
+        for (uint32_t k = shape->first_step; k < shape->end_step && !shape->in_mask; k++) {
+            const pk_svg_step *step = &drawing->path.items[k];
+            const pk_svg_point points[] = {step->first, step->second, step->to};
+            for (const pk_svg_point *at = points; at < points + PK_COUNT(points); at++) {
+                min = (pk_svg_point){fmin(min.x, at->x - reach), fmin(min.y, at->y - reach)};
+                max = (pk_svg_point){fmax(max.x, at->x + reach), fmax(max.y, at->y + reach)};
+            }
         }
     }
     if (drawing->has_page) {
@@ -81,12 +84,17 @@ static float cut_contour(pk_arena *arena, pk_contour *contour, pk_vec2 on_line, 
     return overhang;
 }
 
-/* True if enough was cut off to be seen. */
+/* Also cuts off what masks hide far outside the picture, which would not fit the overlay's grid.
+ * True if enough was cut off to be seen. */
 static bool cut_to_page(const flattener *work, pk_outline *outline)
 {
     static const pk_vec2 inwards[] = {{1, 0}, {0, -1}, {-1, 0}, {0, 1}};
-    const pk_vec2 corners[] = {to_metres(work, (pk_svg_point){0, 0}),
-                               to_metres(work, work->drawing->page)};
+    const float far = 4;
+    pk_vec2 corners[] = {{-far, far}, {far, -far}};
+    for (int i = 0; i < 2 && work->drawing->has_page; i++) {
+        pk_vec2 corner = to_metres(work, i ? work->drawing->page : (pk_svg_point){0, 0});
+        corners[i] = (pk_vec2){pk_clampf(corner.x, -far, far), pk_clampf(corner.y, -far, far)};
+    }
     float overhang = 0;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < outline->count; i++) {
@@ -110,11 +118,43 @@ static void follow_step(const flattener *work, const pk_svg_step *step, pk_pen *
         (step->verb == PK_SVG_MOVE ? pk_move_to : pk_line_to)(pen, to);
 }
 
+/* Takes the pen's open line, and puts its stroke in its place. A line of no length is a dot. */
+static void stroke_open_line(const flattener *work, pk_svg_stroke stroke, bool is_closed,
+                             pk_pen *pen)
+{
+    stroke.nib =
+        pk_svg_multiply((pk_svg_matrix){.a = 1 / work->size, .d = -1 / work->size}, stroke.nib);
+    pk_outline_point dot = {.at = pen->at};
+    pk_contour line =
+        pen->open.count ? (pk_contour){pen->open.items, pen->open.count} : (pk_contour){&dot, 1};
+    pk_stroke_line(pen->arena, &stroke, line, is_closed, &pen->outline, &pen->point_count);
+    pen->open.count = 0;
+}
+
+static bool trace_shape(const flattener *work, const pk_svg_shape *shape, pk_pen *pen)
+{
+    const pk_svg_step *steps = work->drawing->path.items;
+    for (uint32_t i = shape->first_step; i < shape->end_step; i++) {
+        follow_step(work, &steps[i], pen);
+        bool closes = steps[i].verb == PK_SVG_CLOSE;
+        bool ends = closes || i + 1 == shape->end_step || steps[i + 1].verb == PK_SVG_MOVE;
+        if (ends && !shape->stroke)
+            pk_close_contour(pen);
+        else if (ends && steps[i].verb != PK_SVG_MOVE)
+            stroke_open_line(work, *shape->stroke, closes, pen);
+        if (pen->point_count > PK_MAX_OUTLINE_POINTS)
+            return pk_fail(work->job,
+                           "the drawing's curves and strokes are past the limit of %d points; "
+                           "simplify it",
+                           PK_MAX_OUTLINE_POINTS);
+    }
+    return true;
+}
+
 static bool refuse_empty(pk_job *job)
 {
-    return pk_fail(
-        job,
-        "nothing on the page is filled; give shapes a fill, and convert strokes and text to paths");
+    return pk_fail(job, "nothing on the page is painted; give shapes a fill or a stroke, and "
+                        "convert text to paths");
 }
 
 static bool flatten(flattener *work)
@@ -123,27 +163,44 @@ static bool flatten(flattener *work)
         return refuse_empty(work->job);
     const pk_svg_drawing *drawing = work->drawing;
     pk_pen pen = {.arena = work->arena, .tolerance = PK_FINE_TOLERANCE};
-    work->ink = PK_EMPTY_BOUNDS;
     for (uint32_t i = 0; i < drawing->shapes.count; i++) {
         const pk_svg_shape *shape = &drawing->shapes.items[i];
-        for (uint32_t k = shape->first_step; k < shape->end_step; k++) {
-            follow_step(work, &drawing->path.items[k], &pen);
-            if (pen.point_count > PK_MAX_OUTLINE_POINTS)
-                return pk_fail(work->job,
-                               "the drawing's curves need more than %d points; simplify it",
-                               PK_MAX_OUTLINE_POINTS);
-        }
-        pk_close_contour(&pen);
-        if (drawing->has_page && cut_to_page(work, &pen.outline) && !work->first_cut)
+        if (!trace_shape(work, shape, &pen))
+            return false;
+        if (cut_to_page(work, &pen.outline) && !work->first_cut && !shape->in_mask &&
+            !shape->masked_by)
             work->first_cut = shape->element;
-        if (pen.outline.count) {
-            pk_bounds bounds = pk_outline_bounds(&pen.outline);
-            pk_enclose(&work->ink, bounds.min);
-            pk_enclose(&work->ink, bounds.max);
-        }
-        work->layers[i] = (pk_layer){pen.outline, shape->is_even_odd, shape->paint};
+        work->layers[i] = (pk_layer){.outline = pen.outline,
+                                     .is_even_odd = shape->is_even_odd,
+                                     .paint = shape->paint,
+                                     .in_mask = shape->in_mask,
+                                     .masked_by = shape->masked_by};
         pen.outline = (pk_outline){0};
     }
+    return true;
+}
+
+static void enclose_outline(pk_bounds *ink, const pk_outline *outline)
+{
+    if (!outline->count)
+        return;
+    pk_bounds bounds = pk_outline_bounds(outline);
+    pk_enclose(ink, bounds.min);
+    pk_enclose(ink, bounds.max);
+}
+
+/* Only an overlay tells what masks leave of the layers. */
+static bool measure_ink(flattener *work)
+{
+    uint32_t count = work->drawing->shapes.count;
+    bool has_masks = work->drawing->mask_count > 0;
+    pk_regions regions = {0};
+    if (has_masks && !pk_overlay(work->job, work->layers, count, PK_FINE_GRID, &regions))
+        return false;
+    work->ink = PK_EMPTY_BOUNDS;
+    for (uint32_t i = 0; i < (has_masks ? regions.count : count); i++)
+        enclose_outline(&work->ink,
+                        has_masks ? &regions.items[i].outline : &work->layers[i].outline);
     return work->ink.min.x <= work->ink.max.x || refuse_empty(work->job);
 }
 
@@ -171,7 +228,7 @@ static bool add_prisms(pk_job *job, pk_arena *scratch, const pk_svg_drawing *dra
     flattener work = {job, scratch, drawing,
                       .layers = PK_NEW(scratch, pk_layer, drawing->shapes.count)};
     frame_control_points(&work);
-    if (!flatten(&work))
+    if (!flatten(&work) || !measure_ink(&work))
         return false;
     frame_ink(&work);
     pk_regions regions;
@@ -182,7 +239,7 @@ static bool add_prisms(pk_job *job, pk_arena *scratch, const pk_svg_drawing *dra
         pk_note(job, "%s: what lies outside the page is left out; resize the page to keep it",
                 pk_svg_label(scratch, work.first_cut));
     if (regions.count > PK_MAX_MATERIALS)
-        return pk_fail(job, "the drawing shows more than %d colours; simplify it",
+        return pk_fail(job, "the drawing is past the limit of %d colours; simplify it",
                        PK_MAX_MATERIALS);
     for (uint32_t i = 0; i < regions.count; i++)
         add_region(&job->arena, &regions.items[i],

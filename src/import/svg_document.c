@@ -12,7 +12,7 @@ enum { MAX_WORK = 300000000 };
 #define FUNCTIONS(X) \
     X(XML_ParserCreate) X(XML_ParserFree) X(XML_SetUserData) X(XML_SetElementHandler) \
     X(XML_SetCharacterDataHandler) X(XML_Parse) X(XML_StopParser) X(XML_GetErrorCode) \
-    X(XML_ErrorString) X(XML_GetCurrentLineNumber)
+    X(XML_ErrorString) X(XML_GetCurrentLineNumber) X(XML_SetUnknownEncodingHandler)
 /* clang-format on */
 
 typedef struct builder {
@@ -23,6 +23,7 @@ typedef struct builder {
     pk_svg_document *document;
     pk_svg_element *open;
     int depth, count;
+    int64_t bytes_left; /* entities and default attributes make more text than the file has */
 } builder;
 
 static const char *copy_text(pk_arena *arena, const char *text)
@@ -41,11 +42,27 @@ static pk_svg_element *make_element(pk_arena *arena, const char *name, const cha
     element->attributes = PK_NEW(arena, const char *, count + 1);
     for (size_t i = 0; i < count; i++) {
         element->attributes[i] = copy_text(arena, attributes[i]);
-        element->size_bytes += strlen(attributes[i]);
+        element->size_bytes += strlen(attributes[i]) + sizeof attributes[i];
     }
     element->id = pk_svg_attribute(element, "id");
     element->classes = pk_svg_attribute(element, "class");
     return element;
+}
+
+static void keep_within_limits(builder *build, size_t size_bytes)
+{
+    pk_job *job = build->document->job;
+    build->bytes_left -= (int64_t)size_bytes;
+    if (build->depth > PK_MAX_SVG_DEPTH || build->count > PK_MAX_SVG_ELEMENTS)
+        pk_fail(job, "the drawing is past the limit of %d elements or %d levels; simplify it",
+                PK_MAX_SVG_ELEMENTS, PK_MAX_SVG_DEPTH);
+    if (build->bytes_left < 0)
+        pk_fail(job,
+                "its entities expand past the limit of %d MB and %d times the file's size; save "
+                "it as plain SVG",
+                PK_BYTES_FOR_ANY_FILE >> 20, PK_BYTES_PER_FILE_BYTE);
+    if (job->error)
+        build->api.XML_StopParser(build->parser, XML_FALSE);
 }
 
 static void begin_element(void *context, const char *name, const char **attributes)
@@ -64,11 +81,9 @@ static void begin_element(void *context, const char *name, const char **attribut
         PK_PUSH(document->arena, &document->by_id, element);
     if (pk_svg_is(element, "style"))
         PK_PUSH(document->arena, &document->style_sheets, element);
-    if (++build->depth > PK_SVG_MAX_DEPTH || ++build->count > PK_MAX_NODES) {
-        pk_fail(document->job, "the drawing has more than %d elements or %d levels; simplify it",
-                PK_MAX_NODES, PK_SVG_MAX_DEPTH);
-        build->api.XML_StopParser(build->parser, XML_FALSE);
-    }
+    build->depth++;
+    build->count++;
+    keep_within_limits(build, element->size_bytes);
 }
 
 static void end_element(void *context, const char *name)
@@ -86,6 +101,17 @@ static void add_text(void *context, const char *text, int length)
         pk_put_bytes(&build->open->text, text, (size_t)length);
 }
 
+/* expat knows only Unicode and Latin-1. Other code pages agree with that on all that is drawn. */
+static int read_as_latin_1(void *context, const char *name, XML_Encoding *encoding)
+{
+    (void)context;
+    (void)name;
+    *encoding = (XML_Encoding){0};
+    for (int i = 0; i < (int)PK_COUNT(encoding->map); i++)
+        encoding->map[i] = i;
+    return XML_STATUS_OK;
+}
+
 /* The first of equal ids counts, so they keep the file's order. */
 static int compare_ids(const void *first, const void *second)
 {
@@ -100,10 +126,14 @@ bool pk_parse_svg(pk_job *job, pk_arena *arena, pk_bytes file, pk_svg_document *
     *document = (pk_svg_document){.job = job, .arena = arena};
     if (pk_starts_with(file, "\x1F\x8B"))
         return pk_fail(job, "this SVG is compressed; save it as plain SVG");
-    builder build = {.document = document};
+    builder build = {.document = document,
+                     .bytes_left = PK_BYTES_FOR_ANY_FILE + PK_BYTES_PER_FILE_BYTE * (int64_t)file.size};
     if (!PK_OPEN_LIBRARY(job, PK_LIBRARY_EXPAT, FUNCTIONS, &build.api))
         return false;
     build.parser = build.api.XML_ParserCreate(NULL);
+    if (!build.parser)
+        return pk_fail(job, "there is not enough memory to read it");
+    build.api.XML_SetUnknownEncodingHandler(build.parser, read_as_latin_1, NULL);
     build.api.XML_SetUserData(build.parser, &build);
     build.api.XML_SetElementHandler(build.parser, begin_element, end_element);
     build.api.XML_SetCharacterDataHandler(build.parser, add_text);
@@ -182,6 +212,6 @@ bool pk_svg_spend(pk_svg_document *document, uint64_t work)
     document->work += work;
     if (document->work > MAX_WORK && !document->job->error)
         pk_fail(document->job,
-                "the drawing's copies and style rules are too many to follow; simplify it");
+                "the drawing's copies and style rules are too many to follow, past the limit of about a second's work; simplify it");
     return !document->job->error;
 }

@@ -4,8 +4,6 @@
 #include "base/bytes.h"
 #include "base/job.h"
 
-enum { PK_SVG_MAX_DEPTH = 256 };
-
 typedef struct pk_svg_element {
     const char *name;         /* without an "svg:" prefix */
     const char **attributes;  /* names and values in turn, then NULL */
@@ -17,6 +15,7 @@ typedef struct pk_svg_element {
     struct pk_svg_element *parent, *first, *last, *next;
 
     struct pk_svg_style *declared; /* once the style sheets have been applied */
+    struct pk_svg_mask *last_use;  /* of a clip or a mask */
     bool is_being_drawn;
 } pk_svg_element;
 

@@ -1,11 +1,11 @@
 #include "import/svg_drawing.h"
 
+#include "base/limits.h"
 #include "import/svg_paint.h"
 
 enum { WORK_PER_VISIT = 500 };
 
 typedef enum omission {
-    STROKE,
     MARKER,
     TEXT,
     IMAGE,
@@ -13,19 +13,20 @@ typedef enum omission {
     CLIP,
     MASK,
     FILTER,
+    ORIGIN,
     LOST_COPY,
     OMISSIONS
 } omission;
 
 static const char *const omission_notes[OMISSIONS] = {
-    [STROKE] = "its stroke is left out; convert strokes to paths",
     [MARKER] = "its markers are left out; convert its stroke to paths",
     [TEXT] = "text is left out; convert it to paths",
     [IMAGE] = "images are left out; trace them into paths",
-    [PATTERN] = "it is left out, as its fill is neither a colour nor a gradient of this file",
+    [PATTERN] = "a paint that is neither a colour nor a gradient of this file is left out",
     [CLIP] = "its clip is left out, so it is drawn whole; intersect the shapes instead",
     [MASK] = "its mask is left out, so it is drawn whole; subtract the shapes instead",
     [FILTER] = "its filter is left out",
+    [ORIGIN] = "its transform-origin is left out; save it as plain SVG",
     [LOST_COPY] = "it is left out, as what it copies is not in this file",
 };
 
@@ -38,6 +39,15 @@ typedef struct painter {
     } omitted[OMISSIONS];
 } painter;
 
+/* What a shape's paint stands for. */
+typedef enum purpose { COLOR, CLIP_AREA, MASK_BRIGHTNESS, MASK_ALPHA } purpose;
+
+/* A clip or a mask in one place. Shapes that follow each other mostly share it. */
+typedef struct pk_svg_mask {
+    pk_svg_matrix to_page;
+    uint32_t masked_by, number;
+} mask_use;
+
 /* What an element hands down. */
 typedef struct context {
     pk_svg_style style;
@@ -45,6 +55,8 @@ typedef struct context {
     double opacity;
     int depth;
     const pk_svg_element *user; /* the `use` that copies this very element, or NULL */
+    purpose purpose;
+    uint32_t in_mask, masked_by;
 } context;
 
 static void omit(painter *work, omission kind, const pk_svg_element *element)
@@ -58,37 +70,62 @@ static bool is_set(const pk_svg_style *style, pk_svg_property property)
     return style->values[property] && !pk_svg_says(style, property, "none");
 }
 
-static bool has_stroke(const pk_svg_style *style)
-{
-    double width = 1;
-    if (style->values[PK_SVG_STROKE_WIDTH])
-        pk_svg_parse_length(style->values[PK_SVG_STROKE_WIDTH], 1, &width);
-    return is_set(style, PK_SVG_STROKE) && width > 0 &&
-           pk_svg_opacity(style, PK_SVG_STROKE_OPACITY) > 0;
-}
-
 static bool has_markers(const pk_svg_style *style)
 {
     return is_set(style, PK_SVG_MARKER) || is_set(style, PK_SVG_MARKER_START) ||
            is_set(style, PK_SVG_MARKER_MID) || is_set(style, PK_SVG_MARKER_END);
 }
 
+/* False if it paints nothing. */
+static bool choose_paint(painter *work, const context *own, pk_svg_property property,
+                         pk_svg_shape *shape)
+{
+    pk_rgba *paint = &shape->paint;
+    if (own->purpose == CLIP_AREA) {
+        paint->a = property == PK_SVG_FILL ? 255 : 0;
+    } else if (!pk_svg_paint(work->document, shape->element, &own->style, property, own->opacity,
+                             paint)) {
+        omit(work, PATTERN, shape->element);
+        return false;
+    }
+    if (own->purpose == CLIP_AREA || own->purpose == MASK_ALPHA)
+        paint->r = paint->g = paint->b = 255;
+    return paint->a > 0;
+}
+
 static void draw_shape(painter *work, const pk_svg_element *element, const context *own)
 {
+    pk_svg_document *document = work->document;
     pk_svg_drawing *drawing = work->drawing;
-    pk_svg_shape shape = {element, drawing->path.count,
-                          .is_even_odd = pk_svg_says(&own->style, PK_SVG_FILL_RULE, "evenodd")};
-    if (has_stroke(&own->style))
-        omit(work, STROKE, element);
+    pk_svg_shape fill = {.element = element,
+                         .first_step = drawing->path.count,
+                         .in_mask = own->in_mask,
+                         .masked_by = own->masked_by};
+    pk_svg_shape edge = fill;
+    pk_svg_stroke stroke;
+    bool is_filled = choose_paint(work, own, PK_SVG_FILL, &fill);
+    bool is_stroked = choose_paint(work, own, PK_SVG_STROKE, &edge) &&
+                      pk_svg_read_stroke(document, element, &own->style, &own->space, &stroke);
     if (has_markers(&own->style))
         omit(work, MARKER, element);
-    if (!pk_svg_fill(work->document, element, &own->style, own->opacity, &shape.paint)) {
-        omit(work, PATTERN, element);
-    } else if (shape.paint.a &&
-               pk_trace_svg_shape(work->document, element, &own->space, &drawing->path)) {
-        shape.end_step = drawing->path.count;
-        PK_PUSH(work->document->arena, &drawing->shapes, shape);
-    }
+    if (!(is_filled || is_stroked) ||
+        !pk_trace_svg_shape(document, element, &own->space, &drawing->path) ||
+        drawing->path.count == fill.first_step)
+        return;
+
+    fill.end_step = edge.end_step = drawing->path.count;
+    fill.is_even_odd = pk_svg_says(
+        &own->style, own->purpose == CLIP_AREA ? PK_SVG_CLIP_RULE : PK_SVG_FILL_RULE, "evenodd");
+    edge.stroke = is_stroked ? PK_COPY(document->arena, &stroke, 1) : NULL;
+    const char *order = own->style.values[PK_SVG_PAINT_ORDER];
+    const char *stroke_word = order ? strstr(order, "stroke") : NULL;
+    bool fills_last = stroke_word && (!strstr(order, "fill") || strstr(stroke_word, "fill"));
+    if (is_filled && !fills_last)
+        PK_PUSH(document->arena, &drawing->shapes, fill);
+    if (is_stroked)
+        PK_PUSH(document->arena, &drawing->shapes, edge);
+    if (is_filled && fills_last)
+        PK_PUSH(document->arena, &drawing->shapes, fill);
 }
 
 static void draw_leaf(painter *work, const pk_svg_element *element, const context *own)
@@ -173,18 +210,23 @@ static void enter_inner_viewport(const painter *work, const pk_svg_element *elem
 
 static void draw(painter *work, pk_svg_element *element, const context *parent);
 
+/* Whether `element` may draw another within itself. */
+static bool may_refer(const painter *work, const pk_svg_element *element,
+                      const pk_svg_element *other, const context *own)
+{
+    return (!other->is_being_drawn && own->depth <= PK_MAX_SVG_DEPTH) ||
+           pk_fail(work->document->job,
+                   "%s: it copies itself, or copies lie past the limit of %d deep; unlink it",
+                   pk_svg_label(work->document->arena, element), PK_MAX_SVG_DEPTH);
+}
+
 static void draw_copy(painter *work, const pk_svg_element *element, context *own)
 {
     pk_svg_element *original = pk_svg_follow(work->document, element);
-    move_to_position(work, element, own);
     own->user = element;
     if (!original)
         omit(work, LOST_COPY, element);
-    else if (original->is_being_drawn || own->depth > PK_SVG_MAX_DEPTH)
-        pk_fail(work->document->job,
-                "%s: it copies itself, or copies lie more than %d deep; unlink it",
-                pk_svg_label(work->document->arena, element), PK_SVG_MAX_DEPTH);
-    else
+    else if (may_refer(work, element, original, own))
         draw(work, original, own);
 }
 
@@ -209,6 +251,72 @@ static bool is_leaf(const pk_svg_element *element)
     return pk_svg_is_shape(element) || pk_find_name(element->name, others, PK_COUNT(others)) >= 0;
 }
 
+static bool apply_transform(const painter *work, const pk_svg_element *element, context *own)
+{
+    const char *text = own->style.values[PK_SVG_TRANSFORM];
+    pk_svg_matrix matrix;
+    if (!pk_svg_parse_transform(text ? text : "", &matrix))
+        return pk_svg_refuse(work->document, element, "transform", text);
+    transform(own, matrix);
+    return true;
+}
+
+static bool is_same_place(const mask_use *use, const context *own)
+{
+    const pk_svg_matrix *a = &use->to_page, *b = &own->space.to_page;
+    return use->masked_by == own->masked_by && a->a == b->a && a->b == b->b && a->c == b->c &&
+           a->d == b->d && a->e == b->e && a->f == b->f;
+}
+
+static void apply_mask(painter *work, const pk_svg_element *element, pk_svg_property property,
+                       context *own);
+
+/* Draws a clip or a mask in the space of the element that uses it, and returns its number. */
+static uint32_t draw_mask(painter *work, pk_svg_element *mask, const context *user)
+{
+    context own = {.style = pk_svg_style_in_place(work->document, mask),
+                   .space = user->space,
+                   .opacity = 1,
+                   .depth = user->depth + 1,
+                   .in_mask = ++work->drawing->mask_count,
+                   .masked_by = user->masked_by};
+    own.purpose = pk_svg_is(mask, "clipPath")                         ? CLIP_AREA
+                  : pk_svg_says(&own.style, PK_SVG_MASK_TYPE, "alpha") ? MASK_ALPHA
+                                                                       : MASK_BRIGHTNESS;
+    mask->is_being_drawn = true;
+    apply_mask(work, mask, PK_SVG_CLIP_PATH, &own);
+    if (own.purpose != CLIP_AREA || apply_transform(work, mask, &own))
+        draw_children(work, mask, &own);
+    mask->is_being_drawn = false;
+    return own.in_mask;
+}
+
+/* `property` is PK_SVG_CLIP_PATH or PK_SVG_MASK. */
+static void apply_mask(painter *work, const pk_svg_element *element, pk_svg_property property,
+                       context *own)
+{
+    if (!is_set(&own->style, property))
+        return;
+    bool is_clip = property == PK_SVG_CLIP_PATH;
+    const char *rest;
+    pk_svg_element *mask = pk_svg_find_url(work->document, own->style.values[property], &rest);
+    const char *units =
+        mask ? pk_svg_attribute(mask, is_clip ? "clipPathUnits" : "maskContentUnits") : NULL;
+    if (!mask || !pk_svg_is(mask, is_clip ? "clipPath" : "mask") ||
+        (units && strcmp(units, "objectBoundingBox") == 0)) {
+        omit(work, is_clip ? CLIP : MASK, element);
+        return;
+    }
+    if (!pk_svg_spend(work->document, WORK_PER_VISIT + mask->size_bytes) ||
+        !may_refer(work, element, mask, own))
+        return;
+    if (!mask->last_use || !is_same_place(mask->last_use, own)) {
+        mask_use use = {own->space.to_page, own->masked_by, draw_mask(work, mask, own)};
+        mask->last_use = PK_COPY(work->document->arena, &use, 1);
+    }
+    own->masked_by = mask->last_use->number;
+}
+
 /* False if the element shows nothing. */
 static bool enter(painter *work, const pk_svg_element *element, const context *parent, context *own)
 {
@@ -216,24 +324,25 @@ static bool enter(painter *work, const pk_svg_element *element, const context *p
     if (!is_leaf(element) && pk_find_name(element->name, containers, PK_COUNT(containers)) < 0 &&
         !(parent->user && pk_svg_is(element, "symbol")))
         return false;
-    *own = (context){pk_svg_inherit(&parent->style, element), parent->space, parent->opacity,
-                     parent->depth + 1, NULL};
+    *own = *parent;
+    own->style = pk_svg_inherit(&parent->style, element);
+    own->depth++;
+    own->user = NULL;
     const pk_svg_style *style = &own->style;
     size_t size_bytes = parent->user ? element->size_bytes : 0;
     for (int i = 0; i < PK_SVG_PROPERTY_COUNT; i++)
         size_bytes += style->values[i] ? strlen(style->values[i]) : 0;
-    own->opacity *= pk_svg_opacity(style, PK_SVG_OPACITY);
+    own->opacity *= own->purpose == CLIP_AREA ? 1 : pk_svg_opacity(style, PK_SVG_OPACITY);
     if (!pk_svg_spend(work->document, WORK_PER_VISIT + size_bytes) ||
-        pk_svg_says(style, PK_SVG_DISPLAY, "none") || own->opacity == 0)
+        pk_svg_says(style, PK_SVG_DISPLAY, "none") || own->opacity == 0 ||
+        !apply_transform(work, element, own))
         return false;
-    const char *text = style->values[PK_SVG_TRANSFORM];
-    pk_svg_matrix matrix;
-    if (!pk_svg_parse_transform(text ? text : "", &matrix))
-        return pk_svg_refuse(work->document, element, "transform", text);
-    transform(own, matrix);
-    for (int i = 0; i <= FILTER - CLIP; i++)
-        if (is_set(style, PK_SVG_CLIP_PATH + i))
-            omit(work, CLIP + i, element);
+    if (pk_svg_is(element, "use"))
+        move_to_position(work, element, own);
+    if (is_set(style, PK_SVG_FILTER))
+        omit(work, FILTER, element);
+    if (is_set(style, PK_SVG_TRANSFORM) && is_set(style, PK_SVG_TRANSFORM_ORIGIN))
+        omit(work, ORIGIN, element);
     return true;
 }
 
@@ -246,6 +355,8 @@ static void draw(painter *work, pk_svg_element *element, const context *parent)
         enter_page(work, element, &own);
     else if (pk_svg_is(element, "svg") || pk_svg_is(element, "symbol"))
         enter_inner_viewport(work, element, parent->user, &own);
+    apply_mask(work, element, PK_SVG_CLIP_PATH, &own);
+    apply_mask(work, element, PK_SVG_MASK, &own);
     element->is_being_drawn = true;
     if (is_leaf(element))
         draw_leaf(work, element, &own);

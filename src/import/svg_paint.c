@@ -1,24 +1,15 @@
 #include "import/svg_paint.h"
 
-#include "import/svg_values.h"
+#include "base/limits.h"
 
 static bool read_color(const pk_svg_document *document, const pk_svg_element *element,
                        const pk_svg_style *style, const char *text, pk_rgba *color)
 {
     if (text && (pk_equal_ignoring_case(text, "currentColor") ||
-                 pk_equal_ignoring_case(text, "context-fill")))
+                 pk_equal_ignoring_case(text, "context-fill") || pk_equal_ignoring_case(text, "context-stroke")))
         text = style->values[PK_SVG_COLOR];
     return pk_svg_parse_color(text ? text : "black", color) ||
            pk_svg_refuse(document, element, "colour", text);
-}
-
-/* The style that an element has where it stands in the file. */
-static pk_svg_style style_in_place(pk_svg_document *document, const pk_svg_element *element)
-{
-    pk_svg_spend(document, 64);
-    pk_svg_style parent =
-        element->parent ? style_in_place(document, element->parent) : (pk_svg_style){0};
-    return pk_svg_inherit(&parent, element);
 }
 
 static const pk_svg_element *next_stop(pk_svg_document *document, const pk_svg_element *element)
@@ -45,7 +36,7 @@ static void add_share(blend *sum, pk_rgba color, double share)
 static bool mean_color(pk_svg_document *document, const pk_svg_element *gradient, pk_rgba *mean)
 {
     const pk_svg_element *stop = NULL;
-    for (int hops = 0; gradient && !stop && hops < PK_SVG_MAX_DEPTH; hops++) {
+    for (int hops = 0; gradient && !stop && hops < PK_MAX_SVG_DEPTH; hops++) {
         pk_svg_spend(document, 64 + gradient->size_bytes);
         stop = next_stop(document, gradient->first);
         gradient = pk_svg_follow(document, gradient);
@@ -54,7 +45,7 @@ static bool mean_color(pk_svg_document *document, const pk_svg_element *gradient
     pk_rgba color = {0};
     double reached = 0;
     for (bool is_first = true; stop; stop = next_stop(document, stop->next), is_first = false) {
-        pk_svg_style style = style_in_place(document, stop);
+        pk_svg_style style = pk_svg_style_in_place(document, stop);
         const char *text = pk_svg_attribute(stop, "offset");
         double offset = 0;
         pk_svg_parse_length(text ? text : "0", 1, &offset);
@@ -73,29 +64,71 @@ static bool mean_color(pk_svg_document *document, const pk_svg_element *gradient
     return !document->job->error;
 }
 
-/* `text` follows "url(", and may end in a colour to fall back on. */
-static bool read_reference(pk_svg_document *document, const pk_svg_element *element,
-                           const pk_svg_style *style, const char *text, pk_rgba *color)
+bool pk_svg_paint(pk_svg_document *document, const pk_svg_element *element,
+                  const pk_svg_style *style, pk_svg_property property, double opacity,
+                  pk_rgba *paint)
 {
-    text += strspn(text, "'\"#" PK_SVG_SPACES);
-    char id[256] = {0};
-    size_t length = strcspn(text, "'\")" PK_SVG_SPACES);
-    memcpy(id, text, length < sizeof id ? length : 0);
-    const pk_svg_element *server = pk_svg_find(document, id);
-    if (server && (pk_svg_is(server, "linearGradient") || pk_svg_is(server, "radialGradient")))
-        return mean_color(document, server, color);
-    const char *fallback = text + length + strspn(text + length, "'\")" PK_SVG_SPACES);
-    return *fallback && read_color(document, element, style, fallback, color);
+    bool is_fill = property == PK_SVG_FILL;
+    const char *text = style->values[property], *fallback;
+    text = text ? text : is_fill ? "black" : "none";
+    const pk_svg_element *server = pk_svg_find_url(document, text, &fallback);
+    bool is_gradient =
+        server && (pk_svg_is(server, "linearGradient") || pk_svg_is(server, "radialGradient"));
+    if (is_gradient ? !mean_color(document, server, paint)
+                    : !*fallback || !read_color(document, element, style, fallback, paint))
+        return false;
+    opacity *= pk_svg_opacity(style, is_fill ? PK_SVG_FILL_OPACITY : PK_SVG_STROKE_OPACITY);
+    paint->a = (uint8_t)lround(paint->a * opacity);
+    return true;
 }
 
-bool pk_svg_fill(pk_svg_document *document, const pk_svg_element *element,
-                 const pk_svg_style *style, double opacity, pk_rgba *fill)
+/* As in CSS, a value that cannot be read counts as not given. */
+static double length_or(const pk_svg_style *style, pk_svg_property property, double whole,
+                        double absent)
 {
-    const char *text = style->values[PK_SVG_FILL];
-    bool is_reference = text && strncmp(text, "url(", 4) == 0;
-    if (is_reference ? !read_reference(document, element, style, text + 4, fill)
-                     : !read_color(document, element, style, text, fill))
-        return false;
-    fill->a = (uint8_t)lround(fill->a * opacity * pk_svg_opacity(style, PK_SVG_FILL_OPACITY));
+    if (style->values[property])
+        pk_svg_parse_length(style->values[property], whole, &absent);
+    return absent;
+}
+
+/* False if there are too many. */
+static bool read_dashes(const char *text, double whole, double radius, pk_svg_stroke *stroke)
+{
+    int count = 0;
+    for (double length; text && pk_svg_read_length(&text, whole, &length); count++) {
+        if (count == PK_SVG_MAX_DASHES)
+            return false;
+        if (!(length >= 0))
+            return true;
+        stroke->dashes[count] = length / radius;
+    }
+    stroke->dash_count = count;
     return true;
+}
+
+bool pk_svg_read_stroke(const pk_svg_document *document, const pk_svg_element *element,
+                        const pk_svg_style *style, const pk_svg_space *space, pk_svg_stroke *stroke)
+{
+    double whole = pk_svg_diagonal(space);
+    double radius = length_or(style, PK_SVG_STROKE_WIDTH, whole, 1) / 2;
+    if (!(radius > 0))
+        return false;
+    bool scales = !pk_svg_says(style, PK_SVG_VECTOR_EFFECT, "non-scaling-stroke");
+    *stroke = (pk_svg_stroke){
+        .nib = pk_svg_multiply(scales ? space->to_page : PK_SVG_IDENTITY,
+                               (pk_svg_matrix){.a = radius, .d = radius}),
+        .cap = pk_svg_says(style, PK_SVG_STROKE_LINECAP, "round")    ? PK_SVG_ROUND_CAP
+               : pk_svg_says(style, PK_SVG_STROKE_LINECAP, "square") ? PK_SVG_SQUARE_CAP
+                                                                     : PK_SVG_BUTT_CAP,
+        .join = pk_svg_says(style, PK_SVG_STROKE_LINEJOIN, "round")   ? PK_SVG_ROUND_JOIN
+                : pk_svg_says(style, PK_SVG_STROKE_LINEJOIN, "bevel") ? PK_SVG_BEVEL_JOIN
+                                                                      : PK_SVG_MITER_JOIN,
+        .miter_limit = length_or(style, PK_SVG_STROKE_MITERLIMIT, 1, 4),
+        .dash_offset = length_or(style, PK_SVG_STROKE_DASHOFFSET, whole, 0) / radius,
+    };
+    return read_dashes(style->values[PK_SVG_STROKE_DASHARRAY], whole, radius, stroke) ||
+           pk_fail(document->job,
+                   "%s: its dash pattern is past the limit of %d lengths; convert the stroke to a "
+                   "path",
+                   pk_svg_label(document->arena, element), PK_SVG_MAX_DASHES);
 }

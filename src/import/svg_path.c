@@ -27,7 +27,7 @@ static void add_step(tracer *pen, pk_svg_verb verb, pk_svg_point first, pk_svg_p
         pk_fail(job, "%s: its coordinates overflow; correct them",
                 pk_svg_label(pen->document->arena, pen->element));
     else if (pen->path->count == PK_MAX_OUTLINE_POINTS)
-        pk_fail(job, "the drawing has more than %d points; simplify it", PK_MAX_OUTLINE_POINTS);
+        pk_fail(job, "the drawing is past the limit of %d points; simplify it", PK_MAX_OUTLINE_POINTS);
     else
         PK_PUSH(pen->document->arena, pen->path, step);
 }
@@ -41,6 +41,11 @@ static void move_to(tracer *pen, pk_svg_point to)
 static void line_to(tracer *pen, pk_svg_point to)
 {
     add_step(pen, PK_SVG_LINE, to, to, to);
+}
+
+static void close_subpath(tracer *pen)
+{
+    add_step(pen, PK_SVG_CLOSE, pen->start, pen->start, pen->start);
 }
 
 static pk_svg_point mix(pk_svg_point a, pk_svg_point b, double share)
@@ -115,7 +120,7 @@ static void run_command(tracer *pen, char command, bool is_relative, const doubl
     pen->last_command = command;
     switch (command) {
     case 'z':
-        move_to(pen, pen->start);
+        close_subpath(pen);
         break;
     case 'm':
         move_to(pen, given[0]);
@@ -215,6 +220,7 @@ static void trace_rectangle(tracer *pen)
         if (r.x > 0)
             arc_to(pen, r, 0, false, true, sides[(i + 1) % 4][0]);
     }
+    close_subpath(pen);
 }
 
 static void trace_ellipse(tracer *pen, pk_svg_point radii)
@@ -224,6 +230,7 @@ static void trace_ellipse(tracer *pen, pk_svg_point radii)
         return;
     move_to(pen, start);
     add_arc(pen, &(pk_svg_matrix){radii.x, 0, 0, radii.y, centre.x, centre.y}, 0, 2 * PK_PI, start);
+    close_subpath(pen);
 }
 
 bool pk_svg_is_shape(const pk_svg_element *element)
@@ -241,13 +248,17 @@ bool pk_trace_svg_shape(const pk_svg_document *document, const pk_svg_element *e
         trace_data(&pen, "d", 0);
     } else if (pk_svg_is(element, "polygon") || pk_svg_is(element, "polyline")) {
         trace_data(&pen, "points", 'M');
+        if (pen.last_command && pk_svg_is(element, "polygon"))
+            close_subpath(&pen);
+    } else if (pk_svg_is(element, "line")) {
+        move_to(&pen, read_pair(&pen, "x1", "y1", 0));
+        line_to(&pen, read_pair(&pen, "x2", "y2", 0));
     } else if (pk_svg_is(element, "rect")) {
         trace_rectangle(&pen);
     } else if (pk_svg_is(element, "ellipse")) {
         trace_ellipse(&pen, read_radii(&pen));
     } else if (pk_svg_is(element, "circle")) {
-        double diagonal = hypot(space->viewport.x, space->viewport.y) / sqrt(2);
-        double radius = pk_svg_length(document, element, "r", diagonal, 0);
+        double radius = pk_svg_length(document, element, "r", pk_svg_diagonal(space), 0);
         trace_ellipse(&pen, (pk_svg_point){radius, radius});
     }
     return !document->job->error;

@@ -5,10 +5,37 @@
 #include <ctype.h>
 
 static const char *const property_names[PK_SVG_PROPERTY_COUNT] = {
-    "fill",       "fill-rule",    "fill-opacity",   "color",      "visibility",
-    "stroke",     "stroke-width", "stroke-opacity", "marker",     "marker-start",
-    "marker-mid", "marker-end",   "display",        "opacity",    "transform",
-    "clip-path",  "mask",         "filter",         "stop-color", "stop-opacity"};
+    [PK_SVG_FILL] = "fill",
+    [PK_SVG_FILL_RULE] = "fill-rule",
+    [PK_SVG_FILL_OPACITY] = "fill-opacity",
+    [PK_SVG_CLIP_RULE] = "clip-rule",
+    [PK_SVG_COLOR] = "color",
+    [PK_SVG_VISIBILITY] = "visibility",
+    [PK_SVG_PAINT_ORDER] = "paint-order",
+    [PK_SVG_STROKE] = "stroke",
+    [PK_SVG_STROKE_WIDTH] = "stroke-width",
+    [PK_SVG_STROKE_OPACITY] = "stroke-opacity",
+    [PK_SVG_STROKE_LINECAP] = "stroke-linecap",
+    [PK_SVG_STROKE_LINEJOIN] = "stroke-linejoin",
+    [PK_SVG_STROKE_MITERLIMIT] = "stroke-miterlimit",
+    [PK_SVG_STROKE_DASHARRAY] = "stroke-dasharray",
+    [PK_SVG_STROKE_DASHOFFSET] = "stroke-dashoffset",
+    [PK_SVG_MARKER] = "marker",
+    [PK_SVG_MARKER_START] = "marker-start",
+    [PK_SVG_MARKER_MID] = "marker-mid",
+    [PK_SVG_MARKER_END] = "marker-end",
+    [PK_SVG_DISPLAY] = "display",
+    [PK_SVG_OPACITY] = "opacity",
+    [PK_SVG_TRANSFORM] = "transform",
+    [PK_SVG_TRANSFORM_ORIGIN] = "transform-origin",
+    [PK_SVG_VECTOR_EFFECT] = "vector-effect",
+    [PK_SVG_CLIP_PATH] = "clip-path",
+    [PK_SVG_MASK] = "mask",
+    [PK_SVG_MASK_TYPE] = "mask-type",
+    [PK_SVG_FILTER] = "filter",
+    [PK_SVG_STOP_COLOR] = "stop-color",
+    [PK_SVG_STOP_OPACITY] = "stop-opacity",
+};
 
 /* The parts of a declaration's rank. Of equal ranks the later wins. */
 enum {
@@ -268,6 +295,29 @@ pk_svg_style pk_svg_inherit(const pk_svg_style *parent, const pk_svg_element *el
             style.values[i] = NULL;
     }
     return style;
+}
+
+pk_svg_style pk_svg_style_in_place(pk_svg_document *document, const pk_svg_element *element)
+{
+    pk_svg_spend(document, 256);
+    pk_svg_style parent =
+        element->parent ? pk_svg_style_in_place(document, element->parent) : (pk_svg_style){0};
+    return pk_svg_inherit(&parent, element);
+}
+
+pk_svg_element *pk_svg_find_url(const pk_svg_document *document, const char *value,
+                                const char **rest)
+{
+    *rest = value;
+    if (!value || strncmp(value, "url(", strlen("url(")) != 0)
+        return NULL;
+    value += strlen("url(");
+    value += strspn(value, "'\"#" PK_SVG_SPACES);
+    char id[256] = {0};
+    size_t length = strcspn(value, "'\")" PK_SVG_SPACES);
+    memcpy(id, value, length < sizeof id ? length : 0);
+    *rest = value + length + strspn(value + length, "'\")" PK_SVG_SPACES);
+    return pk_svg_find(document, id);
 }
 
 double pk_svg_opacity(const pk_svg_style *style, pk_svg_property property)

@@ -81,7 +81,7 @@ static bool take(const char **text, const char *word)
     return found;
 }
 
-bool pk_svg_parse_length(const char *text, double whole, double *pixels)
+bool pk_svg_read_length(const char **text, double whole, double *pixels)
 {
     const struct {
         const char *name;
@@ -90,14 +90,21 @@ bool pk_svg_parse_length(const char *text, double whole, double *pixels)
                  {"pc", 16}, {"em", 16}, {"rem", 16},       {"ex", 8},         {"%", whole / 100},
                  {"", 1}};
     double number;
-    if (!read_number(&text, &number))
+    if (!read_number(text, &number))
         return false;
     size_t unit = 0;
-    while (!take(&text, units[unit].name))
+    while (!take(text, units[unit].name))
         unit++;
-    if (*pk_svg_skip(text))
-        return false;
     *pixels = number * units[unit].pixels;
+    return true;
+}
+
+bool pk_svg_parse_length(const char *text, double whole, double *pixels)
+{
+    double length;
+    if (!pk_svg_read_length(&text, whole, &length) || *pk_svg_skip(text))
+        return false;
+    *pixels = length;
     return true;
 }
 

@@ -6,7 +6,14 @@
 #include "passes/outline_pen.h"
 #include "passes/outline_snap.h"
 
-enum { MAX_COVERS = 8 * PK_MAX_OUTLINE_POINTS };
+enum { MAX_COVERS = 8 * PK_MAX_OUTLINE_POINTS, MAX_MASK_STEPS = 100000000 };
+
+/* What the masks hold at a point. The first in the list with a mask's number counts. */
+typedef struct shade {
+    const struct shade *older;
+    uint32_t mask;
+    pk_rgba paint;
+} shade;
 
 /* The layers that wind around a point, from the top down. Lists share their tails. */
 typedef struct cover {
@@ -15,6 +22,7 @@ typedef struct cover {
     int winding;
     pk_rgba paint;  /* of this layer and all under it */
     uint32_t shown; /* the uppermost of them that is filled */
+    const struct shade *shades;
 } cover;
 
 static const cover bare = {.shown = PK_NONE};
@@ -40,7 +48,7 @@ typedef struct overlay {
     pk_snapped snapped;
     vertex_facts *facts;
     PK_LIST(const cover *) lifted;
-    uint32_t cover_count;
+    uint32_t cover_count, mask_steps;
     PK_LIST(border) borders;
 } overlay;
 
@@ -79,44 +87,77 @@ static pk_rgba paint_over(pk_rgba top, pk_rgba under)
                      (uint8_t)((total + 127) / 255)};
 }
 
-static const cover *lay(overlay *work, const cover *under, uint32_t layer, int winding)
+static bool is_spent(const overlay *work)
 {
-    if (!winding)
+    return work->cover_count > MAX_COVERS || work->mask_steps > MAX_MASK_STEPS;
+}
+
+static pk_rgba mask_paint(overlay *work, const shade *list, uint32_t mask)
+{
+    for (; list && list->mask != mask; list = list->older)
+        work->mask_steps++;
+    return list ? list->paint : (pk_rgba){0};
+}
+
+/* Brightness has the weights that CSS Masking gives, out of 256. */
+static pk_rgba through_mask(pk_rgba paint, pk_rgba mask)
+{
+    const uint32_t whole = 256 * 255 * 255;
+    uint32_t share = (54u * mask.r + 183u * mask.g + 19u * mask.b) * mask.a;
+    paint.a = (uint8_t)(((uint64_t)paint.a * share + whole / 2) / whole);
+    return paint;
+}
+
+static const cover *lay(overlay *work, const cover *under, uint32_t index, int winding)
+{
+    if (!winding || is_spent(work))
         return under;
     cover *laid = PK_NEW(work->scratch, cover, 1);
     work->cover_count++;
-    *laid = (cover){under, layer, winding, under->paint, under->shown};
-    if (!work->layers[layer].is_even_odd || winding % 2) {
-        laid->paint = paint_over(work->layers[layer].paint, under->paint);
-        laid->shown = layer;
+    *laid = (cover){under, index, winding, under->paint, under->shown, under->shades};
+    const pk_layer *layer = &work->layers[index];
+    if (layer->is_even_odd && winding % 2 == 0)
+        return laid;
+    pk_rgba paint = layer->paint;
+    if (layer->masked_by)
+        paint = through_mask(paint, mask_paint(work, under->shades, layer->masked_by));
+    if (layer->in_mask) {
+        shade added = {under->shades, layer->in_mask,
+                       paint_over(paint, mask_paint(work, under->shades, layer->in_mask))};
+        laid->shades = PK_COPY(work->scratch, &added, 1);
+    } else if (paint.a) {
+        laid->paint = paint_over(paint, under->paint);
+        laid->shown = index;
     }
     return laid;
 }
 
-static const cover *wind(overlay *work, const cover *list, uint32_t layer, int turns)
+/* Lays the lifted covers that lie under a layer back on the list. */
+static const cover *put_back(overlay *work, const cover *list, uint32_t end_layer)
 {
-    for (; list != &bare && list->layer > layer; list = list->under)
-        PK_PUSH(work->scratch, &work->lifted, list);
-    list = list != &bare && list->layer == layer
-               ? lay(work, list->under, layer, list->winding + turns)
-               : lay(work, list, layer, turns);
-    while (work->lifted.count) {
+    while (work->lifted.count && work->lifted.items[work->lifted.count - 1]->layer < end_layer) {
         const cover *lifted = work->lifted.items[--work->lifted.count];
         list = lay(work, list, lifted->layer, lifted->winding);
     }
     return list;
 }
 
+/* An edge's fragments come by rising layer, so the list is taken apart only once. */
 static const cover *cross_upwards(overlay *work, const cover *list, uint32_t edge)
 {
     pk_groups uses = work->snapped.fragments_by_edge;
-    for (uint32_t i = uses.first[edge]; i < uses.first[edge + 1]; i++) {
+    for (uint32_t i = uses.first[edge]; i < uses.first[edge + 1] && !is_spent(work); i++) {
         pk_fragment fragment = work->snapped.fragments[uses.members[i]];
-        if (work->cover_count <= MAX_COVERS)
-            list = wind(work, list, work->segment_layers.items[fragment.segment],
-                        fragment.runs_right ? 1 : -1);
+        uint32_t layer = work->segment_layers.items[fragment.segment];
+        for (; list != &bare && list->layer > layer; list = list->under)
+            PK_PUSH(work->scratch, &work->lifted, list);
+        list = put_back(work, list, layer + 1);
+        int turns = fragment.runs_right ? 1 : -1;
+        list = list != &bare && list->layer == layer
+                   ? lay(work, list->under, layer, list->winding + turns)
+                   : lay(work, list, layer, turns);
     }
-    return list;
+    return put_back(work, list, PK_NONE);
 }
 
 static bool is_same_paint(pk_rgba a, pk_rgba b)
@@ -162,7 +203,7 @@ static bool find_borders(overlay *work)
             below = above[edge];
         }
     }
-    return work->cover_count <= MAX_COVERS;
+    return !is_spent(work);
 }
 
 /* Whether a path from `from` through `at` turns further left by going to `a` than to `b`. */

@@ -12,6 +12,9 @@ typedef struct pk_layer {
     pk_outline outline; /* its contours may cross, and run either way */
     bool is_even_odd;   /* else it is filled wherever the winding number is not zero */
     pk_rgba paint;
+    /* Masks have numbers from 1; 0 is none. A layer that is in a mask paints that and not the
+     * picture. A masked layer shows as far as its mask is bright, and comes after all of it. */
+    uint32_t in_mask, masked_by;
 } pk_layer;
 
 typedef struct pk_region {

@@ -1,4 +1,5 @@
 /* SVG to prisms. Most drawings lie on a white page of 100 x 100, which fixes their scale. */
+#include "base/plane.h"
 #include "base/random.h"
 #include "support/outlines.h"
 #include "support/support.h"
@@ -42,13 +43,15 @@ static double area_of(const pk_scene *scene, const char *color)
     return 0;
 }
 
+typedef struct black_area {
+    const char *content;
+    double area;
+    float x, y; /* a point inside */
+} black_area;
+
 static void shapes_have_the_area_and_place_that_geometry_gives(void **state)
 {
-    static const struct {
-        const char *content;
-        double area;
-        float x, y; /* a point inside */
-    } cases[] = {
+    static const black_area cases[] = {
         {"<rect x='10' y='20' width='30' height='5'/>", 150, 39, 24},
         {"<rect width='50%' height='.5in' rx='10'/>", 2400 - (4 - PK_PI) * 100, 49, 30},
         {"<rect width='25.4mm' height='6pt'/>", 96 * 8, 95, 7},
@@ -90,6 +93,102 @@ static void shapes_have_the_area_and_place_that_geometry_gives(void **state)
         assert_near(area_of(&scene, "#000000") + area_of(&scene, "#ffffff"), 10000, 0.001);
         assert_string_equal(color_at(&scene, cases[i].x, cases[i].y), "#000000");
     }
+}
+
+static void assert_areas(pk_job *job, const char *attributes, const black_area *cases, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        pk_scene scene =
+            draw(job, pk_format(&job->arena, "<g %s>%s</g>", attributes, cases[i].content));
+        assert_near(area_of(&scene, "#000000"), cases[i].area, cases[i].area * 0.007);
+        assert_string_equal(color_at(&scene, cases[i].x, cases[i].y), "#000000");
+    }
+    assert_string_equal(notes_of(job), "");
+}
+
+static void strokes_have_the_area_that_geometry_gives(void **state)
+{
+    static const black_area cases[] = {
+        {"<line x1='20' y1='50' x2='80' y2='50'/>", 600, 21, 54},
+        {"<path d='M20 50H80' stroke-linecap='square'/>", 700, 16, 54},
+        {"<path d='M20 50H80' stroke-linecap='round'/>", 600 + PK_PI * 25, 16, 50},
+        {"<path d='M9 9M50 50z' stroke-linecap='round' stroke-width='40'/>", PK_PI * 400, 50, 69},
+        {"<rect x='20' y='20' width='60' height='60'/>", 4900 - 2500, 16, 16},
+        {"<polygon points='20 20 80 20 80 80 20 80' stroke-linejoin='bevel'/>", 2350, 18, 18},
+        {"<path d='M20 20H80V80H20z' stroke-linejoin='round'/>", 2300 + PK_PI * 25, 17, 17},
+        {"<path d='M20 20H80V80H20z' stroke-miterlimit='1.4'/>", 2350, 18, 18},
+        {"<polyline points='20 20 80 20 80 80 20 80 20 20'/>", 2375, 84, 84},
+        {"<path d='M20 50H80H50'/>", 600, 79, 54},
+        {"<circle cx='50' cy='50' r='30'/>", PK_PI * 600, 50, 16},
+        {"<circle cx='50' cy='50' r='10' stroke-width='60'/>", PK_PI * 1600, 50, 50},
+        {"<circle cx='25' cy='50' r='15' transform='scale(2 1)'/>", PK_PI * 600, 11, 50},
+        {"<path d='M2 5H8' transform='scale(10)' vector-effect='non-scaling-stroke'/>", 600, 21, 54},
+        {"<path d='M10 50H90' stroke-dasharray='20,10'/>", 600, 41, 50},
+        {"<path d='M10 50H90' stroke-dasharray='20' stroke-dashoffset='-5'/>", 400, 34, 50},
+        {"<path d='M20 50H81' stroke-dasharray='0 20' stroke-linecap='square'/>", 400, 64, 54},
+        {"<path d='M20 20H80V80H20z' fill='red' paint-order='stroke'/>", 4900 - 3600, 19, 50},
+        {"<path d='M20 20H80V80H20z' fill='red' paint-order='fill stroke'/>", 2400, 24, 50},
+    };
+    assert_areas(*state, "fill='none' stroke='black' stroke-width='10'", cases, PK_COUNT(cases));
+}
+
+/* With round ends and joins, a stroke is all that lies within half its width of the line. */
+static void a_round_stroke_covers_what_is_near_its_line(void **state)
+{
+    enum { POINTS = 7 };
+    pk_job *job = *state;
+    pk_random random = {7};
+    for (int round = 0; round < 60; round++) {
+        pk_vec2 points[POINTS];
+        uint32_t radius = 1 + pk_random_below(&random, 20), spread = round % 3 ? 50 : 6;
+        pk_writer path = {.arena = &job->arena};
+        pk_print(&path, "<path fill='none' stroke='black' stroke-linecap='round' "
+                        "stroke-linejoin='round' stroke-width='%u' d='M", 2 * radius);
+        for (int i = 0; i < POINTS; i++) {
+            points[i].x = (float)(25 + pk_random_below(&random, spread));
+            points[i].y = (float)(25 + pk_random_below(&random, spread));
+            pk_print(&path, " %g %g", points[i].x, points[i].y);
+        }
+        pk_put_text(&path, round % 2 ? "z'/>" : "'/>");
+        pk_scene scene = draw(job, pk_written_text(&path));
+        for (int trial = 0; trial < 200; trial++) {
+            pk_vec2 at = {0.51f + (float)pk_random_below(&random, 99), 0};
+            at.y = 0.52f + (float)pk_random_below(&random, 99);
+            float nearest = INFINITY;
+            for (int i = 0; i < POINTS - 1 + round % 2; i++)
+                nearest = pk_minf(nearest, pk_distance_to_segment((pk_segment){points[i], points[(i + 1) % POINTS]}, at));
+            if (fabsf(nearest - (float)radius) > 0.1f)
+                assert_string_equal(color_at(&scene, at.x, at.y), nearest < (float)radius ? "#000000" : "#ffffff");
+        }
+    }
+}
+
+#define WHOLE "width='100' height='100'"
+
+static void clips_and_masks_cut_shapes(void **state)
+{
+    static const black_area cases[] = {
+        {"<clipPath id='c'><circle cx='50' cy='50' r='20' fill='none'/></clipPath>"
+         "<rect x='-1e5' width='2e5' height='50' clip-path='url(#c)'/>", PK_PI * 200, 50, 31},
+        {"<clipPath id='c' transform='scale(2)'><path d='M0 0H9V9H0'/><path d='M0 9V20H9V9'/>"
+         "</clipPath><g transform='translate(50)' clip-path='url(#c)'><rect " WHOLE "/></g>", 720, 67, 39},
+        {"<clipPath id='c'><path d='M0 0H50V50H0zM10 10H40V40H10z' clip-rule='evenodd'/></clipPath>"
+         "<rect " WHOLE " clip-path='url(#c)'/>", 1600, 5, 25},
+        {"<clipPath id='a'><path d='M0 0H30V99H0'/></clipPath><clipPath id='b'><path d='M0 0H99V20H0'/></clipPath>"
+         "<g clip-path='url(#a)'><rect " WHOLE " clip-path='url(#b)'/></g>"
+         "<rect x='90' width='9' height='99' clip-path='url(#b)'/>", 780, 95, 19},
+        {"<mask id='m'><rect width='50' height='50' fill='white'/><rect width='10' height='10'/>"
+         "</mask><rect " WHOLE " mask='url(#m)'/>", 2400, 11, 11},
+        {"<mask id='m' style='mask-type:alpha'><rect width='50' height='50' fill='navy'/></mask>"
+         "<rect " WHOLE " mask='url(#m)'/>", 2500, 49, 49},
+    };
+    pk_job *job = *state;
+    assert_areas(job, "", cases, PK_COUNT(cases));
+    pk_scene scene = draw(job, "<mask id='m'><rect " WHOLE " fill='#333'/></mask><rect " WHOLE " mask='url(#m)'/>");
+    assert_string_equal(color_at(&scene, 50, 50), "#cccccc");
+
+    assert_true(load(job, "<svg><clipPath id='c'><path d='M5 5h2v1h-2'/></clipPath><rect " WHOLE " clip-path='url(#c)'/></svg>", &scene));
+    assert_near(area_of(&scene, "#000000"), 5000, 30);
 }
 
 static void fills_follow_the_cascade(void **state)
@@ -138,7 +237,7 @@ static const char *const saved_files[] = {
     "<svg:rect style='fill:#0000ff' x='15' y='15' width='40' height='40' "
     "ry='0'/></svg:g></svg:svg>",
 
-    ("<?xml version='1.0' encoding='iso-8859-1'?><!-- \xA9 --><!DOCTYPE svg PUBLIC '-//W3C//DTD "
+    ("<?xml version='1.0' encoding='windows-1252'?><!-- \xA9 --><!DOCTYPE svg PUBLIC '-//W3C//DTD "
      "SVG 1.1//EN' "
      "'svg11.dtd' [<!ENTITY ns_ai 'ai'><!ENTITY st1 'fill:#0000FF;'>]>"
      "<svg x='0px' y='0px' viewBox='0 0 64 64' style='enable-background:new 0 0 64 64;'>"
@@ -169,13 +268,13 @@ static void editors_files_give_the_same_prisms(void **state)
 static void what_is_left_out_is_named(void **state)
 {
     pk_job *job = *state;
-    draw(job, "<style>a:hover{fill:red}</style><g stroke='red'><line "
+    draw(job, "<style>a:hover{fill:red}</style><g stroke='url(#p)'><line "
               "id='rule'/><line/></g>\n<text>Hi</text>"
               "<image id='photo'/><g id='c' clip-path='url(#x)'/><g id='m' mask='url(#x)'/>"
               "<g id='f' style='filter:url(#x)'/><use id='u' href='b.svg#a'/><pattern id='p'/>"
               "<g marker-end='url(#x)'><path id='arrow'/></g>"
               "<rect id='tiled' fill='url(#p)'/><circle id='edge' r='9'/>");
-    static const char *const notes[] = {"line#rule (and 1 more): its stroke",
+    static const char *const notes[] = {"line#rule (and 2 more): a paint",
                                         "text on line 2: text",
                                         "image#photo",
                                         "g#c: its clip",
@@ -183,7 +282,6 @@ static void what_is_left_out_is_named(void **state)
                                         "g#f: its filter",
                                         "use#u",
                                         "path#arrow: its markers",
-                                        "rect#tiled",
                                         "circle#edge: what lies outside",
                                         "'a:hover'"};
     for (size_t i = 0; i < PK_COUNT(notes); i++)
@@ -193,10 +291,10 @@ static void what_is_left_out_is_named(void **state)
 static void bad_drawings_are_refused_by_name(void **state)
 {
     static const char *const cases[][2] = {
-        {"<svg><path d='M0 0H9V9' fill='none' stroke='red'/></svg>",
-         "nothing on the page is filled"},
-        {"<svg><path d='M0 0L9 9'/></svg>", "nothing on the page is filled"},
-        {"<svg viewBox='0 0 1 1'><circle cx='9' r='1'/></svg>", "nothing on the page is filled"},
+        {"<svg><path d='M0 0H9V9' fill='none' stroke='red' stroke-width='0'/></svg>",
+         "nothing on the page is painted"},
+        {"<svg><path d='M0 0L9 9'/></svg>", "nothing on the page is painted"},
+        {"<svg viewBox='0 0 1 1'><circle cx='9' r='1'/></svg>", "nothing on the page is painted"},
         {"<svg>\n<path d='M0 0", "line 2: this is not whole"},
         {"<html/>", "not an SVG drawing"},
         {"<svg><path id='p' d='M0 0L1 x'/></svg>", "path#p: its outline cannot be read at 'L1 x'"},
@@ -205,6 +303,8 @@ static void bad_drawings_are_refused_by_name(void **state)
         {"<svg><rect fill='reed'/></svg>", "its colour cannot be read at 'reed'"},
         {"<svg><g transform='spin(3)'/></svg>", "its transform"},
         {"<svg><circle r='1e300' transform='scale(1e300)'/></svg>", "overflow"},
+        {"<svg><clipPath id='c'><g id='g' clip-path='url(#c)'/></clipPath><use href='#g'/></svg>", "g#g: it copies itself"},
+        {"<svg viewBox='0 0 1 1'><path d='M0 0H9999' stroke='red' stroke-dasharray='.01'/></svg>", "limit of 500000 points"},
         {"<svg><g id='a'><use id='u' href='#a'/></g></svg>", "use#u: it copies itself"},
     };
     pk_job *job = *state;
@@ -222,7 +322,7 @@ static void other_files_are_never_read(void **state)
         job,
         pk_format(&job->arena, "<!DOCTYPE svg [<!ENTITY e SYSTEM '%s'>]><svg>&e;</svg>", other),
         &(pk_scene){0}));
-    assert_failed_with(job, "nothing on the page is filled");
+    assert_failed_with(job, "nothing on the page is painted");
 }
 
 static void copies_of_copies_and_deep_nests_are_refused(void **state)
@@ -239,6 +339,17 @@ static void copies_of_copies_and_deep_nests_are_refused(void **state)
     assert_failed_with(job, "256 levels");
 }
 
+static void default_attributes_cannot_multiply_a_file(void **state)
+{
+    pk_job *job = *state;
+    pk_writer text = {.arena = &job->arena};
+    pk_print(&text, "<!DOCTYPE svg [<!ATTLIST g class CDATA '%020000d'>]><svg>", 0);
+    for (int i = 0; i < 5000; i++)
+        pk_put_text(&text, "<g/>");
+    assert_false(load(job, pk_written_text(&text), &(pk_scene){0}));
+    assert_failed_with(job, "limit of 16 MB");
+}
+
 static void corrupt_drawings_give_a_mesh_or_an_error(void **state)
 {
     static const char noise[] = "0123456789999ee..--  ,%#(){};:*/azMcsqtv";
@@ -249,7 +360,7 @@ static void corrupt_drawings_give_a_mesh_or_an_error(void **state)
                      "<g transform='rotate(30 50 50)skewX(10)'><path id='p' class='a' d='M10 10c20 "
                      "0 30 40 50 30s10 20 20 30q-9 20-30 10t-20 0a25 15 30 10-9-40z'/></g>"
                      "<use href='#p' x='12' fill='url(#l)'/><rect x='20' width='40' height='70' "
-                     "rx='12' opacity='.5'/>");
+                     "rx='12' opacity='.5' stroke='red' stroke-width='3' stroke-dasharray='40 9' clip-path='url(#c)'/><clipPath id='c'><use href='#p'/></clipPath>");
     pk_random random = {4};
     pk_options options = pk_default_options();
     options.bevel_metres = 0.01f;
@@ -277,6 +388,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(shapes_have_the_area_and_place_that_geometry_gives),
+        TEST(strokes_have_the_area_that_geometry_gives),
+        TEST(a_round_stroke_covers_what_is_near_its_line),
+        TEST(clips_and_masks_cut_shapes),
+        TEST(default_attributes_cannot_multiply_a_file),
         TEST(fills_follow_the_cascade),
         TEST(editors_files_give_the_same_prisms),
         TEST(what_is_left_out_is_named),
