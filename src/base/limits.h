@@ -14,9 +14,12 @@ enum {
     PK_MAX_VERTICES = 3 * PK_MAX_TRIANGLES,
     PK_MAX_NODES = 200000,
     PK_MAX_MATERIALS = 10000,
+    PK_MAX_IMAGES = 10000,
+    PK_MAX_RULE_MATCHES = 10000000, /* the settings' rules times the model's materials */
     PK_MAX_BLENDS = 1024,
     PK_MAX_TEXTURE_LOADS = 128, /* for one material */
     PK_MAX_KEYS = 20000000,     /* in all clips together */
+    PK_MAX_CLIPS = 4096,
     PK_MAX_DETAIL_LEVELS = 8,
     PK_MAX_BONES = 1024,
     PK_MAX_CLIP_SECONDS = 800, /* a float then still holds the time of every tick */
@@ -27,5 +30,5 @@ enum {
     PK_MAX_IMAGE_SIDE = 16384,
     PK_MAX_IMAGE_PIXELS = 8192 * 8192,
     PK_MAX_MODEL_PIXELS = 4 * PK_MAX_IMAGE_PIXELS, /* in all its images together */
-    PK_PIXELS_PER_FILE_BYTE = 256, /* beyond those of one largest image */
+    PK_PIXELS_PER_FILE_BYTE = 256,                 /* beyond those of one largest image */
 };

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <limits.h>
 #include <malloc.h>
 #include <poll.h>
@@ -63,6 +64,24 @@ bool pk_read_file(pk_job *job, pk_arena *arena, const char *path, pk_bytes *byte
     }
     PK_PUSH(&job->arena, &job->files_read, kept);
     return true;
+}
+
+bool pk_make_utf8(pk_job *job, pk_arena *arena, const char *what, pk_bytes *text)
+{
+    if (!pk_starts_with(*text, "\xFF\xFE") && !pk_starts_with(*text, "\xFE\xFF")) {
+        *text = pk_skip_byte_order_mark(*text);
+        return true;
+    }
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return pk_fail(job, "%s is saved as UTF-16; save it as UTF-8", what);
+    size_t unread = text->size, room = text->size / 2 * 3;
+    char *from = (char *)text->data, *converted = PK_NEW(arena, char, room + 1), *to = converted;
+    iconv(converter, &from, &unread, &to, &room);
+    iconv_close(converter);
+    *text = (pk_bytes){(const uint8_t *)converted, (size_t)(to - converted)};
+    return !unread ||
+           pk_fail(job, "%s is UTF-16 that is damaged or cut short; save it again", what);
 }
 
 bool pk_is_regular_file(const char *path)

@@ -8,6 +8,10 @@
  * and lists it in job->files_read, or on failure in job->files_missed. */
 bool pk_read_file(pk_job *job, pk_arena *arena, const char *path, pk_bytes *bytes);
 
+/* Drops the byte-order mark of a text that Windows has saved, and turns UTF-16 into UTF-8 that is
+ * followed by a zero byte. `what` names the text in an error. */
+bool pk_make_utf8(pk_job *job, pk_arena *arena, const char *what, pk_bytes *text);
+
 bool pk_is_regular_file(const char *path);
 
 /* All zeros if the path leads nowhere. */

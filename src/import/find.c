@@ -60,10 +60,12 @@ static const char *with_forward_slashes(pk_arena *arena, const char *reference)
 static void look_as_written(search *places, const char *folder, const char *path)
 {
     bool names_drive = isalpha((unsigned char)path[0]) && path[1] == ':';
-    if (path[0] == '/')
-        look(places, "/", path + strspn(path, "/"));
-    else if (!names_drive)
-        look(places, folder, path);
+    const char *relative = path + strspn(path, "/");
+    if (relative != path)
+        look(places, "/", relative);
+    /* 3ds Max puts a slash before relative paths. */
+    if (relative == path ? !names_drive : *relative == '.')
+        look(places, folder, relative);
 }
 
 /* The longest tail comes first, since two folders may each hold a file of this name. */
@@ -88,30 +90,85 @@ static void look_in_texture_folders(search *places, const char *model_path, cons
         look(places, folder, pk_format(arena, "%s.fbm/%s", pk_path_stem(arena, model_path), name));
 }
 
-const char *pk_find_reference(pk_job *job, const char *model_path, const char *reference,
-                              const char *what)
+static void look_everywhere(search *places, const char *model_path, const char *path)
+{
+    const char *folder = pk_path_folder(places->arena, model_path);
+    look_as_written(places, folder, path);
+    look_for_tails(places, folder, path);
+    look_in_texture_folders(places, model_path, pk_path_name(path));
+}
+
+static const char *look_for_other_formats(pk_arena *arena, const char *model_path, const char *path)
+{
+    static const char *const endings[] = {".png", ".tga", ".bmp", ".jpg", ".jpeg"};
+    int stem_length = (int)(strlen(path) - strlen(pk_path_ending(path)));
+    search places = {.arena = arena};
+    for (size_t i = 0; i < PK_COUNT(endings); i++)
+        look_everywhere(&places, model_path,
+                        pk_format(arena, "%.*s%s", stem_length, path, endings[i]));
+    return places.found;
+}
+
+static void refuse_missing(pk_job *job, const search *places, const char *reference,
+                           const char *what)
+{
+    pk_writer list = {.arena = places->arena};
+    for (uint32_t i = 0; i < places->tried.count; i++)
+        pk_print(&list, "%s%s", i ? ", " : "", places->tried.items[i]);
+    bool is_utf8 =
+        strcmp(pk_printable(places->arena, reference, strlen(reference)), reference) == 0;
+    pk_fail(job, "cannot find the %s '%s' (looked for %s); %s", what, reference,
+            pk_written_text(&list),
+            is_utf8 ? "put it beside the model" : "save the file that names it as UTF-8");
+}
+
+static const char *find(pk_job *job, const char *model_path, const char *reference,
+                        const char *what, bool is_image)
 {
     pk_arena scratch = pk_scratch(&job->arena);
     search places = {.arena = &scratch};
-    const char *folder = pk_path_folder(&scratch, model_path);
     const char *path = with_forward_slashes(&scratch, reference);
-    look_as_written(&places, folder, path);
-    look_for_tails(&places, folder, path);
-    look_in_texture_folders(&places, model_path, pk_path_name(path));
+    look_everywhere(&places, model_path, path);
+    for (uint32_t i = 0; i + (places.found != NULL) < places.tried.count; i++)
+        PK_PUSH(&job->arena, &job->files_missed,
+                pk_format(&job->arena, "%s", places.tried.items[i]));
 
-    const char *found = places.found ? pk_format(&job->arena, "%s", places.found) : NULL;
-    for (uint32_t i = 0; i < places.tried.count; i++) {
-        const char *tried = pk_format(&job->arena, "%s", places.tried.items[i]);
-        if (!found || i + 1 < places.tried.count)
-            PK_PUSH(&job->arena, &job->files_missed, tried);
+    const char *found = places.found;
+    if (!found && is_image) {
+        found = look_for_other_formats(&scratch, model_path, path);
+        if (found)
+            pk_note(job, "the %s '%s' is missing, so '%s' is used", what, reference,
+                    pk_path_name(found));
     }
-    if (!found) {
-        pk_writer list = {.arena = &scratch};
-        for (uint32_t i = 0; i < places.tried.count; i++)
-            pk_print(&list, "%s%s", i ? ", " : "", places.tried.items[i]);
-        pk_fail(job, "cannot find the %s '%s' (looked for %s); put it beside the model", what,
-                reference, pk_written_text(&list));
-    }
+    if (found)
+        found = pk_format(&job->arena, "%s", found);
+    else
+        refuse_missing(job, &places, reference, what);
     pk_release(&scratch);
     return found;
+}
+
+const char *pk_find_reference(pk_job *job, const char *model_path, const char *reference,
+                              const char *what)
+{
+    return find(job, model_path, reference, what, false);
+}
+
+const char *pk_find_image(pk_job *job, const char *model_path, const char *reference,
+                          const char *what)
+{
+    return find(job, model_path, reference, what, true);
+}
+
+bool pk_read_referenced(pk_job *job, pk_arena *arena, const char *path, pk_bytes *bytes)
+{
+    return pk_read_file(job, arena, path, bytes) &&
+           (!pk_starts_with(*bytes, "version https://git-lfs") ||
+            pk_fail(job, "'%s' is a Git LFS pointer; run 'git lfs pull' to get the file", path));
+}
+
+const char *pk_reference_name(const char *reference)
+{
+    const char *backslash = strrchr(reference, '\\');
+    return pk_path_name(backslash ? backslash + 1 : reference);
 }

@@ -1,6 +1,7 @@
 /* Finding the files that a model names, which were often saved on another machine. */
 #pragma once
 
+#include "base/bytes.h"
 #include "base/job.h"
 
 /* The path of the regular file that `reference` means, in the job's arena. It is looked for as
@@ -10,3 +11,14 @@
  * that message, such as "texture". */
 const char *pk_find_reference(pk_job *job, const char *model_path, const char *reference,
                               const char *what);
+
+/* The same. Where that finds nothing, a file with another image format's ending will do, with a
+ * note: images are often converted after their model was saved. */
+const char *pk_find_image(pk_job *job, const char *model_path, const char *reference,
+                          const char *what);
+
+/* pk_read_file, which refuses the pointer that Git LFS leaves in the place of a file. */
+bool pk_read_referenced(pk_job *job, pk_arena *arena, const char *path, pk_bytes *bytes);
+
+/* What follows the last slash of either kind. */
+const char *pk_reference_name(const char *reference);

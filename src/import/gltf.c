@@ -41,7 +41,9 @@ static pk_gltf_result find_json(pk_job *job, pk_bytes file, pk_bytes *json, pk_b
 {
     if (pk_starts_with(file, "glTF"))
         return split_glb(job, file, json, binary);
-    *json = pk_skip_byte_order_mark(file);
+    *json = file;
+    if (!pk_make_utf8(job, &job->arena, "the file", json))
+        return PK_GLTF_FAILED;
     size_t first = 0;
     while (first < json->size && json->data[first] && strchr(" \t\r\n", json->data[first]))
         first++;
@@ -81,21 +83,24 @@ static const char *way_around(const char *extension)
         return "in Blender's glTF exporter, turn off Compression";
     if (strstr(extension, "_texture_"))
         return "have the exporter write its images as PNG or JPEG";
-    if (strstr(extension, "_instancing"))
-        return "turn off GPU instances in the exporter";
     return "turn it off in the exporter's options";
 }
 
 static bool check_extensions(pk_gltf *gltf)
 {
     static const char *const known[] = {
+        "EXT_mesh_gpu_instancing",
         "EXT_meshopt_compression",
+        "KHR_animation_pointer",
         "KHR_lights_punctual",
         "KHR_materials_emissive_strength",
         "KHR_materials_pbrSpecularGlossiness",
         "KHR_materials_specular",
+        "KHR_materials_transmission",
         "KHR_materials_unlit",
         "KHR_mesh_quantization",
+        "KHR_meshopt_compression",
+        "KHR_node_visibility",
         "KHR_texture_transform",
         "FAST64_materials_n64",
         "FAST64_materials_f3d",
@@ -106,7 +111,13 @@ static bool check_extensions(pk_gltf *gltf)
         const char *name = json_string_value(json_array_get(required, i));
         if (!name)
             return pk_gltf_fail(gltf, "\"extensionsRequired\" must hold strings");
-        if (pk_find_name(name, known, PK_COUNT(known)) < 0)
+        gltf->requires_khronos_meshopt |= strcmp(name, "KHR_meshopt_compression") == 0;
+        if (pk_find_name(name, known, PK_COUNT(known)) >= 0)
+            continue;
+        /* These refine a shading that no console has to begin with. */
+        if (pk_starts_ignoring_case(name, "KHR_materials_"))
+            pk_gltf_note(gltf, "the extension %s is left out", name);
+        else
             return pk_gltf_fail(gltf,
                                 "the file requires the extension %s, which polykiln does not "
                                 "read; export without it: %s",
@@ -120,6 +131,7 @@ static bool read_document(pk_gltf *gltf)
     if (!check_version(gltf) || !check_extensions(gltf) || !pk_gltf_find_tables(gltf))
         return false;
     const pk_gltf_table *tables = gltf->tables;
+    gltf->files_by_identity.arena = &gltf->scratch;
     gltf->buffers = PK_NEW(&gltf->scratch, pk_bytes, tables[PK_GLTF_BUFFER].count);
     gltf->views = PK_NEW(&gltf->scratch, pk_bytes, tables[PK_GLTF_VIEW].count);
     gltf->accessors = PK_NEW(&gltf->scratch, pk_gltf_accessor, tables[PK_GLTF_ACCESSOR].count);

@@ -193,8 +193,8 @@ bool pk_gltf_read_indices(pk_gltf *gltf, const pk_gltf_accessor *accessor, uint3
                          : component == PK_GLTF_UINT32 ? LOAD(uint32_t, at)
                                                        : *at;
         if (index >= limit)
-            return pk_gltf_fail(gltf, "index %u in \"%s\" is out of range: there are %u elements",
-                                index, accessor->use, limit);
+            return pk_gltf_fail(gltf, "entry %u of \"%s\" is out of range: there are %u elements",
+                                i, accessor->use, limit);
         out[i] = index;
     }
     return true;

@@ -6,11 +6,10 @@
 #include <ctype.h>
 #include <meshoptimizer.h>
 #include <stdlib.h>
-#include <strings.h>
 
 bool pk_gltf_is_data_uri(const char *uri)
 {
-    return strncasecmp(uri, "data:", strlen("data:")) == 0;
+    return pk_starts_ignoring_case(uri, "data:");
 }
 
 /* A '%' that starts no escape stands for itself: not every exporter escapes its file names. */
@@ -70,7 +69,7 @@ bool pk_gltf_decode_data_uri(pk_gltf *gltf, pk_arena *arena, const char *uri, pk
     const char *data = comma + 1;
     size_t marker_size = strlen(marker);
     if ((size_t)(comma - uri) < marker_size ||
-        strncasecmp(comma - marker_size, marker, marker_size) != 0) {
+        !pk_starts_ignoring_case(comma - marker_size, marker)) {
         *bytes = unescape(arena, data);
         return true;
     }
@@ -80,16 +79,22 @@ bool pk_gltf_decode_data_uri(pk_gltf *gltf, pk_arena *arena, const char *uri, pk
            pk_gltf_fail(gltf, "a data URI holds a character that is not base64");
 }
 
-static bool load_external_buffer(pk_gltf *gltf, const char *uri, pk_bytes *bytes)
+/* A file is read, and counts as input, once however many buffers name it. */
+static void load_external_buffer(pk_gltf *gltf, const char *uri, pk_bytes *bytes)
 {
     pk_job *job = gltf->job;
     const char *path = pk_find_reference(job, gltf->path, pk_gltf_uri_path(gltf, uri), "buffer");
-    if (!path || !pk_read_file(job, &gltf->scratch, path, bytes))
-        return false;
-    /* Buffers may all name one file, so only the largest counts as input for certain. */
-    if (bytes->size > gltf->input_bytes)
-        gltf->input_bytes = bytes->size;
-    return pk_gltf_spend(gltf, bytes->size);
+    if (!path)
+        return;
+    uint32_t *known =
+        pk_name_value(&gltf->files_by_identity, pk_file_identity(&gltf->scratch, path));
+    if (*known) {
+        *bytes = gltf->files.items[*known - 1];
+    } else if (pk_read_referenced(job, &gltf->scratch, path, bytes)) {
+        PK_PUSH(&gltf->scratch, &gltf->files, *bytes);
+        *known = gltf->files.count;
+        gltf->input_bytes += bytes->size;
+    }
 }
 
 static bool load_buffer(pk_gltf *gltf, uint32_t index)
@@ -185,7 +190,7 @@ static bool decompress(pk_gltf *gltf, uint32_t view, const json_t *compression, 
     if (decoders[mode](decoded, count, stride, bytes->data, bytes->size) != 0)
         return pk_gltf_fail(gltf,
                             "buffer view %u is damaged, or newer than this meshoptimizer; export "
-                            "without EXT_meshopt_compression",
+                            "without meshopt compression",
                             view);
     if (filter != NO_FILTER)
         unfilters[filter](decoded, count, stride);
@@ -199,6 +204,8 @@ bool pk_gltf_view(pk_gltf *gltf, uint32_t index, pk_bytes *bytes)
     if (!known->data) {
         const json_t *view = pk_gltf_item(gltf, PK_GLTF_VIEW, index);
         const json_t *compression = pk_gltf_extension(gltf, view, "EXT_meshopt_compression");
+        if (!compression && gltf->requires_khronos_meshopt)
+            compression = pk_gltf_extension(gltf, view, "KHR_meshopt_compression");
         if (find_range(gltf, index, compression ? compression : view, known) && compression)
             decompress(gltf, index, compression, known);
     }

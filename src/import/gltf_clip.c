@@ -3,6 +3,8 @@
 #include "import/gltf_accessor.h"
 #include "import/gltf_parts.h"
 
+#include <stdlib.h>
+
 /* NULL if the file asks for too much. */
 static float *read_all(pk_gltf *gltf, const pk_gltf_accessor *accessor)
 {
@@ -40,15 +42,33 @@ static bool read_keys(pk_gltf *gltf, const json_t *sampler, uint64_t *key_total,
 
     for (uint32_t i = 1; i < track->key_count; i++)
         if (track->times_seconds[i] < track->times_seconds[i - 1])
-            return pk_gltf_fail(gltf, "the key times of node '%s' run backwards, from %g to %g",
-                                gltf->scene->nodes.items[track->node].name,
-                                track->times_seconds[i - 1], track->times_seconds[i]);
+            return pk_gltf_fail(gltf, "the key times of node '%s' run backwards at key %u",
+                                gltf->scene->nodes.items[track->node].name, i);
     if (track->channel == PK_ROTATION && track->interpolation != PK_CUBIC) {
         pk_quat *rotations = (pk_quat *)track->values;
         for (uint32_t i = 0; i < track->key_count; i++)
             rotations[i] = pk_gltf_unit_rotation(rotations[i]);
     }
     return true;
+}
+
+/* KHR_animation_pointer has another way to name a node's channel: "/nodes/3/scale". */
+static void follow_pointer(pk_gltf *gltf, const json_t *target, uint32_t *node, const char **path)
+{
+    static const char start[] = "/nodes/";
+    const char *pointer =
+        pk_gltf_text(gltf, pk_gltf_extension(gltf, target, "KHR_animation_pointer"), "pointer");
+    if (!pointer)
+        return;
+    *path = pointer;
+    if (strncmp(pointer, start, strlen(start)) != 0)
+        return;
+    char *end;
+    unsigned long index = strtoul(pointer + strlen(start), &end, 10);
+    if (*end == '/' && index < gltf->tables[PK_GLTF_NODE].count) {
+        *node = (uint32_t)index;
+        *path = end + 1;
+    }
 }
 
 static void read_clip(pk_gltf *gltf, uint32_t index, uint64_t *key_total)
@@ -71,6 +91,7 @@ static void read_clip(pk_gltf *gltf, uint32_t index, uint64_t *key_total)
             pk_gltf_fail(gltf, "channel %zu has no valid %s", i, path ? "sampler" : "target");
             return;
         }
+        follow_pointer(gltf, target, &node, &path);
         int moved = pk_find_name(path, paths, PK_COUNT(paths));
         if (moved < 0)
             other_path = path;
@@ -91,6 +112,9 @@ static void read_clip(pk_gltf *gltf, uint32_t index, uint64_t *key_total)
 
 bool pk_gltf_read_clips(pk_gltf *gltf)
 {
+    if (gltf->tables[PK_GLTF_CLIP].count > PK_MAX_CLIPS)
+        return pk_fail(gltf->job, "the file has %u clips, and the limit is %d",
+                       gltf->tables[PK_GLTF_CLIP].count, PK_MAX_CLIPS);
     uint64_t key_total = 0;
     for (uint32_t i = 0; i < gltf->tables[PK_GLTF_CLIP].count && pk_gltf_ok(gltf); i++)
         read_clip(gltf, i, &key_total);

@@ -1,5 +1,7 @@
 #include "import/gltf_document.h"
 
+#include "base/limits.h"
+
 #include <float.h>
 
 static const struct {
@@ -95,14 +97,14 @@ void pk_gltf_note(pk_gltf *gltf, const char *format, ...)
 
 bool pk_gltf_spend(pk_gltf *gltf, uint64_t size_bytes)
 {
-    enum { ALWAYS_ALLOWED_BYTES = 200 << 20, GROWTH_FACTOR = 64 };
     gltf->spent_bytes += size_bytes;
-    if (gltf->spent_bytes > ALWAYS_ALLOWED_BYTES + GROWTH_FACTOR * gltf->input_bytes)
+    if (gltf->spent_bytes > PK_BYTES_FOR_ANY_FILE + PK_BYTES_PER_FILE_BYTE * gltf->input_bytes)
         return pk_gltf_fail(gltf,
-                            "%llu bytes of input ask for at least %llu MB of data, which is out of "
-                            "all proportion; export the model again",
+                            "%llu bytes of input ask for at least %llu MB of data, past the limit "
+                            "of %d MB and %d times the input; export the model again",
                             (unsigned long long)gltf->input_bytes,
-                            (unsigned long long)(gltf->spent_bytes >> 20));
+                            (unsigned long long)(gltf->spent_bytes >> 20),
+                            PK_BYTES_FOR_ANY_FILE >> 20, PK_BYTES_PER_FILE_BYTE);
     return pk_gltf_ok(gltf);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/name_table.h"
 #include "scene/scene.h"
 
 /* The arrays of objects that a file refers to by index. */
@@ -38,6 +39,7 @@ typedef struct pk_gltf {
     bool ignores_fast64;
     const json_t *root;
     pk_bytes binary_chunk;
+    bool requires_khronos_meshopt; /* where it is optional, the plain data is read */
     pk_gltf_table tables[PK_GLTF_KIND_COUNT];
 
     /* The item that messages are about; the index is PK_NONE for the file as a whole. */
@@ -48,6 +50,8 @@ typedef struct pk_gltf {
 
     /* What has been read so far of each buffer, view, accessor and material. */
     pk_bytes *buffers, *views;
+    PK_LIST(pk_bytes) files;         /* that buffers name */
+    pk_name_table files_by_identity; /* one more than each index */
     struct pk_gltf_accessor *accessors;
     struct pk_gltf_mapping *mappings;
 } pk_gltf;

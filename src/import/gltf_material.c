@@ -1,6 +1,7 @@
 /* Physically based materials, reduced to what fixed-function hardware can mean by them. */
 #include "base/limits.h"
 #include "import/fast64_gltf.h"
+#include "import/find.h"
 #include "import/gltf_buffer.h"
 #include "import/gltf_parts.h"
 #include "import/highlight.h"
@@ -38,8 +39,7 @@ uint32_t pk_gltf_read_image(pk_gltf *gltf, uint32_t index)
         pk_gltf_decode_data_uri(gltf, arena, uri, &image.encoded);
     } else {
         image.reference = pk_gltf_uri_path(gltf, uri);
-        const char *name = pk_path_name(image.reference), *backslash = strrchr(name, '\\');
-        name = backslash ? backslash + 1 : name;
+        const char *name = pk_reference_name(image.reference);
         image.name = pk_printable(arena, name, strlen(name));
     }
     *in_scene = gltf->scene->images.count;
@@ -156,6 +156,28 @@ static void read_emission(pk_gltf *gltf, const json_t *source, pk_gltf_mapping *
         material->emission = color;
 }
 
+/* Glass is blended, and keeps enough of itself to be seen. Where a texture says which parts are
+ * glass, it is left solid. */
+static void read_transmission(pk_gltf *gltf, const json_t *source, const json_t *model,
+                              pk_material *material)
+{
+    const float clearest = 0.75f;
+    const json_t *glass = pk_gltf_extension(gltf, source, "KHR_materials_transmission");
+    float share = pk_clampf(pk_gltf_number(gltf, glass, "transmissionFactor", 0), 0, 1);
+    if (!pk_gltf_object(gltf, model, "metallicRoughnessTexture"))
+        share *= 1 - pk_clampf(pk_gltf_number(gltf, model, "metallicFactor", 1), 0, 1);
+    if (share == 0)
+        return;
+    if (pk_gltf_object(gltf, glass, "transmissionTexture")) {
+        pk_gltf_note(gltf, "\"transmissionTexture\" is left out, so it is not see-through");
+        return;
+    }
+    if (material->alpha_mode == PK_ALPHA_OPAQUE)
+        material->color.a = 1;
+    material->color.a *= 1 - clearest * share;
+    material->alpha_mode = PK_ALPHA_BLEND;
+}
+
 static pk_material read_material(pk_gltf *gltf, uint32_t index)
 {
     static const char *const alpha_modes[] = {
@@ -177,6 +199,7 @@ static pk_material read_material(pk_gltf *gltf, uint32_t index)
              &material.maps[PK_MAP_COLOR]);
     if (!material.lit)
         return material;
+    read_transmission(gltf, source, model, &material);
     read_emission(gltf, source, mapping, &material);
     if (glossy)
         read_glossy_highlight(gltf, model, mapping, &material);
@@ -204,17 +227,32 @@ static void read_fast64(pk_gltf *gltf, uint32_t index, pk_material *material)
         pk_texture_count(material->fast64) > 0 && !material->fast64->texgen;
 }
 
+/* An output must not take the place of any file that the model names, though no console uses it. */
+static void list_image_files(pk_gltf *gltf)
+{
+    for (uint32_t i = 0; i < gltf->tables[PK_GLTF_IMAGE].count; i++) {
+        const json_t *source = pk_gltf_enter(gltf, PK_GLTF_IMAGE, i);
+        const char *uri = json_string_value(json_object_get(source, "uri"));
+        if (uri && !pk_gltf_is_data_uri(uri))
+            pk_gltf_read_image(gltf, i);
+    }
+}
+
 bool pk_gltf_read_materials(pk_gltf *gltf)
 {
     uint32_t count = gltf->tables[PK_GLTF_MATERIAL].count;
     if (count > PK_MAX_MATERIALS)
         return pk_fail(gltf->job, "the file has %u materials, and the limit is %d", count,
                        PK_MAX_MATERIALS);
+    if (gltf->tables[PK_GLTF_IMAGE].count > PK_MAX_IMAGES)
+        return pk_fail(gltf->job, "the file has %u images, and the limit is %d",
+                       gltf->tables[PK_GLTF_IMAGE].count, PK_MAX_IMAGES);
     for (uint32_t i = 0; i < count && pk_gltf_ok(gltf); i++) {
         pk_material material = read_material(gltf, i);
         if (!gltf->ignores_fast64 && pk_gltf_ok(gltf))
             read_fast64(gltf, i, &material);
         PK_PUSH(&gltf->job->arena, &gltf->scene->materials, material);
     }
+    list_image_files(gltf);
     return pk_gltf_ok(gltf);
 }

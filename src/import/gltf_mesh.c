@@ -4,12 +4,14 @@
 #include "import/gltf_accessor.h"
 #include "import/gltf_parts.h"
 #include "import/gltf_vertices.h"
+#include "import/model.h"
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 }; /* points and lines come before */
 
 /* What is known of one of the file's meshes before any of it is decoded. */
 typedef struct mesh_survey {
     bool is_done;
+    bool has_shape; /* an accessor with no data behind it puts every corner at the origin */
     uint64_t triangle_count;
 } mesh_survey;
 
@@ -25,6 +27,7 @@ typedef struct mesh_reader {
 
 typedef struct topology {
     uint32_t mode, element_count, corner_count, triangle_count;
+    bool has_positions;
     pk_gltf_accessor indices; /* with no data if the elements come in order */
 } topology;
 
@@ -40,8 +43,8 @@ static topology read_topology(pk_gltf *gltf, const json_t *source)
     if (shape.mode < MODE_TRIANGLES ||
         !pk_gltf_open_accessor(gltf, attributes, "POSITION", 3, 3, &positions))
         return shape;
-    if (positions.stride_bytes == 0 &&
-        pk_gltf_extension(gltf, source, "KHR_draco_mesh_compression"))
+    shape.has_positions = positions.stride_bytes > 0;
+    if (!shape.has_positions && pk_gltf_extension(gltf, source, "KHR_draco_mesh_compression"))
         pk_gltf_fail(gltf, "it exists only as KHR_draco_mesh_compression, which polykiln does not "
                            "read; export without compression");
     shape.element_count = shape.corner_count = positions.count;
@@ -71,9 +74,13 @@ static uint64_t survey_mesh(mesh_reader *reader, uint32_t index)
         const json_t *primitive = json_array_get(primitives, i);
         topology shape = read_topology(gltf, primitive);
         survey->triangle_count += shape.triangle_count;
+        survey->has_shape |= shape.has_positions;
         has_loose_parts |= shape.mode < MODE_TRIANGLES;
         has_morphs |= json_array_size(pk_gltf_array(gltf, primitive, "targets")) > 0;
     }
+    survey->has_shape |= has_morphs;
+    if (survey->triangle_count > 0 && !survey->has_shape)
+        pk_gltf_note(gltf, "it is left out, as its positions have no data");
     if (has_loose_parts)
         pk_gltf_note(gltf, "its points and lines are left out");
     if (has_morphs)
@@ -192,7 +199,7 @@ static uint32_t read_mesh(mesh_reader *reader, uint32_t index, const json_t *mor
     const json_t *sources = json_object_get(pk_gltf_item(gltf, PK_GLTF_MESH, index), "primitives");
     size_t source_count = json_array_size(sources);
     size_t triangle_count = reader->surveys[index].triangle_count;
-    if (triangle_count == 0)
+    if (triangle_count == 0 || !reader->surveys[index].has_shape)
         return PK_NONE;
     pk_mesh mesh = {.name = pk_gltf_name(gltf, PK_GLTF_MESH, index)};
     if (!pk_gltf_spend(gltf, strlen(mesh.name) + source_count * sizeof(pk_gltf_primitive) +
@@ -228,8 +235,50 @@ static void attach_mesh(mesh_reader *reader, const json_t *node_source, pk_node 
     if (needed == 0)
         node->skin = PK_NONE;
     if (node->skin != PK_NONE && needed > gltf->scene->skins.items[node->skin].joint_count)
-        pk_gltf_fail(gltf, "joint %u is out of range: the skin of node '%s' has %u", needed - 1,
-                     node->name, gltf->scene->skins.items[node->skin].joint_count);
+        pk_gltf_fail(gltf, "a joint is out of range: the skin of node '%s' has %u", node->name,
+                     gltf->scene->skins.items[node->skin].joint_count);
+}
+
+/* Counts every instance's triangles before any is decoded. */
+static bool survey_scene(mesh_reader *reader, const json_t *const *sources)
+{
+    pk_gltf *gltf = reader->gltf;
+    uint64_t triangle_count = 0;
+    for (uint32_t i = 0; i < gltf->scene->nodes.count && pk_gltf_ok(gltf); i++) {
+        uint32_t mesh = gltf->scene->nodes.items[i].mesh;
+        if (mesh == PK_NONE)
+            continue;
+        uint64_t own = survey_mesh(reader, mesh);
+        pk_gltf_enter(gltf, PK_GLTF_MESH, mesh);
+        triangle_count +=
+            own > PK_MAX_TRIANGLES ? own : own * pk_gltf_count_instances(gltf, sources[i]);
+        if (triangle_count > PK_MAX_TRIANGLES)
+            return pk_gltf_fail(gltf, "it takes the scene past the limit of %d triangles",
+                                PK_MAX_TRIANGLES);
+    }
+    return pk_gltf_ok(gltf) &&
+           pk_check_triangle_count(gltf->job, triangle_count, gltf->input_bytes);
+}
+
+/* Later, each instance poses all its joints, and all vertices get room for as many weights as any
+ * has. */
+static bool spend_on_skins(pk_gltf *gltf)
+{
+    enum { USUAL_WEIGHTS = 4 };
+    const pk_scene *scene = gltf->scene;
+    uint64_t vertex_count = 0, joint_count = 0;
+    int weights = USUAL_WEIGHTS;
+    for (uint32_t i = 0; i < scene->nodes.count; i++) {
+        const pk_node *node = &scene->nodes.items[i];
+        if (node->mesh == PK_NONE)
+            continue;
+        vertex_count += scene->meshes.items[node->mesh].vertex_count;
+        weights = pk_max(weights, (int)scene->meshes.items[node->mesh].influences_per_vertex);
+        joint_count += node->skin == PK_NONE ? 0 : scene->skins.items[node->skin].joint_count;
+    }
+    pk_gltf_enter(gltf, PK_GLTF_SKIN, PK_NONE);
+    return pk_gltf_spend(gltf, joint_count * sizeof(pk_mat4) +
+                                   vertex_count * (weights - USUAL_WEIGHTS) * sizeof(pk_influence));
 }
 
 bool pk_gltf_read_meshes(pk_gltf *gltf)
@@ -241,28 +290,22 @@ bool pk_gltf_read_meshes(pk_gltf *gltf)
     };
     pk_node *nodes = gltf->scene->nodes.items;
     uint32_t node_count = gltf->scene->nodes.count;
-    uint64_t triangle_count = 0;
-    for (uint32_t i = 0; i < node_count && pk_gltf_ok(gltf); i++) {
-        if (nodes[i].mesh == PK_NONE)
-            continue;
-        triangle_count += survey_mesh(&reader, nodes[i].mesh);
-        if (triangle_count > PK_MAX_TRIANGLES) {
-            pk_gltf_enter(gltf, PK_GLTF_MESH, nodes[i].mesh);
-            return pk_gltf_fail(gltf, "it takes the scene past the limit of %d triangles",
-                                PK_MAX_TRIANGLES);
-        }
-    }
-
     const json_t **sources = PK_NEW(&gltf->scratch, const json_t *, node_count);
     const pk_gltf_table *table = &gltf->tables[PK_GLTF_NODE];
     for (uint32_t i = 0; i < table->count; i++)
         if (table->in_scene[i] != PK_NONE)
             sources[table->in_scene[i]] = pk_gltf_item(gltf, PK_GLTF_NODE, i);
+    if (!survey_scene(&reader, sources))
+        return false;
+
     for (uint32_t i = 0; i < node_count && pk_gltf_ok(gltf); i++) {
         if (nodes[i].mesh != PK_NONE)
             attach_mesh(&reader, sources[i], &nodes[i]);
         else
             nodes[i].skin = PK_NONE;
     }
-    return pk_gltf_ok(gltf);
+    for (uint32_t i = 0; i < table->count && pk_gltf_ok(gltf); i++)
+        if (table->in_scene[i] != PK_NONE)
+            pk_gltf_add_instances(gltf, i);
+    return pk_gltf_ok(gltf) && spend_on_skins(gltf);
 }

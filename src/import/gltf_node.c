@@ -8,7 +8,7 @@ typedef struct node_reader {
     uint32_t count;     /* of the file's nodes, by which the arrays are indexed */
     uint32_t *parents;  /* indices in the file */
     uint32_t *in_scene; /* indices in the scene */
-    bool *is_drawn;
+    bool *is_drawn, *is_hidden;
     PK_LIST(uint32_t) stack;
 } node_reader;
 
@@ -86,6 +86,10 @@ static void place_node(node_reader *reader, uint32_t index)
     pk_node node = pk_default_node(pk_gltf_name(gltf, PK_GLTF_NODE, index));
     if (reader->parents[index] != PK_NONE)
         node.parent = reader->in_scene[reader->parents[index]];
+    const json_t *visibility = pk_gltf_extension(gltf, source, "KHR_node_visibility");
+    reader->is_hidden[index] =
+        json_is_false(json_object_get(visibility, "visible")) ||
+        (node.parent != PK_NONE && reader->is_hidden[reader->parents[index]]);
     node.properties = pk_gltf_extras(gltf, source);
     read_transform(gltf, source, &node);
     reader->in_scene[index] = gltf->scene->nodes.count;
@@ -125,15 +129,16 @@ static uint32_t read_light(pk_gltf *gltf, uint32_t index)
     return *in_scene;
 }
 
-static void attach(pk_gltf *gltf, uint32_t index, pk_node *node)
+static void attach(const node_reader *reader, uint32_t index)
 {
+    pk_gltf *gltf = reader->gltf;
+    pk_node *node = &gltf->scene->nodes.items[reader->in_scene[index]];
     const json_t *source = pk_gltf_enter(gltf, PK_GLTF_NODE, index);
+    node->is_camera = pk_gltf_whole(gltf, source, "camera", PK_NONE) != PK_NONE;
+    if (reader->is_hidden[index])
+        return;
     node->mesh = pk_gltf_link(gltf, source, "mesh", PK_GLTF_MESH);
     node->skin = pk_gltf_link(gltf, source, "skin", PK_GLTF_SKIN);
-    node->is_camera = pk_gltf_whole(gltf, source, "camera", PK_NONE) != PK_NONE;
-    if (pk_gltf_extension(gltf, source, "EXT_mesh_gpu_instancing"))
-        pk_gltf_fail(gltf, "it uses EXT_mesh_gpu_instancing, which polykiln does not read; export "
-                           "without it: turn off GPU instances in the exporter");
     const json_t *lamp = pk_gltf_extension(gltf, source, "KHR_lights_punctual");
     uint32_t light = pk_gltf_link(gltf, lamp, "light", PK_GLTF_LIGHT);
     if (light != PK_NONE)
@@ -163,7 +168,7 @@ static void place_tree(node_reader *reader, uint32_t root)
         reader->is_drawn[index] = true;
         if (reader->in_scene[index] == PK_NONE)
             place_node(reader, index);
-        attach(gltf, index, &gltf->scene->nodes.items[reader->in_scene[index]]);
+        attach(reader, index);
         const json_t *children = json_object_get(source, "children");
         for (size_t k = json_array_size(children); k-- > 0;)
             PK_PUSH(&gltf->scratch, &reader->stack,
@@ -252,6 +257,7 @@ bool pk_gltf_read_nodes(pk_gltf *gltf)
     uint32_t scene = pk_gltf_link(gltf, gltf->root, "scene", PK_GLTF_SCENE);
     node_reader reader = {.gltf = gltf, .count = table->count, .in_scene = table->in_scene};
     reader.is_drawn = PK_NEW(&gltf->scratch, bool, reader.count);
+    reader.is_hidden = PK_NEW(&gltf->scratch, bool, reader.count);
     if (!find_parents(&reader) || !check_for_cycles(&reader))
         return false;
     if (gltf->tables[PK_GLTF_SCENE].count > 0)

@@ -27,6 +27,12 @@ bool pk_gltf_read_nodes(pk_gltf *gltf);
 /* The meshes that the scene's nodes use. */
 bool pk_gltf_read_meshes(pk_gltf *gltf);
 
+/* How often one of the file's nodes shows its mesh; nothing is decoded for this. */
+uint32_t pk_gltf_count_instances(pk_gltf *gltf, const json_t *node);
+
+/* For a node of the file that is in the scene, once the meshes are read. */
+void pk_gltf_add_instances(pk_gltf *gltf, uint32_t index);
+
 /* The clips that move a node of the scene. */
 bool pk_gltf_read_clips(pk_gltf *gltf);
 

@@ -166,7 +166,7 @@ static void read_influence_set(pk_gltf *gltf, const pk_gltf_primitive *primitive
         if (!(weights[i] > 0))
             continue;
         if (!(joints[i] >= 0 && joints[i] <= UINT16_MAX) || joints[i] != (uint16_t)joints[i]) {
-            pk_gltf_fail(gltf, "%g in \"%s\" is not a joint index", joints[i], joints_key);
+            pk_gltf_fail(gltf, "a value of \"%s\" is not a joint index", joints_key);
             break;
         }
         size_t vertex = primitive->first_vertex + i / INFLUENCES_PER_SET;

@@ -2,8 +2,8 @@
  * so that a missing or oversized one is reported at once. */
 #include "import/image.h"
 
-#include "base/json.h"
 #include "base/limits.h"
+#include "base/name_table.h"
 #include "base/parallel.h"
 #include "base/platform.h"
 #include "import/find.h"
@@ -23,10 +23,10 @@ typedef struct loader {
     const char *model_path;
     bool placeholders;
     pk_arena scratch;
-    uint32_t *stand_ins;      /* for each image that was opened, the first with the same source */
-    json_t *images_by_source; /* a hash table from text to an image's index */
+    uint32_t *stand_ins; /* for each image that was opened, the first with the same source */
+    pk_name_table images_by_source; /* one more than each index */
     PK_LIST(image_file) files;
-    uint64_t pixel_count;
+    uint64_t pixel_count, file_bytes;
 } loader;
 
 static pk_pixels make_checker(pk_arena *arena)
@@ -56,19 +56,28 @@ static void replace_or_fail(pk_job *job, bool placeholders, pk_image *image)
 /* The first image that was offered with this source. */
 static uint32_t first_from(loader *load, const char *source, uint32_t image)
 {
-    const json_t *known = json_object_get(load->images_by_source, source);
-    if (known)
-        return (uint32_t)json_integer_value(known);
-    json_object_set_new_nocheck(load->images_by_source, source, json_integer(image));
-    return image;
+    uint32_t *known = pk_name_value(&load->images_by_source, source);
+    if (!*known)
+        *known = image + 1;
+    return *known - 1;
 }
 
 static bool count_pixels(loader *load, const pk_pixels *size)
 {
     load->pixel_count += (uint64_t)size->width * (uint64_t)size->height;
     return load->pixel_count <= PK_MAX_MODEL_PIXELS ||
-           pk_fail(load->job, "the textures have more than %d pixels in all; shrink them",
+           pk_fail(load->job, "the textures are past the limit of %d pixels in all; shrink them",
                    PK_MAX_MODEL_PIXELS);
+}
+
+/* A plain image packs into next to nothing, so small files get less than the general limit. */
+static bool check_proportion(const loader *load)
+{
+    return load->pixel_count <= PK_MAX_IMAGE_PIXELS + PK_PIXELS_PER_FILE_BYTE * load->file_bytes ||
+           pk_fail(load->job,
+                   "the textures are past the limit of %d pixels and %d more for each byte of "
+                   "their files; shrink them",
+                   PK_MAX_IMAGE_PIXELS, PK_PIXELS_PER_FILE_BYTE);
 }
 
 /* Queues an image for decoding, unless its file is queued already. Returns the image to use. */
@@ -81,7 +90,7 @@ static uint32_t open_image(loader *load, uint32_t index)
     pk_bytes bytes = image->encoded;
     const char *path = NULL, *source;
     if (image->reference) {
-        path = pk_find_reference(job, load->model_path, image->reference, "texture");
+        path = pk_find_image(job, load->model_path, image->reference, "texture");
         source = pk_format(&load->scratch, "file %s", path ? path : image->reference);
     } else {
         source = pk_format(&load->scratch, "memory %p %zu", (const void *)bytes.data, bytes.size);
@@ -94,7 +103,8 @@ static uint32_t open_image(loader *load, uint32_t index)
 
     pk_pixels size;
     if (path)
-        pk_read_file(job, &load->scratch, path, &bytes);
+        pk_read_referenced(job, &load->scratch, path, &bytes);
+    load->file_bytes += bytes.size;
     if (job->error || !pk_measure_image(job, image->name, bytes, &size))
         replace_or_fail(job, load->placeholders, image);
     else if (count_pixels(load, &size))
@@ -212,8 +222,8 @@ bool pk_load_images(pk_job *job, const char *model_path, bool placeholders, pk_s
                    .scene = scene,
                    .model_path = model_path,
                    .placeholders = placeholders,
-                   .scratch = pk_scratch(&job->arena),
-                   .images_by_source = json_object()};
+                   .scratch = pk_scratch(&job->arena)};
+    load.images_by_source.arena = &load.scratch;
     load.stand_ins = PK_NEW(&load.scratch, uint32_t, scene->images.count);
     for (uint32_t i = 0; i < scene->images.count; i++)
         load.stand_ins[i] = PK_NONE;
@@ -222,7 +232,7 @@ bool pk_load_images(pk_job *job, const char *model_path, bool placeholders, pk_s
     for (uint32_t i = 0; i < scene->materials.count; i++)
         if (in_use[i])
             open_maps(&load, &scene->materials.items[i]);
-    if (!job->error)
+    if (!job->error && check_proportion(&load))
         decode_files(&load);
     for (uint32_t i = 0; i < scene->materials.count && !job->error; i++)
         if (in_use[i])
@@ -230,7 +240,6 @@ bool pk_load_images(pk_job *job, const char *model_path, bool placeholders, pk_s
     if (!job->error)
         settle_alpha_modes(&load);
 
-    json_decref(load.images_by_source);
     pk_release(&load.scratch);
     return !job->error;
 }

@@ -1,5 +1,6 @@
 #include "import/model.h"
 
+#include "base/limits.h"
 #include "import/child.h"
 #include "import/gltf.h"
 #include "import/svg.h"
@@ -52,6 +53,16 @@ static bool check_label(pk_job *job, pk_file file)
                        kind->description, kind->endings[0]);
     }
     return true;
+}
+
+bool pk_check_triangle_count(pk_job *job, uint64_t triangle_count, uint64_t input_bytes)
+{
+    return triangle_count <= PK_TRIANGLES_FOR_ANY_FILE + PK_TRIANGLES_PER_FILE_BYTE * input_bytes ||
+           pk_fail(job,
+                   "with every instance it has %llu triangles, past the limit of %d and %d more "
+                   "for each byte of the file; export a smaller part",
+                   (unsigned long long)triangle_count, PK_TRIANGLES_FOR_ANY_FILE,
+                   PK_TRIANGLES_PER_FILE_BYTE);
 }
 
 bool pk_lacks_up_axis(const char *path)

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/limits.h"
+#include "base/name_table.h"
 #include "base/platform.h"
 #include "import/fast64_settings.h"
 #include "import/find.h"
@@ -77,9 +78,10 @@ bool pk_read_settings(pk_job *job, pk_options *options)
     const char *subject = job->subject;
     job->subject = options->settings_path;
     pk_bytes text;
-    const json_t *root = pk_read_file(job, &job->arena, options->settings_path, &text)
-                             ? pk_parse_json(job, &job->arena, text, JSON_REJECT_DUPLICATES)
-                             : NULL;
+    bool is_read = pk_read_file(job, &job->arena, options->settings_path, &text) &&
+                   pk_make_utf8(job, &job->arena, "the file", &text);
+    const json_t *root =
+        is_read ? pk_parse_json(job, &job->arena, text, JSON_REJECT_DUPLICATES) : NULL;
     if (root) {
         pk_tree *holder = pk_make_tree(&job->arena);
         pk_add_json(holder, NULL, root);
@@ -90,17 +92,28 @@ bool pk_read_settings(pk_job *job, pk_options *options)
     return !job->error;
 }
 
+typedef struct rule_reader {
+    pk_job *job;
+    const char *settings_path;
+    pk_scene *scene;
+    pk_name_table images_by_path; /* one more than each index */
+} rule_reader;
+
 /* An image that the settings name lies relative to them, not to the model. "" is no image. */
-static uint32_t add_image(pk_job *job, const char *settings_path, const char *reference,
-                          pk_scene *scene)
+static uint32_t add_image(rule_reader *reader, const char *reference)
 {
+    pk_job *job = reader->job;
     const char *path =
-        *reference ? pk_find_reference(job, settings_path, reference, "image") : NULL;
-    pk_image image = {.name = pk_path_name(reference)};
-    if (!path || !pk_read_file(job, &job->arena, path, &image.encoded))
+        *reference ? pk_find_reference(job, reader->settings_path, reference, "image") : NULL;
+    if (!path)
         return PK_NONE;
-    PK_PUSH(&job->arena, &scene->images, image);
-    return scene->images.count - 1;
+    uint32_t *known = pk_name_value(&reader->images_by_path, path);
+    pk_image image = {.name = pk_reference_name(reference)};
+    if (!*known && pk_read_referenced(job, &job->arena, path, &image.encoded)) {
+        PK_PUSH(&job->arena, &reader->scene->images, image);
+        *known = reader->scene->images.count;
+    }
+    return *known ? *known - 1 : PK_NONE;
 }
 
 static void override_material(pk_job *job, const pk_tree *rule, const uint32_t *images,
@@ -109,9 +122,7 @@ static void override_material(pk_job *job, const pk_tree *rule, const uint32_t *
     for (const pk_tree *entry = rule->first; entry; entry = entry->next) {
         const pk_field *field = pk_find_field(material_fields, entry->key);
         if (field)
-            pk_set_field_from_tree(
-                job, pk_format(&job->arena, "material '%s': \"%s\"", rule->key, entry->key), field,
-                entry, material);
+            pk_set_field_from_tree(job, entry->key, field, entry, material);
     }
     int wrap_u = maps->wrap_u >= 0 ? maps->wrap_u : maps->wrap;
     int wrap_v = maps->wrap_v >= 0 ? maps->wrap_v : maps->wrap;
@@ -125,7 +136,8 @@ static void override_material(pk_job *job, const pk_tree *rule, const uint32_t *
     pk_apply_fast64_settings(job, rule, material);
 }
 
-static bool read_map_settings(pk_job *job, const pk_tree *rule, map_settings *maps)
+/* Checks the whole rule, whether or not it matches a material, and keeps what it says of maps. */
+static bool read_rule(pk_job *job, const pk_tree *rule, map_settings *maps)
 {
     *maps = (map_settings){.wrap = -1, .wrap_u = -1, .wrap_v = -1, .nearest = -1};
     if (rule->kind != PK_TREE_MAP)
@@ -133,9 +145,12 @@ static bool read_map_settings(pk_job *job, const pk_tree *rule, map_settings *ma
     for (const pk_tree *entry = rule->first; entry; entry = entry->next) {
         const char *label = pk_format(&job->arena, "material '%s': \"%s\"", rule->key, entry->key);
         const pk_field *field = pk_find_field(map_fields, entry->key);
+        const pk_field *other = pk_find_field(material_fields, entry->key);
         if (field)
             pk_set_field_from_tree(job, label, field, entry, maps);
-        else if (!pk_find_field(material_fields, entry->key))
+        else if (other)
+            pk_set_field_from_tree(job, label, other, entry, &(pk_material){0});
+        else
             pk_fail(job, "%s is no setting; %s", label,
                     pk_suggest_field(&job->arena, "", entry->key,
                                      (const pk_field *[]){material_fields, map_fields, NULL}));
@@ -152,15 +167,16 @@ static void refuse_unknown_material(pk_job *job, const char *name, const pk_scen
             pk_suggest(&job->arena, name, names, scene->materials.count));
 }
 
-static void apply_rule(pk_job *job, const char *settings_path, const pk_tree *rule, pk_scene *scene)
+static void apply_rule(rule_reader *reader, const pk_tree *rule)
 {
+    pk_job *job = reader->job;
+    pk_scene *scene = reader->scene;
     map_settings maps;
-    if (!read_map_settings(job, rule, &maps))
+    if (!read_rule(job, rule, &maps))
         return;
     uint32_t images[PK_MAP_ROLE_COUNT];
     for (int role = 0; role < PK_MAP_ROLE_COUNT; role++)
-        images[role] =
-            add_image(job, settings_path, maps.files[role] ? maps.files[role] : "", scene);
+        images[role] = add_image(reader, maps.files[role] ? maps.files[role] : "");
 
     bool matched = false;
     for (uint32_t i = 0; i < scene->materials.count; i++) {
@@ -195,8 +211,17 @@ bool pk_apply_settings(pk_job *job, const pk_options *options, pk_scene *scene)
         take_properties(&scene->materials.items[i]);
     if (rules && rules->kind != PK_TREE_MAP)
         pk_fail(job, "\"materials\" takes an object, with a key for each material");
+    rule_reader reader = {job, options->settings_path, scene, {.arena = &job->arena}};
+    uint64_t pair_count = 0;
+    for (const pk_tree *rule = rules ? rules->first : NULL; rule; rule = rule->next)
+        pair_count += scene->materials.count;
+    if (pair_count > PK_MAX_RULE_MATCHES)
+        pk_fail(
+            job,
+            "its rules times the model's materials are past the limit of %d; join rules with '*'",
+            PK_MAX_RULE_MATCHES);
     for (const pk_tree *rule = rules ? rules->first : NULL; rule && !job->error; rule = rule->next)
-        apply_rule(job, options->settings_path, rule, scene);
+        apply_rule(&reader, rule);
     pk_read_light_settings(job, options->settings, &scene->lighting);
     job->subject = subject;
     return !job->error;

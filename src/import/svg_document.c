@@ -127,7 +127,8 @@ bool pk_parse_svg(pk_job *job, pk_arena *arena, pk_bytes file, pk_svg_document *
     if (pk_starts_with(file, "\x1F\x8B"))
         return pk_fail(job, "this SVG is compressed; save it as plain SVG");
     builder build = {.document = document,
-                     .bytes_left = PK_BYTES_FOR_ANY_FILE + PK_BYTES_PER_FILE_BYTE * (int64_t)file.size};
+                     .bytes_left =
+                         PK_BYTES_FOR_ANY_FILE + PK_BYTES_PER_FILE_BYTE * (int64_t)file.size};
     if (!PK_OPEN_LIBRARY(job, PK_LIBRARY_EXPAT, FUNCTIONS, &build.api))
         return false;
     build.parser = build.api.XML_ParserCreate(NULL);
@@ -211,7 +212,7 @@ bool pk_svg_spend(pk_svg_document *document, uint64_t work)
 {
     document->work += work;
     if (document->work > MAX_WORK && !document->job->error)
-        pk_fail(document->job,
-                "the drawing's copies and style rules are too many to follow, past the limit of about a second's work; simplify it");
+        pk_fail(document->job, "the drawing's copies and style rules are too many to follow, past "
+                               "the limit of about a second's work; simplify it");
     return !document->job->error;
 }

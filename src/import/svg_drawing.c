@@ -280,7 +280,7 @@ static uint32_t draw_mask(painter *work, pk_svg_element *mask, const context *us
                    .depth = user->depth + 1,
                    .in_mask = ++work->drawing->mask_count,
                    .masked_by = user->masked_by};
-    own.purpose = pk_svg_is(mask, "clipPath")                         ? CLIP_AREA
+    own.purpose = pk_svg_is(mask, "clipPath")                          ? CLIP_AREA
                   : pk_svg_says(&own.style, PK_SVG_MASK_TYPE, "alpha") ? MASK_ALPHA
                                                                        : MASK_BRIGHTNESS;
     mask->is_being_drawn = true;

@@ -6,7 +6,8 @@ static bool read_color(const pk_svg_document *document, const pk_svg_element *el
                        const pk_svg_style *style, const char *text, pk_rgba *color)
 {
     if (text && (pk_equal_ignoring_case(text, "currentColor") ||
-                 pk_equal_ignoring_case(text, "context-fill") || pk_equal_ignoring_case(text, "context-stroke")))
+                 pk_equal_ignoring_case(text, "context-fill") ||
+                 pk_equal_ignoring_case(text, "context-stroke")))
         text = style->values[PK_SVG_COLOR];
     return pk_svg_parse_color(text ? text : "black", color) ||
            pk_svg_refuse(document, element, "colour", text);

@@ -27,7 +27,8 @@ static void add_step(tracer *pen, pk_svg_verb verb, pk_svg_point first, pk_svg_p
         pk_fail(job, "%s: its coordinates overflow; correct them",
                 pk_svg_label(pen->document->arena, pen->element));
     else if (pen->path->count == PK_MAX_OUTLINE_POINTS)
-        pk_fail(job, "the drawing is past the limit of %d points; simplify it", PK_MAX_OUTLINE_POINTS);
+        pk_fail(job, "the drawing is past the limit of %d points; simplify it",
+                PK_MAX_OUTLINE_POINTS);
     else
         PK_PUSH(pen->document->arena, pen->path, step);
 }

@@ -190,9 +190,11 @@ bool pk_read_texture_script(pk_job *job, pk_file script, const pk_texture_rules 
                             const pk_texture_recipe *defaults, pk_texture_orders *orders)
 {
     job->subject = script.path;
-    pk_bytes text = pk_skip_byte_order_mark(script.bytes);
+    pk_bytes text = script.bytes;
+    if (!pk_make_utf8(job, &job->arena, "the script", &text))
+        return false;
     if (memchr(text.data, 0, text.size))
-        return pk_fail(job, "the script is UTF-16 or not text; save it as UTF-8");
+        return pk_fail(job, "the script is not text; save it as UTF-8");
     parser in = {job, script.path, (const char *)text.data, (const char *)text.data, .line = 1};
     uint32_t first = orders->count;
     while (find_entry(&in)) {

@@ -24,6 +24,7 @@ static void a_path_as_written_wins_over_the_bare_name(void **state)
     assert_finds(job, "maps/a.png", "source/maps/a.png");
     assert_finds(job, ".\\maps\\a.png", "source/maps/a.png");
     assert_finds(job, "../other/a.png", "other/a.png");
+    assert_finds(job, "\\..\\other\\a.png", "other/a.png");
     assert_finds(job, scratch_path(job, "other/a.png"), "other/a.png");
     assert_finds(job, pk_format(&job->arena, "file://%s", scratch_path(job, "other/a.png")),
                  "other/a.png");
@@ -75,6 +76,20 @@ static void only_regular_files_count(void **state)
     }
 }
 
+static void an_image_may_have_been_converted(void **state)
+{
+    pk_job *job = *state;
+    make_files(job, "wall.PNG roof.dds roof.png");
+    const char *model = scratch_path(job, "house.3ds");
+    assert_contains(pk_find_image(job, model, "roof.dds", "texture"), "/roof.dds");
+    assert_contains(pk_find_image(job, model, "maps\\WALL.PCX", "texture"), "/wall.PNG");
+    assert_contains(notes_of(job), "so 'wall.PNG' is used");
+    assert_null(pk_find_reference(job, model, "wall.bin", "buffer"));
+    assert_failed_with(job, "put it beside the model");
+    assert_null(pk_find_image(job, model, "c\xF4t\xE9.png", "texture"));
+    assert_failed_with(job, "as UTF-8");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -84,6 +99,7 @@ int main(void)
         TEST(texture_folders_are_searched),
         TEST(a_missing_file_is_an_error_that_lists_the_places),
         TEST(only_regular_files_count),
+        TEST(an_image_may_have_been_converted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

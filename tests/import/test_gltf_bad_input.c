@@ -21,6 +21,7 @@ static gltf_builder begin_with_spare_parts(pk_job *job)
     /* 12 */ add_accessor(&builder, "'type':'VEC3','componentType':5126,'count':4000000002,"
                                     "'sparse':{'count':1,'values':{'bufferView':0},"
                                     "'indices':{'bufferView':1,'componentType':5121}}");
+    /* 13 */ add_accessor(&builder, "'type':'VEC3','componentType':5126,'count':200000");
     return builder;
 }
 
@@ -28,11 +29,15 @@ static gltf_builder begin_with_spare_parts(pk_job *job)
     "'nodes':[{'name':'Arm'}],'animations':[{'name':'Wave','samplers':[{" sampler \
     "}],'channels':[{'sampler':0,'target':{'node':0,'path':'scale'}}]}]"
 
+#define INSTANCES(attributes)                                                               \
+    "'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{" attributes \
+    "}}}}]," TRIANGLE_MESH
+
 static const struct {
     const char *members, *message;
 } faults[] = {
     {MESH_OF("{'attributes':{'POSITION':0},'indices':1}"),
-     "mesh 'Hull': index 3 in \"indices\" is out of range"},
+     "mesh 'Hull': entry 2 of \"indices\" is out of range"},
     {MESH_OF("{'attributes':{'POSITION':2}}"), "mesh 'Hull': a value of \"POSITION\" is NaN"},
     {MESH_OF("{'attributes':{'POSITION':0},'indices':3}"), "must hold unsigned integers"},
     {MESH_OF("{'attributes':{'POSITION':5}}"), "have 4 components where 3 are needed"},
@@ -46,7 +51,7 @@ static const struct {
     {MESH_OF("{'attributes':{'POSITION':0,'JOINTS_0':4}}"), "\"WEIGHTS_0\" is missing"},
     {"'nodes':[{'mesh':0,'skin':0}],'skins':[{'joints':[0]}]," MESH_OF(
          "{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5}}"),
-     "mesh 'Hull': joint 1 is out of range"},
+     "mesh 'Hull': a joint is out of range"},
     {"'nodes':[{'name':'A','children':[1]},{'children':[0]}]", "node 'A': it is its own ancestor"},
     {"'nodes':[{'children':[0]}]", "cycle"},
     {"'nodes':[{'children':[2]},{'children':[2]},{}]", "node 2: it has two parents"},
@@ -65,8 +70,12 @@ static const struct {
     {MESH_OF("{'attributes':{'POSITION':8}}"), "mesh 'Hull': it takes the scene past the limit"},
     {"'nodes':[{'mesh':0},{'mesh':0}]," MESH_OF("{'attributes':{'POSITION':10}}"),
      "limit of 4000000 triangles"},
-    {MESH_OF("{'attributes':{'POSITION':8},'indices':11}"), "out of all proportion"},
-    {MESH_OF("{'attributes':{'POSITION':12}}"), "out of all proportion"},
+    {MESH_OF("{'attributes':{'POSITION':8},'indices':11,'targets':[{}]}"), "limit of 16 MB"},
+    {MESH_OF("{'attributes':{'POSITION':12}}"), "limit of 16 MB"},
+    {MESH_OF("{'attributes':{'POSITION':10}}"), "2000001 triangles, past the limit of 500000"},
+    {INSTANCES("'SCALE':8"), "limit of 4000000 triangles"},
+    {INSTANCES("'SCALE':13"), "limit of 200000 nodes"},
+    {INSTANCES("'SCALE':0,'TRANSLATION':7"), "\"TRANSLATION\" has 2 elements for 3 instances"},
     {CLIP_OF("'input':9,'output':8"), "limit of 20000000 keys"},
 };
 
@@ -92,6 +101,30 @@ static void too_many_nodes_or_materials_are_refused(void **state)
 {
     assert_gltf_refused(*state, with_empty_items(*state, "nodes", 200001), "limit is 200000");
     assert_gltf_refused(*state, with_empty_items(*state, "materials", 10001), "limit is 10000");
+    assert_gltf_refused(*state, with_empty_items(*state, "images", 10001), "limit is 10000");
+    assert_gltf_refused(*state, with_empty_items(*state, "animations", 4097), "limit is 4096");
+}
+
+static void positions_with_no_data_are_never_decoded(void **state)
+{
+    gltf_builder builder = begin_gltf(*state);
+    add_accessor(&builder, "'type':'VEC3','componentType':5126,'count':1200000");
+    pk_file file = finish_gltf(&builder, MESH_OF("{'attributes':{'POSITION':1}}"));
+    assert_int_equal(import_gltf(*state, file).meshes.count, 0);
+    assert_contains(notes_of(*state), "mesh 'Hull': it is left out, as its positions have no data");
+}
+
+static void many_users_of_a_large_skin_are_refused(void **state)
+{
+    gltf_builder builder = begin_with_spare_parts(*state);
+    pk_writer json = {.arena = &builder.job->arena};
+    pk_put_text(&json, MESH_OF("{'attributes':{'POSITION':0,'JOINTS_0':4,'WEIGHTS_0':5}}"));
+    for (int i = 0; i < 1000; i++)
+        pk_print(&json, "%s{'mesh':0,'skin':0}", i ? "," : ",'nodes':[");
+    for (int i = 0; i < 1000; i++)
+        pk_print(&json, "%s%d", i ? "," : "],'skins':[{'joints':[", i);
+    pk_put_text(&json, "]}]");
+    assert_gltf_refused(*state, finish_gltf(&builder, pk_written_text(&json)), "limit of 16 MB");
 }
 
 static void other_files_are_told_apart(void **state)
@@ -125,7 +158,8 @@ static pk_file model_with_everything(pk_job *job)
     return finish_gltf(
         &builder,
         "'scene':0,'scenes':[{'nodes':[0,1]}],'skins':[{'joints':[1,2]}],"
-        "'nodes':[{'mesh':0,'skin':0,'weights':[1]},{'children':[2]},{'mesh':0,'scale':[1,2,3]}],"
+        "'nodes':[{'mesh':0,'skin':0,'weights':[1]},{'children':[2]},{'mesh':0,'scale':[1,2,3],"
+        "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':0,'ROTATION':3}}}}],"
         "'images':[{'bufferView':3}],'textures':[{'source':0}],"
         "'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0,'texCoord':0}}}],"
         "'animations':[{'samplers':[{'input':4,'output':3}],"
@@ -233,6 +267,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(each_fault_is_named),
         TEST(too_many_nodes_or_materials_are_refused),
+        TEST(positions_with_no_data_are_never_decoded),
+        TEST(many_users_of_a_large_skin_are_refused),
         TEST(other_files_are_told_apart),
         TEST(every_truncation_is_refused),
         TEST(a_damaged_file_gives_an_error_or_a_sound_scene),

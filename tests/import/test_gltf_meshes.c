@@ -195,6 +195,8 @@ static void buffers_come_from_files_and_data_uris(void **state)
         assert_floats(scene.meshes.items[0].positions, 'f', 'o', 'o', 'b', 'a', 'r', '~', '~', '~');
     }
     assert_contains(job->files_read.items[1], "côté 1.bin");
+    write_scratch_text(job, "large.bin", "version https://git-lfs.github.com/spec/v1\n");
+    assert_gltf_refused(job, model_with_buffer(job, "", "large.bin"), "git lfs pull");
     assert_gltf_refused(job, model_with_buffer(job, "", "lost.bin"), "lost.bin");
     assert_gltf_refused(job, model_with_buffer(job, "", "data:;base64,Zm9v"), "3 of 10 bytes");
     assert_gltf_refused(job, model_with_buffer(job, "", "data:;base64,Zm*v"), "not base64");

@@ -215,6 +215,71 @@ static void clips_keep_their_keys_and_interpolation(void **state)
     assert_contains(notes_of(*state), "clip 'Wave': its \"weights\" tracks are left out");
 }
 
+static void gpu_instances_lie_within_their_node(void **state)
+{
+    gltf_builder builder = begin_gltf(*state);
+    add_floats(&builder, "VEC3", 5, 0, 0, 0, 0, 7);
+    add_array(&builder, "VEC4", BYTE, true, BYTES_OF(int8_t, 0, 0, 0, 127, 0, 0, 90, 90));
+    add_floats(&builder, "VEC3", 1, 1, 1, 2, 3, 4);
+    pk_scene scene = import_gltf(
+        *state,
+        finish_gltf(
+            &builder,
+            "'extensionsRequired':['EXT_mesh_gpu_instancing'],'nodes':[{'mesh':0,'extensions':{"
+            "'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':1,'ROTATION':2,'SCALE':3}}}}]"
+            "," TRIANGLE_MESH));
+    const pk_node *nodes = scene.nodes.items;
+    assert_int_equal(scene.nodes.count, 3);
+    assert_true(nodes[0].mesh == PK_NONE && nodes[1].mesh == 0 && nodes[2].parent == 0);
+    assert_floats(&nodes[1].local, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 5, 0, 0, 1);
+    assert_floats(&nodes[2].local, 0, 2, 0, 0, -3, 0, 0, 0, 0, 0, 4, 0, 0, 0, 7, 1);
+}
+
+static void a_hidden_node_hides_all_below_it(void **state)
+{
+    pk_scene scene = import_members(
+        *state,
+        "'nodes':[{'mesh':0,'children':[1],'extensions':{'KHR_node_visibility':{'visible':false}}},"
+        "{'mesh':0,'extensions':{'KHR_node_visibility':{'visible':true}}},"
+        "{'mesh':0,'extensions':{'KHR_node_visibility':{}}}]," TRIANGLE_MESH);
+    const pk_node *nodes = scene.nodes.items;
+    assert_true(nodes[0].mesh == PK_NONE && nodes[1].mesh == PK_NONE && nodes[2].mesh == 0);
+}
+
+static void glass_is_blended_unless_it_is_metal(void **state)
+{
+    pk_scene scene = import_members(
+        *state, "'extensionsRequired':['KHR_materials_volume'],'materials':[{'pbrMetallicRoughness'"
+                ":{'metallicFactor':0},"
+                "'extensions':{'KHR_materials_transmission':{'transmissionFactor':1}}},"
+                "{'extensions':{'KHR_materials_transmission':{'transmissionFactor':1}}}]");
+    const pk_material *glass = scene.materials.items, *metal = glass + 1;
+    assert_true(glass->alpha_mode == PK_ALPHA_BLEND && glass->color.a < 0.5f);
+    assert_true(metal->alpha_mode == PK_ALPHA_OPAQUE);
+    assert_contains(notes_of(*state), "KHR_materials_volume is left out");
+}
+
+static void a_pointer_moves_a_node_as_a_target_does(void **state)
+{
+    gltf_builder builder = begin_gltf(*state);
+    add_floats(&builder, "SCALAR", 0, 1, 2);
+    pk_scene scene = import_gltf(
+        *state, finish_gltf(&builder, "'nodes':[{},{}],'animations':[{'samplers':[{'input':1,'"
+                                      "output':0}],'channels':[{'sampler':0,"
+                                      "'target':{'path':'pointer','extensions':{'KHR_animation_"
+                                      "pointer':{'pointer':'/nodes/1/scale'}}}}]}]"));
+    assert_int_equal(scene.clips.count, 1);
+    const pk_track *track = scene.clips.items[0].tracks.items;
+    assert_true(track->node == 1 && track->channel == PK_SCALE);
+}
+
+static void an_image_file_that_no_console_uses_is_still_listed(void **state)
+{
+    pk_scene scene = import_members(*state, TEXTURES "'materials':[{'normalTexture':{'index':0}}]");
+    assert_int_equal(scene.images.count, 1);
+    assert_string_equal(scene.images.items[0].reference, "art/old wall.ci4.png");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,6 +293,11 @@ int main(void)
         TEST(lights_cameras_and_extras_are_kept),
         TEST(joints_outside_the_scene_are_added_without_their_meshes),
         TEST(clips_keep_their_keys_and_interpolation),
+        TEST(gpu_instances_lie_within_their_node),
+        TEST(a_hidden_node_hides_all_below_it),
+        TEST(glass_is_blended_unless_it_is_metal),
+        TEST(a_pointer_moves_a_node_as_a_target_does),
+        TEST(an_image_file_that_no_console_uses_is_still_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

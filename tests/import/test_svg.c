@@ -122,7 +122,8 @@ static void strokes_have_the_area_that_geometry_gives(void **state)
         {"<circle cx='50' cy='50' r='30'/>", PK_PI * 600, 50, 16},
         {"<circle cx='50' cy='50' r='10' stroke-width='60'/>", PK_PI * 1600, 50, 50},
         {"<circle cx='25' cy='50' r='15' transform='scale(2 1)'/>", PK_PI * 600, 11, 50},
-        {"<path d='M2 5H8' transform='scale(10)' vector-effect='non-scaling-stroke'/>", 600, 21, 54},
+        {"<path d='M2 5H8' transform='scale(10)' vector-effect='non-scaling-stroke'/>", 600, 21,
+         54},
         {"<path d='M10 50H90' stroke-dasharray='20,10'/>", 600, 41, 50},
         {"<path d='M10 50H90' stroke-dasharray='20' stroke-dashoffset='-5'/>", 400, 34, 50},
         {"<path d='M20 50H81' stroke-dasharray='0 20' stroke-linecap='square'/>", 400, 64, 54},
@@ -142,8 +143,10 @@ static void a_round_stroke_covers_what_is_near_its_line(void **state)
         pk_vec2 points[POINTS];
         uint32_t radius = 1 + pk_random_below(&random, 20), spread = round % 3 ? 50 : 6;
         pk_writer path = {.arena = &job->arena};
-        pk_print(&path, "<path fill='none' stroke='black' stroke-linecap='round' "
-                        "stroke-linejoin='round' stroke-width='%u' d='M", 2 * radius);
+        pk_print(&path,
+                 "<path fill='none' stroke='black' stroke-linecap='round' "
+                 "stroke-linejoin='round' stroke-width='%u' d='M",
+                 2 * radius);
         for (int i = 0; i < POINTS; i++) {
             points[i].x = (float)(25 + pk_random_below(&random, spread));
             points[i].y = (float)(25 + pk_random_below(&random, spread));
@@ -156,9 +159,12 @@ static void a_round_stroke_covers_what_is_near_its_line(void **state)
             at.y = 0.52f + (float)pk_random_below(&random, 99);
             float nearest = INFINITY;
             for (int i = 0; i < POINTS - 1 + round % 2; i++)
-                nearest = pk_minf(nearest, pk_distance_to_segment((pk_segment){points[i], points[(i + 1) % POINTS]}, at));
+                nearest = pk_minf(
+                    nearest,
+                    pk_distance_to_segment((pk_segment){points[i], points[(i + 1) % POINTS]}, at));
             if (fabsf(nearest - (float)radius) > 0.1f)
-                assert_string_equal(color_at(&scene, at.x, at.y), nearest < (float)radius ? "#000000" : "#ffffff");
+                assert_string_equal(color_at(&scene, at.x, at.y),
+                                    nearest < (float)radius ? "#000000" : "#ffffff");
         }
     }
 }
@@ -169,25 +175,36 @@ static void clips_and_masks_cut_shapes(void **state)
 {
     static const black_area cases[] = {
         {"<clipPath id='c'><circle cx='50' cy='50' r='20' fill='none'/></clipPath>"
-         "<rect x='-1e5' width='2e5' height='50' clip-path='url(#c)'/>", PK_PI * 200, 50, 31},
+         "<rect x='-1e5' width='2e5' height='50' clip-path='url(#c)'/>",
+         PK_PI * 200, 50, 31},
         {"<clipPath id='c' transform='scale(2)'><path d='M0 0H9V9H0'/><path d='M0 9V20H9V9'/>"
-         "</clipPath><g transform='translate(50)' clip-path='url(#c)'><rect " WHOLE "/></g>", 720, 67, 39},
+         "</clipPath><g transform='translate(50)' clip-path='url(#c)'><rect " WHOLE "/></g>",
+         720, 67, 39},
         {"<clipPath id='c'><path d='M0 0H50V50H0zM10 10H40V40H10z' clip-rule='evenodd'/></clipPath>"
-         "<rect " WHOLE " clip-path='url(#c)'/>", 1600, 5, 25},
-        {"<clipPath id='a'><path d='M0 0H30V99H0'/></clipPath><clipPath id='b'><path d='M0 0H99V20H0'/></clipPath>"
+         "<rect " WHOLE " clip-path='url(#c)'/>",
+         1600, 5, 25},
+        {"<clipPath id='a'><path d='M0 0H30V99H0'/></clipPath><clipPath id='b'><path d='M0 "
+         "0H99V20H0'/></clipPath>"
          "<g clip-path='url(#a)'><rect " WHOLE " clip-path='url(#b)'/></g>"
-         "<rect x='90' width='9' height='99' clip-path='url(#b)'/>", 780, 95, 19},
+         "<rect x='90' width='9' height='99' clip-path='url(#b)'/>",
+         780, 95, 19},
         {"<mask id='m'><rect width='50' height='50' fill='white'/><rect width='10' height='10'/>"
-         "</mask><rect " WHOLE " mask='url(#m)'/>", 2400, 11, 11},
+         "</mask><rect " WHOLE " mask='url(#m)'/>",
+         2400, 11, 11},
         {"<mask id='m' style='mask-type:alpha'><rect width='50' height='50' fill='navy'/></mask>"
-         "<rect " WHOLE " mask='url(#m)'/>", 2500, 49, 49},
+         "<rect " WHOLE " mask='url(#m)'/>",
+         2500, 49, 49},
     };
     pk_job *job = *state;
     assert_areas(job, "", cases, PK_COUNT(cases));
-    pk_scene scene = draw(job, "<mask id='m'><rect " WHOLE " fill='#333'/></mask><rect " WHOLE " mask='url(#m)'/>");
+    pk_scene scene = draw(job, "<mask id='m'><rect " WHOLE " fill='#333'/></mask><rect " WHOLE
+                               " mask='url(#m)'/>");
     assert_string_equal(color_at(&scene, 50, 50), "#cccccc");
 
-    assert_true(load(job, "<svg><clipPath id='c'><path d='M5 5h2v1h-2'/></clipPath><rect " WHOLE " clip-path='url(#c)'/></svg>", &scene));
+    assert_true(load(job,
+                     "<svg><clipPath id='c'><path d='M5 5h2v1h-2'/></clipPath><rect " WHOLE
+                     " clip-path='url(#c)'/></svg>",
+                     &scene));
     assert_near(area_of(&scene, "#000000"), 5000, 30);
 }
 
@@ -303,8 +320,10 @@ static void bad_drawings_are_refused_by_name(void **state)
         {"<svg><rect fill='reed'/></svg>", "its colour cannot be read at 'reed'"},
         {"<svg><g transform='spin(3)'/></svg>", "its transform"},
         {"<svg><circle r='1e300' transform='scale(1e300)'/></svg>", "overflow"},
-        {"<svg><clipPath id='c'><g id='g' clip-path='url(#c)'/></clipPath><use href='#g'/></svg>", "g#g: it copies itself"},
-        {"<svg viewBox='0 0 1 1'><path d='M0 0H9999' stroke='red' stroke-dasharray='.01'/></svg>", "limit of 500000 points"},
+        {"<svg><clipPath id='c'><g id='g' clip-path='url(#c)'/></clipPath><use href='#g'/></svg>",
+         "g#g: it copies itself"},
+        {"<svg viewBox='0 0 1 1'><path d='M0 0H9999' stroke='red' stroke-dasharray='.01'/></svg>",
+         "limit of 500000 points"},
         {"<svg><g id='a'><use id='u' href='#a'/></g></svg>", "use#u: it copies itself"},
     };
     pk_job *job = *state;
@@ -360,7 +379,8 @@ static void corrupt_drawings_give_a_mesh_or_an_error(void **state)
                      "<g transform='rotate(30 50 50)skewX(10)'><path id='p' class='a' d='M10 10c20 "
                      "0 30 40 50 30s10 20 20 30q-9 20-30 10t-20 0a25 15 30 10-9-40z'/></g>"
                      "<use href='#p' x='12' fill='url(#l)'/><rect x='20' width='40' height='70' "
-                     "rx='12' opacity='.5' stroke='red' stroke-width='3' stroke-dasharray='40 9' clip-path='url(#c)'/><clipPath id='c'><use href='#p'/></clipPath>");
+                     "rx='12' opacity='.5' stroke='red' stroke-width='3' stroke-dasharray='40 9' "
+                     "clip-path='url(#c)'/><clipPath id='c'><use href='#p'/></clipPath>");
     pk_random random = {4};
     pk_options options = pk_default_options();
     options.bevel_metres = 0.01f;

@@ -137,6 +137,9 @@ static pk_clip read_clip(pk_conversion *conversion, const struct aiAnimation *so
 
 bool pk_convert_clips(pk_conversion *conversion)
 {
+    if (conversion->source->mNumAnimations > PK_MAX_CLIPS)
+        return pk_fail(conversion->job, "the file has %u clips, and the limit is %d",
+                       conversion->source->mNumAnimations, PK_MAX_CLIPS);
     uint64_t key_count = 0;
     for (uint32_t i = 0; i < conversion->source->mNumAnimations; i++) {
         pk_clip clip = read_clip(conversion, conversion->source->mAnimations[i]);

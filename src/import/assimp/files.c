@@ -2,17 +2,9 @@
 
 #include "import/find.h"
 
-bool pk_prepare_text(pk_job *job, const char *what, pk_bytes *text)
-{
-    if (pk_starts_with(*text, "\xFF\xFE") || pk_starts_with(*text, "\xFE\xFF"))
-        return pk_fail(job, "%s is saved as UTF-16; save it as UTF-8", what);
-    *text = pk_skip_byte_order_mark(*text);
-    return true;
-}
-
 bool pk_prepare_model(pk_source_files *files)
 {
-    if (!pk_prepare_text(files->job, "the file", &files->model.bytes))
+    if (!pk_make_utf8(files->job, &files->job->arena, "the file", &files->model.bytes))
         return false;
     switch (files->format->dialect) {
     case PK_DIALECT_OBJ:

@@ -33,9 +33,6 @@ struct aiFileIO pk_file_system(pk_source_files *files);
 /* The file that the model means by `name`. NULL, and no error, if there is none. */
 const char *pk_find_beside_model(pk_source_files *files, const char *name);
 
-/* Drops a byte-order mark, and refuses UTF-16. `what` names the file in that message. */
-bool pk_prepare_text(pk_job *job, const char *what, pk_bytes *text);
-
 /* The steps of pk_prepare_model, in obj.c, ply.c and stl.c. */
 bool pk_prepare_obj(pk_source_files *files);
 bool pk_check_ply(pk_job *job, pk_bytes file);

@@ -3,6 +3,7 @@
  * all the material libraries joined into one. */
 #include "import/assimp/files.h"
 #include "import/assimp/words.h"
+#include "import/find.h"
 
 #include <stdlib.h>
 
@@ -86,7 +87,8 @@ static bool copy_library(obj_copy *copy, const char *path)
         if (strcmp(copy->job->files_read.items[i], path) == 0)
             return true;
     pk_bytes text;
-    if (!pk_read_file(copy->job, arena, path, &text) || !pk_prepare_text(copy->job, path, &text))
+    if (!pk_read_referenced(copy->job, arena, path, &text) ||
+        !pk_make_utf8(copy->job, arena, path, &text))
         return false;
 
     const char *home = pk_path_folder(arena, files->model.path);
