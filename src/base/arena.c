@@ -11,7 +11,7 @@ typedef struct pk_arena_block {
 #define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier,cert-*) */
 #endif
 
-enum { ALIGNMENT = 16, CHUNK_BYTES = 32768 };
+enum { ALIGNMENT = 16, FIRST_CHUNK_BYTES = 1024, CHUNK_BYTES = 32768 };
 
 /* From this size an allocation is a block of its own, which can grow in place. Under
  * AddressSanitizer every one is, so that overruns are seen. */
@@ -40,6 +40,21 @@ static void *add_block(pk_arena *arena, size_t size_bytes)
     return (uint8_t *)added + ALIGNMENT;
 }
 
+/* Chunks start small and double, as a job may adopt an arena from each of many small tasks. Each
+ * is followed by the size of the next. */
+static void add_chunk(pk_arena *arena, size_t least_bytes)
+{
+    size_t size_bytes = FIRST_CHUNK_BYTES;
+    if (arena->end)
+        memcpy(&size_bytes, arena->end, sizeof size_bytes);
+    while (size_bytes < least_bytes)
+        size_bytes *= 2;
+    size_t next_bytes = size_bytes < CHUNK_BYTES ? 2 * size_bytes : CHUNK_BYTES;
+    arena->next = add_block(arena, size_bytes + sizeof next_bytes);
+    arena->end = arena->next + size_bytes;
+    memcpy(arena->end, &next_bytes, sizeof next_bytes);
+}
+
 void *pk_allocate(pk_arena *arena, size_t count, size_t item_bytes)
 {
     size_t size_bytes;
@@ -49,10 +64,8 @@ void *pk_allocate(pk_arena *arena, size_t count, size_t item_bytes)
         return add_block(arena, size_bytes);
 
     size_bytes = (size_bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (!arena->next || size_bytes > (size_t)(arena->end - arena->next)) {
-        arena->next = add_block(arena, CHUNK_BYTES);
-        arena->end = arena->next + CHUNK_BYTES;
-    }
+    if (!arena->next || size_bytes > (size_t)(arena->end - arena->next))
+        add_chunk(arena, size_bytes);
     arena->next += size_bytes;
     return arena->next - size_bytes;
 }

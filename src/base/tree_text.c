@@ -3,7 +3,8 @@
 
 #include "base/maths.h"
 
-enum { INDENT = 2, GAP = 2 };
+/* A longer cell pushes the rest of its own row along, and does not widen every other. */
+enum { INDENT = 2, GAP = 2, WIDEST_COLUMN = 120 };
 
 static bool is_scalar(const pk_tree *tree)
 {
@@ -105,8 +106,8 @@ static column_list find_columns(pk_arena *arena, const pk_tree *table)
     for (uint32_t i = 0; i < firsts.count; i++) {
         column made = make_column(arena, firsts.items[i]);
         for (const pk_tree *row = table->first; row; row = row->next) {
-            const char *text = pk_value_text(arena, pk_find_child(row, made.key));
-            made.width = pk_max(made.width, character_count(text));
+            int width = character_count(pk_value_text(arena, pk_find_child(row, made.key)));
+            made.width = width > WIDEST_COLUMN ? made.width : pk_max(made.width, width);
         }
         PK_PUSH(arena, &columns, made);
     }
@@ -123,7 +124,8 @@ static void print_row(pk_writer *out, const column_list *columns, const pk_tree 
         const column *at = &columns->items[i];
         const char *text = row ? pk_value_text(out->arena, pk_find_child(row, at->key))
                                : at->heading[heading_line];
-        int padding = at->width - character_count(text), before = at->is_number ? padding : 0;
+        int padding = pk_max(at->width - character_count(text), 0);
+        int before = at->is_number ? padding : 0;
         pk_print(out, "%*s%s%*s", before, "", text, padding - before + GAP, "");
     }
     while (out->size > start && out->data[out->size - 1] == ' ')

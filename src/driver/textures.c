@@ -1,5 +1,7 @@
 #include "driver/textures.h"
 
+#include "base/limits.h"
+#include "base/name_table.h"
 #include "base/parallel.h"
 #include "import/image.h"
 #include "import/image_exif.h"
@@ -107,6 +109,40 @@ static void make_texture(pk_job *job, void *context, uint32_t index)
     pk_release(&scratch);
 }
 
+/* Without its pixels. It is 0 by 0 if the file is bad, which loading it will report. */
+static pk_pixels measure_file(const pk_arena *parent, const char *path)
+{
+    pk_job reading = {.arena = pk_scratch(parent)};
+    pk_bytes file;
+    pk_pixels size;
+    bool is_known = pk_read_file(&reading, &reading.arena, path, &file) &&
+                    pk_measure_image(&reading, path, file, &size);
+    pk_release(&reading.arena);
+    return is_known ? size : (pk_pixels){0};
+}
+
+/* A line of a script can enlarge an image, or have it decoded once more. */
+static bool check_amount(pk_job *job, const pk_texture_rules *rules, pk_texture_orders orders)
+{
+    pk_name_table uses = {.arena = &job->arena};
+    uint64_t texels = 0, repeated_pixels = 0;
+    for (const pk_texture_order *order = orders.items; order < orders.items + orders.count; order++) {
+        pk_pixels size = measure_file(&job->arena, order->path);
+        int width = order->recipe.width ? order->recipe.width : size.width;
+        int height = order->recipe.height ? order->recipe.height : size.height;
+        texels += (uint64_t)pk_min(width, rules->longest_side) * pk_min(height, rules->longest_side);
+        if ((*pk_name_value(&uses, pk_file_identity(&job->arena, order->path)))++)
+            repeated_pixels += (uint64_t)size.width * size.height;
+        if (texels > PK_MAX_IMAGE_PIXELS || repeated_pixels > PK_MAX_MODEL_PIXELS)
+            return pk_fail(job,
+                           "'%s' takes one output past the limit of %d %s; make several files",
+                           order->path,
+                           texels > PK_MAX_IMAGE_PIXELS ? PK_MAX_IMAGE_PIXELS : PK_MAX_MODEL_PIXELS,
+                           texels > PK_MAX_IMAGE_PIXELS ? "texels" : "pixels in repeated images");
+    }
+    return true;
+}
+
 bool pk_make_textures(pk_job *job, const pk_texture_rules *rules, pk_texture_orders orders,
                       pk_textures *textures)
 {
@@ -114,5 +150,6 @@ bool pk_make_textures(pk_job *job, const pk_texture_rules *rules, pk_texture_ord
         (pk_textures){PK_NEW(&job->arena, pk_texture, orders.count), orders.count, orders.count};
     batch work = {rules, orders.items, textures->items};
     job->subject = NULL;
-    return pk_parallel_for(job, orders.count, make_texture, &work);
+    return (orders.count == 1 || check_amount(job, rules, orders)) &&
+           pk_parallel_for(job, orders.count, make_texture, &work);
 }
