@@ -75,8 +75,11 @@ const char *list_forms(pk_arena *arena, const command *chosen, const pk_target *
 /* That there are input files or a text, and not both. */
 exit_status check_inputs(pk_job *job, const invocation *call);
 
-/* The first input, or the font of a text; and a short name for it. */
+/* The first input, or the font of a text, whose path is NULL if it is the built-in one. */
+const char *input_path(const invocation *call);
 exit_status read_input(pk_job *job, const invocation *call, pk_file *input);
+
+/* A short name for it, or the text. */
 const char *input_title(const invocation *call);
 
 /* Compiles the one input to the form that the output's path names. */

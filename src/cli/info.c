@@ -110,6 +110,7 @@ static exit_status write_page(pk_job *job, const invocation *call, pk_writer *ou
             break;
     }
     page.title = input_title(call);
+    page.path = input_path(call);
     const char *first_error = NULL;
     for (uint32_t i = 0; i < page.parts.count; i++) {
         if (!page.parts.items[i].error)

@@ -14,11 +14,14 @@ exit_status check_inputs(pk_job *job, const invocation *call)
                                                     : misuse(job, "no input file was given");
 }
 
-/* The input of a text is its font, which has no path if it is the built-in one. */
+const char *input_path(const invocation *call)
+{
+    return call->options.text ? call->options.font_path : call->inputs.items[0];
+}
+
 exit_status read_input(pk_job *job, const invocation *call, pk_file *input)
 {
-    input->path = call->options.text ? call->options.font_path : call->inputs.items[0];
-    job->subject = input->path;
+    job->subject = input->path = input_path(call);
     return !input->path || pk_read_file(job, &job->arena, input->path, &input->bytes) ? SUCCEEDED
                                                                                       : BAD_INPUT;
 }

@@ -107,10 +107,18 @@ static void put_turntable(pk_job *job, const pk_page_part *part, pk_view view, p
     pk_put_text(out, "\">\n");
 }
 
-static void put_part(pk_job *job, const pk_page_part *part, pk_view view, pk_writer *out)
+/* The title names the input, and the folder that it lay in is not for the page's readers. */
+static const char *escape_message(pk_arena *arena, const pk_page *page, const char *message)
+{
+    const char *start = pk_format(arena, "%s: ", page->path ? page->path : "");
+    size_t length = strlen(start);
+    return pk_escape_html(arena, strncmp(message, start, length) == 0 ? message + length : message);
+}
+
+static void put_part(pk_job *job, const pk_page *page, const pk_page_part *part, pk_writer *out)
 {
     pk_put_text(out, "<div class=overview>");
-    put_turntable(job, part, view, out);
+    put_turntable(job, part, page->view, out);
     pk_put_text(out, "<div>");
     pk_put_html_entries(out, pk_summarise_report(&job->arena, part->report));
     pk_put_text(out, "</div></div>\n");
@@ -121,7 +129,7 @@ static void put_part(pk_job *job, const pk_page_part *part, pk_view view, pk_wri
     if (part->note_count) {
         pk_put_text(out, "<h3>notes</h3>\n<ul>");
         for (uint32_t i = 0; i < part->note_count; i++)
-            pk_print(out, "<li>%s\n", pk_escape_html(&job->arena, part->notes[i]));
+            pk_print(out, "<li>%s\n", escape_message(&job->arena, page, part->notes[i]));
         pk_put_text(out, "</ul>\n");
     }
     pk_put_text(out, "<details><summary>The whole report</summary>\n");
@@ -146,9 +154,9 @@ bool pk_write_page(pk_job *job, const pk_page *page, pk_writer *out)
         pk_print(out, "<section><h2>%s</h2>\n", pk_escape_html(&job->arena, part->title));
         if (part->error)
             pk_print(out, "<p class=refusal>It does not build. %s</p>\n",
-                     pk_escape_html(&job->arena, part->error));
+                     escape_message(&job->arena, page, part->error));
         else
-            put_part(job, part, page->view, out);
+            put_part(job, page, part, out);
         pk_put_text(out, "</section>\n");
     }
     return !job->error;
