@@ -102,9 +102,18 @@ static bool refuse_option(pk_job *job, const command *chosen, const char *label)
                    chosen->name);
 }
 
-/* Takes the option at `*next` and its value, and leaves `*next` on the last word used. */
-static bool parse_option(pk_job *job, const command *chosen, const option_set *set, char ***next)
+static bool is_for_compiling(const pk_field *table, const pk_field *field)
 {
+    size_t view = offsetof(pk_options, view);
+    bool is_for_view = (field->offset >= view && field->offset < view + sizeof(pk_view)) ||
+                       field->offset == offsetof(pk_options, clip);
+    return table == pk_option_fields && !is_for_view;
+}
+
+/* Takes the option at `*next` and its value, and leaves `*next` on the last word used. */
+static bool parse_option(pk_job *job, invocation *call, const option_set *set, char ***next)
+{
+    const command *chosen = call->command;
     const char *word = **next;
     const char *typed = pk_format(&job->arena, "%.*s", (int)strcspn(word, "="), word);
     bool is_long = word[1] == '-';
@@ -122,6 +131,8 @@ static bool parse_option(pk_job *job, const command *chosen, const option_set *s
                 return pk_fail(job, "%s needs a value: %s", label, field->values);
             ++*next;
         }
+        if (!call->compile_option && is_for_compiling(set->tables[i], field))
+            call->compile_option = label;
         return pk_set_field(job, label, field, value, set->records[i]);
     }
     return refuse_option(job, chosen, typed);
@@ -138,7 +149,7 @@ static bool parse_words(pk_job *job, const command *chosen, char **arguments, in
             PK_PUSH(&job->arena, &call->inputs, *arguments);
         } else if (strcmp(*arguments, "--") == 0) {
             options_ended = true;
-        } else if (parse_option(job, chosen, &set, &arguments)) {
+        } else if (parse_option(job, call, &set, &arguments)) {
             while (first <= arguments)
                 PK_PUSH(&job->arena, &option_words, *first++);
         }

@@ -14,6 +14,7 @@ typedef struct invocation {
     const char *target_name; /* a known one; NULL if not given, as are the next two */
     const char *output_path;
     const char *depfile_path;
+    const char *compile_option; /* the first that only compiling heeds, or NULL */
     bool quiet, help;
     bool is_one_of_many; /* it stands for one input of a longer command line */
     pk_options options;

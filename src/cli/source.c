@@ -90,6 +90,9 @@ exit_status open_compiled(pk_job *job, const invocation *call, compiled_input *c
         return status;
     *compiled = (compiled_input){.format = call->options.text ? NULL : pk_recognise(file),
                                  .bytes = file.bytes};
+    if (compiled->format && call->compile_option)
+        pk_note(job, "%s is left out: this file is compiled already; give its source",
+                call->compile_option);
     if (compiled->format)
         return SUCCEEDED;
     if (!call->options.text && !check_is_source(job, file.path))

@@ -134,6 +134,8 @@ void offer_clips(controls *state, const pk_clip_list *clips)
             view->clip = 0;
         pk_release(&lookup.arena);
     }
+    if (!clips->count)
+        view->clip = PK_NO_CLIP;
     state->clip_count = (int)clips->count;
 }
 

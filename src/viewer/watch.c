@@ -1,6 +1,7 @@
 /* Editors often save by renaming a new file over the old one, so it is folders that are watched. */
 #include "viewer/watch.h"
 
+#include "base/name_table.h"
 #include "base/platform.h"
 
 #include <errno.h>
@@ -18,6 +19,7 @@ struct watch {
     pk_watcher watcher;
     pk_arena arena;
     file_list list;
+    pk_name_table paths; /* those that were offered for the list */
     int64_t woken_nanoseconds;
     bool is_behind; /* a file has changed since it was read */
 };
@@ -46,10 +48,9 @@ static bool has_folder(const file_list *list, int folder)
 
 static void add_path(watch *files, const file_list *before, pk_job *job, const char *path)
 {
-    for (uint32_t i = 0; i < files->list.count; i++)
-        if (strcmp(files->list.items[i].path, path) == 0)
-            return;
     watched_file file = {.path = pk_format(&files->arena, "%s", path), .is_exact = true};
+    if ((*pk_name_value(&files->paths, file.path))++)
+        return;
     for (const char *rest = file.path;; file.is_exact = false) {
         char *folder = pk_path_folder(&files->arena, rest);
         file.entry = pk_path_name(rest);
@@ -75,6 +76,7 @@ void watch_files_of(watch *files, pk_job *job)
     file_list before = files->list;
     files->arena = pk_scratch(&old_arena);
     files->list = (file_list){0};
+    files->paths = (pk_name_table){.arena = &files->arena};
     for (uint32_t i = 0; i < job->files_read.count; i++) {
         const char *path = job->files_read.items[i];
         add_path(files, &before, job, path);

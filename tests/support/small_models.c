@@ -1,17 +1,11 @@
 #include "support/small_models.h"
 
 #include "base/html.h"
-#include "base/random.h"
-#include "support/support.h"
-#include "texture/png.h"
+#include "support/pictures.h"
 
 void write_noise_png(pk_job *job, const char *name, int side, int seed)
 {
-    pk_random random = {(uint64_t)seed};
-    pk_pixels pixels = {side, side, PK_NEW(&job->arena, pk_rgba, side * side)};
-    for (int i = 0; i < side * side; i++)
-        pixels.rgba[i] = pk_unpack_rgba((uint32_t)pk_random_bits(&random) | 0xFF);
-    write_scratch(job, name, pk_encode_png(job, pixels));
+    write_picture(job, name, noisy_picture(job, side, side, (uint64_t)seed));
 }
 
 void write_textured_obj(pk_job *job, const char *stem, const char *texture)
