@@ -17,7 +17,7 @@ typedef struct pk_page_part {
 typedef struct pk_page {
     const char *title;
     const char *path; /* of the input, as messages give it, or NULL */
-    pk_view view; /* where each turntable starts */
+    pk_view view;     /* where each turntable starts */
     PK_LIST(pk_page_part) parts;
 } pk_page;
 

@@ -126,16 +126,17 @@ static bool check_amount(pk_job *job, const pk_texture_rules *rules, pk_texture_
 {
     pk_name_table uses = {.arena = &job->arena};
     uint64_t texels = 0, repeated_pixels = 0;
-    for (const pk_texture_order *order = orders.items; order < orders.items + orders.count; order++) {
+    for (const pk_texture_order *order = orders.items; order < orders.items + orders.count;
+         order++) {
         pk_pixels size = measure_file(&job->arena, order->path);
         int width = order->recipe.width ? order->recipe.width : size.width;
         int height = order->recipe.height ? order->recipe.height : size.height;
-        texels += (uint64_t)pk_min(width, rules->longest_side) * pk_min(height, rules->longest_side);
+        texels +=
+            (uint64_t)pk_min(width, rules->longest_side) * pk_min(height, rules->longest_side);
         if ((*pk_name_value(&uses, pk_file_identity(&job->arena, order->path)))++)
             repeated_pixels += (uint64_t)size.width * size.height;
         if (texels > PK_MAX_IMAGE_PIXELS || repeated_pixels > PK_MAX_MODEL_PIXELS)
-            return pk_fail(job,
-                           "'%s' takes one output past the limit of %d %s; make several files",
+            return pk_fail(job, "'%s' takes one output past the limit of %d %s; make several files",
                            order->path,
                            texels > PK_MAX_IMAGE_PIXELS ? PK_MAX_IMAGE_PIXELS : PK_MAX_MODEL_PIXELS,
                            texels > PK_MAX_IMAGE_PIXELS ? "texels" : "pixels in repeated images");

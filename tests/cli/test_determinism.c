@@ -14,8 +14,9 @@ static void write_inputs(pk_job *job)
     write_noise_png(job, "in/large.png", 300, 1);
     write_noise_png(job, "in/small.png", 32, 2);
     write_textured_obj(job, "in/flag", "large.png");
-    write_scratch_text(job, "in/shape.svg",
-                       "<svg><path d='M0.5 0.5H9.25Q12.5 5 4.75 9.5Z'/><circle cx='2.5' r='1.5'/></svg>");
+    write_scratch_text(
+        job, "in/shape.svg",
+        "<svg><path d='M0.5 0.5H9.25Q12.5 5 4.75 9.5Z'/><circle cx='2.5' r='1.5'/></svg>");
     assert_string_equal(run_command(job, "localedef -i tr_TR -f ISO-8859-9 ./tr &&"
                                          "LOCPATH=. LC_ALL=tr env printf %%.1f 1")
                             .output,

@@ -26,7 +26,8 @@ static void assert_within_caps(pk_job *job, const char *arguments)
     assert_command_succeeded(run_command(job, CAPPED " %s", arguments));
 }
 
-/* `count` copies of an item, with a separator between them. '@' is a copy's number, and '^' the next. */
+/* `count` copies of an item, with a separator between them. '@' is a copy's number, and '^' the
+ * next. */
 static const char *repeat(pk_job *job, const char *item, const char *separator, int count)
 {
     pk_writer out = {.arena = &job->arena};
@@ -53,6 +54,12 @@ static void write_gltf(pk_job *job, const char *format, ...)
 
 #define BUILD "build m.gltf -t wii -o m.bin"
 
+/* Makes the model so large that no limit on its proportions is reached first. */
+static void pad_model(pk_job *job)
+{
+    run_command(job, "head -c 8000000 /dev/zero | tr '\\0' ' ' >>m.gltf");
+}
+
 static void a_file_over_1_gib_is_not_read(void **state)
 {
     pk_job *job = *state;
@@ -63,7 +70,8 @@ static void a_file_over_1_gib_is_not_read(void **state)
 static void nodes_materials_and_images_are_counted(void **state)
 {
     pk_job *job = *state;
-    write_gltf(job, ONE_MATERIAL ", \"nodes\": [{\"mesh\": 0}, %s]", repeat(job, "{}", ",", 200000));
+    write_gltf(job, ONE_MATERIAL ", \"nodes\": [{\"mesh\": 0}, %s]",
+               repeat(job, "{}", ",", 200000));
     assert_past_limit(job, BUILD, "200000");
     write_gltf(job, ONE_NODE ", \"materials\": [%s]", repeat(job, "{}", ",", 10001));
     assert_past_limit(job, BUILD, "10000");
@@ -72,10 +80,20 @@ static void nodes_materials_and_images_are_counted(void **state)
     assert_past_limit(job, BUILD, "10000");
 }
 
+static void rules_are_counted_with_every_material(void **state)
+{
+    pk_job *job = *state;
+    write_gltf(job, ONE_NODE ", \"materials\": [%s]", repeat(job, "{}", ",", 10000));
+    write_scratch_text(
+        job, "s.json",
+        pk_format(&job->arena, "{\"materials\": {%s}}", repeat(job, "\"@*\": {}", ",", 1001)));
+    assert_past_limit(job, BUILD " --settings s.json", "10000000");
+}
+
 static void nesting_is_bounded(void **state)
 {
     pk_job *job = *state;
-    write_gltf(job, "\"extras\": %s%s", repeat(job, "[", "", 100000), repeat(job, "]", "", 100000));
+    write_gltf(job, "\"extras\": %s%s", repeat(job, "[", "", 2048), repeat(job, "]", "", 2048));
     assert_past_limit(job, BUILD, "depth");
     write_scratch_text(job, "m.svg",
                        pk_format(&job->arena, "<svg>%s%s</svg>", repeat(job, "<g>", "", 257),
@@ -89,7 +107,8 @@ static void nesting_is_bounded(void **state)
 /* A mesh of one triangle many times over, whose indices are zeros that the file does not store. */
 static void write_instances(pk_job *job, int triangle_count, int node_count)
 {
-    write_gltf(job, ONE_MATERIAL ", \"nodes\": [%s]", repeat(job, "{\"mesh\": 0}", ",", node_count));
+    write_gltf(job, ONE_MATERIAL ", \"nodes\": [%s]",
+               repeat(job, "{\"mesh\": 0}", ",", node_count));
     run_command(job,
                 "sed -i 's/\"material\": 0,/& \"indices\": 4,/; s/\"VEC3\"}],/\"VEC3\"}, "
                 "{\"componentType\": 5125, \"count\": %d, \"type\": \"SCALAR\"}],/' m.gltf",
@@ -102,7 +121,8 @@ static void triangles_are_counted_with_every_instance(void **state)
     write_instances(job, 4000001, 1);
     assert_past_limit(job, BUILD, "limit");
     write_instances(job, 2001, 2000);
-    assert_past_limit(job, BUILD, "limit");
+    pad_model(job);
+    assert_past_limit(job, BUILD, "4000000");
     write_instances(job, 10000, 300);
     assert_past_limit(job, BUILD, "500000");
 }
@@ -120,42 +140,49 @@ static void copies_in_a_drawing_are_counted(void **state)
     write_scratch_text(job, "m.svg",
                        pk_format(&job->arena, "<svg>%s</svg>", repeat(job, "<g/>", "", 200001)));
     assert_past_limit(job, "build m.svg -t wii -o m.bin", "200000");
-    write_scratch_text(job, "m.svg",
-                       pk_format(&job->arena, "<svg><path d='M0 0%s'/></svg>",
-                                 repeat(job, "h1v1", "", 250001)));
+    write_scratch_text(
+        job, "m.svg",
+        pk_format(&job->arena, "<svg><path d='M0 0%s'/></svg>", repeat(job, "h1v1", "", 250001)));
     assert_past_limit(job, "build m.svg -t wii -o m.bin", "500000");
 }
 
-#define CLIP(channels) "{\"samplers\": [{\"input\": 2, \"output\": 3}], \"channels\": [" channels "]}"
-#define CHANNEL(node) "{\"sampler\": 0, \"target\": {\"node\": " node ", \"path\": \"translation\"}}"
+#define CLIP(channels) \
+    "{\"samplers\": [{\"input\": 2, \"output\": 3}], \"channels\": [" channels "]}"
+#define CHANNEL(node) \
+    "{\"sampler\": 0, \"target\": {\"node\": " node ", \"path\": \"translation\"}}"
 
 /* Clips that all use one sampler, whose keys lie `step_seconds` apart. */
 static void write_clips(pk_job *job, int clip_count, int key_count, float step_seconds)
 {
-    float *times = PK_NEW(&job->arena, float, key_count + 2);
-    for (int i = 0; i < key_count + 2; i++)
+    float *times = PK_NEW(&job->arena, float, key_count);
+    for (int i = 0; i < key_count; i++)
         times[i] = (float)i * step_seconds;
     write_scratch(job, "keys", (pk_bytes){(uint8_t *)times, sizeof *times * key_count});
     run_command(job, "cat keys keys keys >moves");
     write_scratch_text(
         job, "m.gltf",
-        pk_format(&job->arena,
-                  "{\"asset\": {\"version\": \"2.0\"}, " ONE_NODE ", \"animations\": [%s],"
-                  "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
-                  "\"buffers\": [{\"uri\": \"moves\", \"byteLength\": %d}],"
-                  "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": %d}], \"accessors\": ["
-                  "{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}, {},"
-                  "{\"bufferView\": 0, \"componentType\": 5126, \"count\": %d, \"type\": \"SCALAR\"},"
-                  "{\"bufferView\": 0, \"componentType\": 5126, \"count\": %d, \"type\": \"VEC3\"}]}",
-                  repeat(job, CLIP(CHANNEL("0")), ",", clip_count), 12 * key_count, 12 * key_count,
-                  key_count, key_count));
+        pk_format(
+            &job->arena,
+            "{\"asset\": {\"version\": \"2.0\"}, " ONE_NODE ", \"animations\": [%s],"
+            "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
+            "\"buffers\": [{\"uri\": \"moves\", \"byteLength\": %d}],"
+            "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": %d}], \"accessors\": ["
+            "{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}, {},"
+            "{\"bufferView\": 0, \"componentType\": 5126, \"count\": %d, \"type\": \"SCALAR\"},"
+            "{\"bufferView\": 0, \"componentType\": 5126, \"count\": %d, \"type\": \"VEC3\"}]}",
+            repeat(job, CLIP(CHANNEL("0")), ",", clip_count), 12 * key_count, 12 * key_count,
+            key_count, key_count));
 }
 
 static void keys_bones_and_seconds_are_counted(void **state)
 {
     pk_job *job = *state;
     write_clips(job, 2001, 10000, 0.01f);
-    assert_past_limit(job, BUILD, "limit");
+    assert_past_limit(job, BUILD, "16 MB and 64 times");
+    pad_model(job);
+    assert_past_limit(job, BUILD, "20000000");
+    write_clips(job, 4097, 3, 1);
+    assert_past_limit(job, BUILD, "4096");
     write_clips(job, 1, 10, 89);
     assert_past_limit(job, BUILD, "800");
     write_gltf(job, ONE_MATERIAL ", \"nodes\": [%s], \"animations\": [" CLIP("%s") "]",
@@ -218,8 +245,8 @@ static void options_cannot_ask_for_too_much(void **state)
 static void many_small_things_cost_little_each(void **state)
 {
     pk_job *job = *state;
-    const char *parts = repeat(job, "{\"mesh\": 0, \"name\": \"@\", \"translation\": [0, 0, @]}", ",",
-                               16000);
+    const char *parts =
+        repeat(job, "{\"mesh\": 0, \"name\": \"@\", \"translation\": [0, 0, @]}", ",", 16000);
     write_gltf(job, ONE_MATERIAL ", \"nodes\": [%s]", parts);
     assert_within_caps(job, "build m.gltf -t n64 --scale 2 --parts -o m.c");
     assert_within_caps(job, "build m.gltf --scale 2 -o m.t3dm");
@@ -233,6 +260,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_file_over_1_gib_is_not_read),
         TEST(nodes_materials_and_images_are_counted),
+        TEST(rules_are_counted_with_every_material),
         TEST(nesting_is_bounded),
         TEST(triangles_are_counted_with_every_instance),
         TEST(copies_in_a_drawing_are_counted),
