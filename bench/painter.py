@@ -8,39 +8,37 @@ from bench.report import Figure, Row, Section, print_table
 
 BUILD = CHECKOUT / "build"
 LOGO = str(CHECKOUT / "examples" / "logo.glb")
+SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif-Bold.ttf"
 SOURCES = {
     "logo": [LOGO],
-    "logo, sharing flat": [LOGO, "--share-flat"],
     "N64": ["--text", "N64"],
+    "PAUSE": ["--text", "PAUSE"],
     "Polykiln": ["--text", "Polykiln"],
+    "Game Over, serif": ["--text", "Game Over", "--font", SERIF],
 }
-FILLING_ZOOM, CLOSE_ZOOM = 1.2, 2.0
-COLUMNS = ["frame ms", "RSP ms", "RDP ms", "vertices", "triangles", "pixels"]
+COLUMNS = ["frame ms", "RSP ms", "RDP ms", "vertices", "sent", "drawn", "pixels"]
 
 
 def orders(scratch: Path) -> list[Figure]:
-    """Means over 200 random views, with the z-buffer and then without."""
+    """Means over 200 views that the model fills: one plain list with depth, and then the orders."""
     run(["cmake", "--build", BUILD, "--target", "bench_orders"])
     blocks = [scratch / "plain.bin", scratch / "ordered.bin"]
     rows: list[Row] = []
     figures = []
     for name, source in SOURCES.items():
-        run([POLYKILN, "build", *source, "-t", "n64", "-o", blocks[0]])
-        run([POLYKILN, "build", *source, "-t", "n64", "--no-zbuffer", "-o", blocks[1]])
+        build: Command = [POLYKILN, "build", *source, "-t", "n64", "--antialias", "reduced", "-o"]
+        run([*build, blocks[0], "--plain"])
+        run([*build, blocks[1], "--no-zbuffer"])
+        lines = run([BUILD / "bench_orders", *blocks]).stdout.splitlines()
+        plain, ours, [wrong] = ([float(word) for word in line.split()] for line in lines)
+        share, first_share = ours[0] / plain[0], ours[-1] / plain[-1]
+        pairs = [f"{plain[i]:.2f}, {ours[i]:.2f}" for i in range(3)]
+        pairs += [f"{plain[i]:.0f}, {ours[i]:.0f}" for i in range(3, len(COLUMNS))]
         sizes = ", ".join(str(block.stat().st_size) for block in blocks)
-        for zoom in FILLING_ZOOM, CLOSE_ZOOM:
-            output = run([BUILD / "bench_orders", *blocks, str(zoom)]).stdout
-            *costs, wrong = map(float, output.split())
-            half = len(COLUMNS)
-            pairs = list(zip(costs[:half], costs[half:], strict=True))
-            share = pairs[0][1] / pairs[0][0]
-            times = [f"{plain:.2f}, {ours:.2f}" for plain, ours in pairs[:3]]
-            counts = [f"{plain:.0f}, {ours:.0f}" for plain, ours in pairs[3:]]
-            rows.append([name, zoom, share, *times, *counts, wrong, sizes])
-            if zoom == FILLING_ZOOM:
-                figures.append(Figure(f"{name}: share of the frame time", share, 0.5))
-                figures.append(Figure(f"{name}: wrong pixels, %", wrong, 0.25))
-    print_table(["model", "zoom", "share", *COLUMNS, "wrong, %", "bytes"], rows)
+        rows.append([name, share, first_share, *pairs, wrong, sizes])
+        figures.append(Figure(f"{name}: share of the frame time", share, 0.5))
+        figures.append(Figure(f"{name}: wrong pixels, %", wrong, 0.25))
+    print_table(["model", "share", "first view", *COLUMNS, "wrong, %", "bytes"], rows)
     return figures
 
 

@@ -10,9 +10,6 @@ enum {
     PK_NEAREST_EYE = 2,
 };
 
-/* After the cells' own orders comes the one that does best from everywhere. */
-enum { PK_ANY_VIEW = PK_VIEW_CELL_COUNT, PK_ORDER_COUNT };
-
 /* The cell of an eye that is this far from the centre of the model's bounds, in the model's space.
  */
 static inline int pk_view_cell(const float offset[3])

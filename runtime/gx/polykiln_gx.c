@@ -129,8 +129,8 @@ static void draw_order(pk_gx_drawing *draw, int order)
 {
     const pk_gx_shape_record *shape = pk_gx_table(draw->model, PK_GX_SHAPES);
     const pk_gx_chunk_record *last = NULL;
-    uint32_t end = pk_read32(draw->orders->starts[order + 1]);
-    for (uint32_t turn = pk_read32(draw->orders->starts[order]); turn < end; turn++) {
+    uint32_t end = pk_read32(pk_gx_order_start(draw->orders, order + 1));
+    for (uint32_t turn = pk_read32(pk_gx_order_start(draw->orders, order)); turn < end; turn++) {
         uint32_t chunk = pk_read16(pk_gx_ordered_chunk(draw->orders, turn));
         const pk_gx_shape_record *before = shape;
         while (chunk < pk_read32(shape->first_chunk))

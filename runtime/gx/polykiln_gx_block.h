@@ -175,15 +175,23 @@ typedef struct pk_gx_matrix_record {
 
 #define PK_GX_ORDERS_TAG "ORDR"
 
-/* Only a model with no z-buffer has it. A list of chunks' numbers follows, of 16 bits each. */
+/* Only a model with no z-buffer has it. Then comes where each order starts in a list and where the
+ * last ends, in 32 bits, and that list, of chunks' numbers in 16. Order 0 is for all sides. */
 typedef struct pk_gx_orders_record {
-    pk_stored_float wrong_share, fixed_wrong_share; /* of pixels: by cell, and with PK_ANY_VIEW */
-    pk_stored32 starts[PK_ORDER_COUNT + 1]; /* of each order in that list, and then its length */
+    pk_stored_float wrong_share, fixed_wrong_share; /* of pixels: by cell, and with order 0 */
+    pk_stored32 order_count;
+    uint8_t order_of_cell[PK_VIEW_CELL_COUNT];
 } pk_gx_orders_record;
+
+static inline const uint8_t *pk_gx_order_start(const pk_gx_orders_record *orders, uint32_t order)
+{
+    return (const uint8_t *)(orders + 1) + order * sizeof(pk_stored32);
+}
 
 static inline const uint8_t *pk_gx_ordered_chunk(const pk_gx_orders_record *orders, uint32_t turn)
 {
-    return (const uint8_t *)(orders + 1) + turn * sizeof(pk_stored16);
+    return pk_gx_order_start(orders, pk_read32(orders->order_count) + 1) +
+           turn * sizeof(pk_stored16);
 }
 
 static inline int pk_gx_is_finest(const pk_gx_shape_record *shape)

@@ -92,7 +92,7 @@ void pk_gx_reset_material(void);
 void pk_gx_survey(pk_gx_drawing *draw, Mtx model_view);
 bool pk_gx_is_in_view(const pk_gx_drawing *draw, const pk_gx_chunk_record *chunk);
 
-/* The view cell that the eye is in, or PK_ANY_VIEW if it is too near for the cells. */
+/* The order of the cell that the eye is in, or that for all sides if it is too near. */
 int pk_gx_choose_order(const pk_gx_drawing *draw, Mtx model_view);
 
 /* polykiln_gx_matrices.c */

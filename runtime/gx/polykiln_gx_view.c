@@ -82,7 +82,7 @@ int pk_gx_choose_order(const pk_gx_drawing *draw, Mtx model_view)
     Mtx cofactors;
     float determinant = pk_gx_find_cofactors(model_view, cofactors);
     if (determinant == 0)
-        return PK_ANY_VIEW;
+        return 0;
     /* An orthographic eye is infinitely far along the view's Z. */
     bool is_orthographic = model->height_pixels > 0 && model->projection[2][2] == 0;
     float offset[3] = {0, 0, 0}, margin = 0;
@@ -94,5 +94,5 @@ int pk_gx_choose_order(const pk_gx_drawing *draw, Mtx model_view)
         float nearest = PK_NEAREST_EYE * (model->bounds_max[axis] - model->bounds_min[axis]) / 2;
         margin += offset[axis] * offset[axis] - nearest * nearest;
     }
-    return is_orthographic || margin >= 0 ? pk_view_cell(offset) : PK_ANY_VIEW;
+    return is_orthographic || margin >= 0 ? draw->orders->order_of_cell[pk_view_cell(offset)] : 0;
 }

@@ -1,134 +1,287 @@
-/* Rays start on the faces, and not at pixels, so that the thinnest face is looked at too. */
-#include "passes/paint_survey.h"
+/* An eye's picture has the nearest opaque face in each pixel. Each face is then compared with it:
+ * faces that one opaque face hides may be drawn in any order among themselves. */
+#include "passes/paint_search.h"
 
 #include "base/parallel.h"
+#include "base/random.h"
+#include "passes/face_image.h"
 
-enum { EYES = 64, CHECK_DIVISOR = 4, MOST_HITS = 64 };
+/* Small meshes get more eyes, and large ones more pixels. */
+enum { FEWEST_EYES = 8, MOST_EYES = 16, EYES_TIMES_FACES = 24576 };
+enum { FEWEST_PIXELS = 96 * 96, MOST_PIXELS = 224 * 224, PIXELS_PER_FACE = 8 };
 
-/* A cell's rays. Each face gets an even share of some, within limits, and by its area of others. */
-enum { EVEN_RAYS = 131072, SMALLEST_SHARE = 12, LARGEST_SHARE = 24, RAYS_BY_AREA = 16384 };
+typedef enum purpose { SIGHTINGS, OVERLAPS, CHECK } purpose;
+
+typedef struct wrong_areas {
+    double drawn, with_own_order, with_first_order;
+} wrong_areas;
 
 typedef struct surveyor {
-    const pk_paint_request *request;
-    const pk_ray_tree *tree;
-    bool is_check;
-    pk_vec3 centre;
-    float radius, area;
-    pk_survey *surveys;
+    const pk_paint_search *search;
+    purpose purpose;
+    const uint32_t *owners;     /* for each face */
+    const bool *is_see_through; /* for each owner, or NULL if none is */
+    int eye_count;
+    pk_sightings sightings;
+    pk_overlaps *overlaps;
+    wrong_areas wrong[PK_VIEW_CELL_COUNT];
 } surveyor;
 
-/* What a cell sees at all, it mostly sees from a corner, so the search starts with those. */
-static pk_vec3 place_eye(const surveyor *state, pk_random *random, uint32_t cell, int number)
+static float fraction_of(float value)
 {
-    static const float farthest = 0.02f;
-    float u = pk_random_between(random, 0, 1), v = pk_random_between(random, 0, 1);
-    float nearness = pk_random_between(random, farthest, 1);
-    if (!state->is_check && number % 8 == 0) {
-        u = (float)(number >> 3 & 1);
-        v = (float)(number >> 4 & 1);
-        nearness = number >> 5 & 1 ? 1 : farthest;
+    return value - floorf(value);
+}
+
+/* Eyes are spread evenly over the cell and over 1 / distance, by Roberts's R3 sequence (2018). */
+static pk_face_camera place_camera(const surveyor *state, uint32_t cell, int number)
+{
+    static const float farthest = 0.02f, corner_inset = 0.02f;
+    const pk_paint_request *request = state->search->request;
+    float step = (float)(MOST_EYES * (state->purpose + 3 * (cell % 8)) + number);
+    float u = fraction_of(0.8191725f * step), v = fraction_of(0.6710436f * step);
+    float nearness = farthest + (1 - farthest) * fraction_of(0.5497005f * step);
+    if (state->purpose == SIGHTINGS && number < state->eye_count / 2) {
+        u = fabsf((float)(number & 1) - corner_inset);
+        v = fabsf((float)(number >> 1 & 1) - corner_inset);
+        nearness = __builtin_parity((unsigned)number) ? 1 : farthest;
     }
     float way[3];
     pk_view_cell_direction((int)cell, u, v, way);
-    return pk_add(state->centre, pk_scale(pk_normalize((pk_vec3){way[0], way[1], way[2]}),
-                                          PK_NEAREST_EYE * state->radius / nearness));
+    pk_vec3 centre = pk_centre(request->bounds);
+    float radius = pk_length(pk_subtract(request->bounds.max, centre));
+    pk_random random = {(uint64_t)cell << 32 | (uint32_t)step};
+    pk_face_camera camera = {
+        .eye = pk_add(centre, pk_scale(pk_normalize((pk_vec3){way[0], way[1], way[2]}),
+                                       PK_NEAREST_EYE * radius / nearness)),
+        .target = centre,
+        .pixel_count = pk_clamp(PIXELS_PER_FACE * (int)request->mesh.triangle_count, FEWEST_PIXELS,
+                                MOST_PIXELS)};
+    camera.jitter.x = pk_random_between(&random, 0, 1);
+    camera.jitter.y = pk_random_between(&random, 0, 1);
+    return camera;
 }
 
-static void add_overlap(pk_arena *arena, pk_overlaps *overlaps, pk_overlap added)
+/* What one cell's task keeps from eye to eye. */
+typedef struct cell_survey {
+    const surveyor *shared;
+    pk_instruction_set instruction_set;
+    pk_arena *arena;
+    float *seen_areas, *facing_counts;
+    pk_tally over, under;
+    pk_overlaps overlaps;
+} cell_survey;
+
+static bool is_see_through(const surveyor *state, uint32_t owner)
 {
-    for (uint32_t i = overlaps->count; i-- > 0 && overlaps->items[i].back == added.back;)
-        if (overlaps->items[i].front == added.front) {
-            overlaps->items[i].area += added.area;
-            return;
+    return state->is_see_through && state->is_see_through[owner];
+}
+
+static pk_face_image draw_kind(pk_arena *arena, const cell_survey *work, const pk_face_view *view,
+                               bool see_through)
+{
+    pk_face_image image = pk_make_face_image(arena, view);
+    for (const pk_spot *spot = view->spots; spot < view->spots + view->spot_count; spot++)
+        if (is_see_through(work->shared, spot->owner) == see_through)
+            PK_DISPATCH(work->instruction_set, pk_draw_spot)(&image, spot);
+    return image;
+}
+
+static void empty_tally(cell_survey *work, pk_tally *tally, uint32_t owner, float pixel_area)
+{
+    for (uint32_t i = 0; i < tally->owner_count; i++) {
+        uint32_t other = tally->owners[i];
+        float area = (float)tally->counts[other] * pixel_area;
+        PK_PUSH(work->arena, &work->overlaps,
+                tally == &work->over ? (pk_overlap){other, owner, area}
+                                     : (pk_overlap){owner, other, area});
+        tally->counts[other] = 0;
+    }
+    tally->owner_count = 0;
+}
+
+static void find_sightings(cell_survey *work, const pk_face_view *view, const pk_face_image *opaque,
+                           float pixel_area)
+{
+    pk_tally *shown = &work->over;
+    PK_DISPATCH(work->instruction_set, pk_tally_image)(opaque, shown);
+    for (; shown->owner_count > 0; shown->owner_count--) {
+        uint32_t owner = shown->owners[shown->owner_count - 1];
+        work->seen_areas[owner] += (float)shown->counts[owner] * pixel_area;
+        shown->counts[owner] = 0;
+    }
+    for (const pk_spot *spot = view->spots; spot < view->spots + view->spot_count; spot++)
+        if (is_see_through(work->shared, spot->owner))
+            work->seen_areas[spot->owner] +=
+                pixel_area * (float)PK_DISPATCH(work->instruction_set,
+                                                pk_compare_spot)(opaque, spot, NULL, NULL);
+}
+
+/* A see-through face also follows what it shows over, and is ordered among its own kind. */
+static void find_overlaps(pk_arena *arena, cell_survey *work, const pk_face_view *view,
+                          const pk_face_image *opaque, float pixel_area)
+{
+    pk_face_image clear = {0};
+    if (work->shared->is_see_through)
+        clear = draw_kind(arena, work, view, true);
+    for (const pk_spot *spot = view->spots, *end = spot + view->spot_count; spot < end; spot++) {
+        pk_tally *under = is_see_through(work->shared, spot->owner) ? &work->under : NULL;
+        uint32_t seen =
+            PK_DISPATCH(work->instruction_set, pk_compare_spot)(opaque, spot, &work->over, under);
+        work->seen_areas[spot->owner] += (float)seen * pixel_area;
+        if (under && seen)
+            PK_DISPATCH(work->instruction_set, pk_compare_spot)(&clear, spot, &work->over, NULL);
+        if (spot + 1 == end || spot[1].owner != spot->owner) {
+            empty_tally(work, &work->over, spot->owner, pixel_area);
+            empty_tally(work, &work->under, spot->owner, pixel_area);
         }
-    PK_PUSH(arena, overlaps, added);
+    }
 }
 
-/* Faces that the nearest opaque one covers may be drawn in any order among themselves. */
-static void follow_ray(pk_job *job, const surveyor *state, pk_survey *survey, const pk_ray *ray,
-                       uint32_t triangle, float area)
+static void survey_view(pk_arena *arena, cell_survey *work, const pk_face_view *view)
 {
-    const pk_paint_request *request = state->request;
-    pk_hit hits[MOST_HITS], cover = {triangle, 0};
-    uint32_t count = pk_cast_ray(state->tree, ray, hits, MOST_HITS);
-    for (uint32_t i = 0; i < count; i++)
-        if (hits[i].distance > cover.distance &&
-            !request->is_see_through[request->mesh.materials[hits[i].triangle]])
-            cover = hits[i];
-    if (count == 0)
-        survey->covered_area += area;
-    if (cover.triangle == triangle)
-        survey->seen_areas[triangle] += area;
-    for (uint32_t i = 0; i < count; i++)
-        if (hits[i].distance >= cover.distance && hits[i].triangle != triangle)
-            add_overlap(&job->arena, &survey->overlaps,
-                        (pk_overlap){hits[i].triangle, triangle, area});
+    float eye_share = 1 / (float)work->shared->eye_count;
+    for (uint32_t i = 0; i < view->spot_count; i++)
+        work->facing_counts[view->spots[i].owner] += eye_share;
+    pk_face_image opaque = draw_kind(arena, work, view, false);
+    if (work->shared->purpose == OVERLAPS)
+        find_overlaps(arena, work, view, &opaque, view->pixel_area * eye_share);
+    else
+        find_sightings(work, view, &opaque, view->pixel_area * eye_share);
+}
+
+static pk_tally make_tally(pk_arena *arena, uint32_t count)
+{
+    return (pk_tally){PK_NEW(arena, uint32_t, count), PK_NEW(arena, uint32_t, count + 1), 0};
 }
 
 static void survey_cell(pk_job *job, void *context, uint32_t cell)
 {
-    const surveyor *state = context;
-    const pk_mesh *mesh = &state->request->mesh;
-    pk_survey *survey = &state->surveys[cell];
-    survey->seen_areas = PK_NEW(&job->arena, float, mesh->triangle_count);
-    pk_random random = {2 * cell + state->is_check};
-    pk_vec3 eyes[EYES];
-    for (int i = 0; i < EYES; i++)
-        eyes[i] = place_eye(state, &random, cell, i);
-
-    int even_share =
-        pk_clamp(EVEN_RAYS / ((int)mesh->triangle_count + 1), SMALLEST_SHARE, LARGEST_SHARE);
-    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        pk_face face = pk_face_at(mesh, 3 * triangle);
-        float area = pk_triangle_area(mesh, triangle);
-        uint32_t count = (even_share + pk_round(RAYS_BY_AREA * area / state->area)) /
-                         (state->is_check ? CHECK_DIVISOR : 1);
-        area /= (float)count * state->radius * state->radius;
-        for (uint32_t i = 0; i < count; i++) {
-            pk_vec3 point = pk_random_point(&random, &face, 1);
-            pk_vec3 way = pk_normalize(pk_subtract(eyes[(triangle * 5 + i * 11) % EYES], point));
-            float cosine = pk_dot(way, face.normal), lift = pk_ray_clearance(state->tree);
-            if (cosine <= 0)
-                continue;
-            pk_ray ray = {pk_add(point, pk_scale(face.normal, lift)), way, INFINITY};
-            follow_ray(job, state, survey, &ray, triangle, area * cosine);
-        }
+    surveyor *state = context;
+    uint32_t count = state->search->painting->cluster_count;
+    pk_arena scratch = pk_scratch(&job->arena);
+    cell_survey work = {.shared = state,
+                        .instruction_set = job->instruction_set,
+                        .arena = &scratch,
+                        .seen_areas = PK_NEW(&job->arena, float, count),
+                        .facing_counts = PK_NEW(&job->arena, float, count),
+                        .over = make_tally(&scratch, count),
+                        .under = make_tally(&scratch, count)};
+    for (int eye = 0; eye < state->eye_count; eye++) {
+        pk_arena picture = pk_scratch(&scratch);
+        pk_face_camera camera = place_camera(state, cell, eye);
+        pk_face_view view =
+            pk_view_faces(&picture, &state->search->request->mesh, state->owners, &camera);
+        survey_view(&picture, &work, &view);
+        pk_release(&picture);
     }
-}
-
-pk_survey *pk_survey_cells(pk_job *job, const pk_paint_request *request, const pk_ray_tree *tree,
-                           bool is_check)
-{
-    const pk_mesh *mesh = &request->mesh;
-    pk_bounds bounds = request->bounds;
-    surveyor state = {request,
-                      tree,
-                      is_check,
-                      pk_centre(bounds),
-                      pk_length(pk_subtract(bounds.max, bounds.min)) / 2,
-                      .surveys = PK_NEW(&job->arena, pk_survey, PK_VIEW_CELL_COUNT)};
-    for (uint32_t i = 0; i < mesh->triangle_count; i++)
-        state.area += pk_triangle_area(mesh, i);
-    pk_parallel_for(job, PK_VIEW_CELL_COUNT, survey_cell, &state);
-    return state.surveys;
-}
-
-void pk_merge_overlaps(const pk_arena *parent, pk_overlaps *overlaps, const uint32_t *clusters)
-{
-    pk_arena scratch = pk_scratch(parent);
-    uint32_t count = 0, *pairs = PK_NEW(&scratch, uint32_t, 2 * (size_t)overlaps->count);
-    float *areas = PK_NEW(&scratch, float, overlaps->count);
-    for (uint32_t i = 0; i < overlaps->count; i++) {
-        uint32_t front = pairs[2 * count] = clusters[overlaps->items[i].front];
-        uint32_t back = pairs[2 * count + 1] = clusters[overlaps->items[i].back];
-        areas[count] = overlaps->items[i].area;
-        count += front != back && front != PK_NONE && back != PK_NONE;
+    state->sightings.areas[cell] = work.seen_areas;
+    state->sightings.facing_counts[cell] = work.facing_counts;
+    if (work.overlaps.count) {
+        pk_merge_overlaps(&scratch, &work.overlaps, NULL);
+        count = work.overlaps.count;
+        state->overlaps[cell] =
+            (pk_overlaps){PK_COPY(&job->arena, work.overlaps.items, count), count, count};
     }
-    uint32_t *numbers = PK_NEW(&scratch, uint32_t, count);
-    overlaps->count = pk_weld(&scratch, pairs, count, 2 * sizeof *pairs, numbers);
-    for (uint32_t i = 0; i < overlaps->count; i++)
-        overlaps->items[i] = (pk_overlap){pairs[2 * i], pairs[2 * i + 1], 0};
-    for (uint32_t i = 0; i < count; i++)
-        overlaps->items[numbers[i]].area += areas[i];
     pk_release(&scratch);
+}
+
+static int count_eyes(const pk_paint_search *search)
+{
+    return pk_clamp(EYES_TIMES_FACES / ((int)search->request->mesh.triangle_count + 1), FEWEST_EYES,
+                    MOST_EYES);
+}
+
+static pk_sightings survey_cells(pk_job *job, const pk_paint_search *search, purpose wanted,
+                                 pk_overlaps *overlaps)
+{
+    const pk_painting *painting = search->painting;
+    surveyor state = {.search = search,
+                      .purpose = wanted,
+                      .owners = painting->clusters,
+                      .eye_count = count_eyes(search),
+                      .overlaps = overlaps};
+    bool *is_clear = PK_NEW(&job->arena, bool, painting->cluster_count);
+    for (uint32_t i = 0; i < painting->cluster_count; i++) {
+        is_clear[i] = search->request->is_see_through[search->clusters[i].material];
+        state.is_see_through = is_clear[i] ? is_clear : state.is_see_through;
+    }
+    pk_parallel_for(job, PK_VIEW_CELL_COUNT, survey_cell, &state);
+    return state.sightings;
+}
+
+pk_sightings pk_survey_sightings(pk_job *job, const pk_paint_search *search)
+{
+    return survey_cells(job, search, SIGHTINGS, NULL);
+}
+
+pk_sightings pk_survey_overlaps(pk_job *job, pk_paint_search *search)
+{
+    return survey_cells(job, search, OVERLAPS, search->overlaps);
+}
+
+/* Paints the view, with each face as near as its turn is late, and counts the pixels that get
+ * another face than in `right`. */
+static int count_wrong(pk_job *job, pk_arena *arena, const pk_painting *painting,
+                       pk_draw_order order, const pk_face_view *view, const pk_face_image *right)
+{
+    uint32_t *turns = PK_NEW(arena, uint32_t, painting->cluster_count); /* 0 if left out */
+    for (uint32_t i = 0; i < order.count; i++)
+        turns[order.clusters[i]] = i + 1;
+    pk_face_image painted = pk_make_face_image(arena, view);
+    for (uint32_t i = 0; i < view->spot_count; i++) {
+        pk_spot spot = view->spots[i];
+        uint32_t cluster = painting->clusters[spot.owner];
+        if (cluster == PK_NONE || !turns[cluster])
+            continue;
+        spot.nearness = (float)turns[cluster] - PK_MOST_NEARNESS;
+        spot.slopes[0] = spot.slopes[1] = 0;
+        PK_DISPATCH(job->instruction_set, pk_draw_spot)(&painted, &spot);
+    }
+    int count = 0;
+    for (int i = 0; i < painted.pixel_count; i++)
+        count += ((uint16_t)painted.pixels[i] != (uint16_t)right->pixels[i]) |
+                 ((painted.pixels[i] == PK_EMPTY_PIXEL) != (right->pixels[i] == PK_EMPTY_PIXEL));
+    return count;
+}
+
+static void check_cell(pk_job *job, void *context, uint32_t cell)
+{
+    surveyor *state = context;
+    const pk_painting *painting = state->search->painting;
+    cell_survey work = {.shared = state, .instruction_set = job->instruction_set};
+    wrong_areas *sum = &state->wrong[cell];
+    for (int eye = 0; eye < state->eye_count; eye++) {
+        pk_arena scratch = pk_scratch(&job->arena);
+        pk_face_camera camera = place_camera(state, cell, eye);
+        pk_face_view view =
+            pk_view_faces(&scratch, &state->search->request->mesh, state->owners, &camera);
+        pk_face_image right = draw_kind(&scratch, &work, &view, false);
+        int drawn = 0;
+        for (int i = 0; i < right.pixel_count; i++)
+            drawn += right.pixels[i] != PK_EMPTY_PIXEL;
+        pk_draw_order own = painting->orders[painting->order_of_cell[cell]];
+        double area = view.pixel_area;
+        sum->drawn += area * drawn;
+        sum->with_own_order += area * count_wrong(job, &scratch, painting, own, &view, &right);
+        sum->with_first_order +=
+            area * count_wrong(job, &scratch, painting, painting->orders[0], &view, &right);
+        pk_release(&scratch);
+    }
+}
+
+void pk_check_painting(pk_job *job, const pk_paint_search *search)
+{
+    surveyor state = {.search = search,
+                      .purpose = CHECK,
+                      .owners = pk_make_sets(&job->arena, search->request->mesh.triangle_count),
+                      .eye_count = count_eyes(search) / 4};
+    pk_parallel_for(job, PK_VIEW_CELL_COUNT, check_cell, &state);
+    wrong_areas sum = {.drawn = 1e-30};
+    for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {
+        sum.drawn += state.wrong[cell].drawn;
+        sum.with_own_order += state.wrong[cell].with_own_order;
+        sum.with_first_order += state.wrong[cell].with_first_order;
+    }
+    search->painting->wrong_share = (float)(sum.with_own_order / sum.drawn);
+    search->painting->fixed_wrong_share = (float)(sum.with_first_order / sum.drawn);
 }

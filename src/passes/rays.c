@@ -147,13 +147,18 @@ const pk_ray_tree *pk_build_ray_tree(pk_arena *arena, const pk_mesh *mesh, const
     return state.tree;
 }
 
-const pk_ray_tree *pk_build_opaque_ray_tree(pk_arena *arena, const pk_scene *scene)
+const pk_sides *pk_opaque_sides(pk_arena *arena, const pk_scene *scene)
 {
     pk_sides *sides = PK_NEW(arena, pk_sides, scene->materials.count);
     for (uint32_t i = 0; i < scene->materials.count; i++)
         if (scene->materials.items[i].alpha_mode == PK_ALPHA_OPAQUE)
             sides[i] = scene->materials.items[i].two_sided ? PK_BOTH_SIDES : PK_FRONT_SIDE;
-    return pk_build_ray_tree(arena, &scene->meshes.items[0], sides);
+    return sides;
+}
+
+const pk_ray_tree *pk_build_opaque_ray_tree(pk_arena *arena, const pk_scene *scene)
+{
+    return pk_build_ray_tree(arena, &scene->meshes.items[0], pk_opaque_sides(arena, scene));
 }
 
 float pk_ray_clearance(const pk_ray_tree *tree)

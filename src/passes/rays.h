@@ -22,6 +22,9 @@ typedef struct pk_hit {
     float distance;
 } pk_hit;
 
+/* For each of a scene's materials, the sides that nothing shows through. */
+const pk_sides *pk_opaque_sides(pk_arena *arena, const pk_scene *scene);
+
 /* `sides` has an entry for each of the mesh's materials. */
 const pk_ray_tree *pk_build_ray_tree(pk_arena *arena, const pk_mesh *mesh, const pk_sides *sides);
 

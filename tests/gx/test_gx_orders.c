@@ -177,8 +177,10 @@ static void a_corrupt_order_is_refused(void **state)
     } faults[] = {
         {&first[0], 200, "names no chunk"},
         {&first[1], first[3], "a chunk twice"},
-        {block.orders->starts[0], 1, "runs backwards"},
-        {block.orders->starts[PK_ORDER_COUNT], 1, "leaves section ORDR"},
+        {pk_gx_order_start(block.orders, 0), 1, "runs backwards"},
+        {pk_gx_order_start(block.orders, 1), 1, "leaves section ORDR"},
+        {block.orders->order_count, 0xFF, "ORDR is cut off"},
+        {&block.orders->order_of_cell[95], 200, "names no draw order"},
         {block.orders->wrong_share, 0x7F, "share of wrong pixels"},
     };
     for (size_t i = 0; i < PK_COUNT(faults); i++) {
@@ -189,12 +191,26 @@ static void a_corrupt_order_is_refused(void **state)
     }
 }
 
+static void the_listing_gives_each_order_its_cells_and_lists(void **state)
+{
+    pk_job *job = *state;
+    build(job, "--text _", "--no-zbuffer");
+    const char *listing = run_command(job, "polykiln info m.bin --disassemble").output;
+    assert_contains(listing, "  list 0 of ");
+    assert_contains(listing, "draw order 0, for all sides:\n  cells 0 1 2 ");
+    assert_contains(listing, " 94 95\n  lists 0\n");
+    build(job, "--text II", "--no-zbuffer");
+    assert_contains(run_command(job, "polykiln info m.bin --disassemble").output,
+                    "draw order 1:\n  cells ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(a_logo_and_text_look_as_with_a_z_buffer),
                                        TEST(a_mirrored_orthographic_view_finds_its_cell),
                                        TEST(what_orders_cannot_serve_is_refused),
                                        TEST(lists_are_called_with_the_depth_test_off),
-                                       TEST(a_corrupt_order_is_refused)};
+                                       TEST(a_corrupt_order_is_refused),
+                                       TEST(the_listing_gives_each_order_its_cells_and_lists)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

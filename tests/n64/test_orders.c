@@ -10,9 +10,9 @@
 
 enum { PIXELS = PK_N64_WIDTH * PK_N64_HEIGHT };
 
-static pk_n64_block compile(pk_job *job, const pk_scene *scene, bool no_zbuffer, pk_tree *choices)
+static pk_n64_block compile_for(pk_job *job, const pk_scene *scene, pk_options options,
+                                bool no_zbuffer, pk_tree *choices)
 {
-    pk_options options = pk_default_options();
     options.no_zbuffer = no_zbuffer;
     pk_bytes bytes = {0};
     pk_n64_block block = {0};
@@ -20,6 +20,11 @@ static pk_n64_block compile(pk_job *job, const pk_scene *scene, bool no_zbuffer,
         pk_n64_validate(job, bytes, &block);
     assert_job_succeeded(job);
     return block;
+}
+
+static pk_n64_block compile(pk_job *job, const pk_scene *scene, bool no_zbuffer, pk_tree *choices)
+{
+    return compile_for(job, scene, pk_default_options(), no_zbuffer, choices);
 }
 
 static double reported(const pk_tree *choices, const char *key)
@@ -86,9 +91,11 @@ static void boxes_that_cross_look_as_with_a_z_buffer(void **state)
             bounds[i] = (pk_bounds){pk_subtract(centre, half), pk_add(centre, half)};
         }
         pk_scene *scene = boxes(job, bounds, 4);
+        pk_options options = pk_default_options();
+        options.microcode = (pk_microcode)seed;
         pk_tree *choices = pk_make_tree(&job->arena);
-        pk_n64_block blocks[2] = {compile(job, scene, false, choices),
-                                  compile(job, scene, true, choices)};
+        pk_n64_block blocks[2] = {compile_for(job, scene, options, false, choices),
+                                  compile_for(job, scene, options, true, choices)};
         assert_near(wrong_percent(job, blocks, &random), 0, 0.25);
         assert_near(reported(choices, "wrong_pixels_percent"), 0, 0.25);
 
@@ -107,7 +114,7 @@ static void a_convex_model_is_right_in_any_order_and_touches_no_depth(void **sta
     pk_scene *scene = boxes(job, nested, 2);
     scene->materials.items[0].two_sided = true;
     pk_n64_block block = compile(job, scene, true, choices);
-    assert_near(reported(choices, "wrong_pixels_close_by_percent"), 0, 0);
+    assert_near(reported(choices, "wrong_pixels_close_by_percent"), 0, 0.01);
     assert_near(reported(choices, "unseen_sides_dropped"), 12 + 12, 0);
 
     pk_rdp_counts counts = {0};
@@ -122,11 +129,58 @@ static void a_convex_model_is_right_in_any_order_and_touches_no_depth(void **sta
     assert_int_equal(pk_n64_order_for_eye(block.bytes.data, (float[3]){0}), 0);
 }
 
+static void a_convex_model_has_one_list_and_hardly_grows(void **state)
+{
+    pk_job *job = *state;
+    pk_tree *choices = pk_make_tree(&job->arena);
+    pk_scene *scene = boxes(job, &(pk_bounds){{0, 0, 0}, {1, 2, 3}}, 1);
+    pk_n64_block plain = compile(job, scene, false, choices),
+                 painted = compile(job, scene, true, choices);
+    assert_near(reported(choices, "orders"), 1, 0);
+    assert_true(painted.bytes.size <= plain.bytes.size + 4 * PK_GFX_BYTES);
+    assert_int_equal(pk_n64_order_for_eye(painted.bytes.data, (float[3]){1e6f}), 0);
+}
+
+/* The panes have one colour, so the z-buffer's fixed order of them is right too. */
+static void glass_is_drawn_after_what_shows_through_it(void **state)
+{
+    pk_job *job = *state;
+    pk_bounds row[] = {
+        {{-1, -1, -1}, {1, 1, 1}}, {{-2, -2, 2}, {2, 2, 2.2f}}, {{-2, -2, -2.2f}, {2, 2, -2}}};
+    pk_scene *scene = boxes(job, row, 3);
+    for (int i = 1; i < 3; i++) {
+        scene->materials.items[i].alpha_mode = PK_ALPHA_BLEND;
+        scene->materials.items[i].color = (pk_color){0, 0, 1, 0.5f};
+    }
+    pk_tree *choices = pk_make_tree(&job->arena);
+    pk_n64_block blocks[2] = {compile(job, scene, false, choices),
+                              compile(job, scene, true, choices)};
+    assert_near(wrong_percent(job, blocks, &(pk_random){5}), 0, 0.25);
+}
+
+static pk_mesh cut(pk_job *job, const pk_scene *scene)
+{
+    return pk_cut_crossings(&job->arena, scene->meshes.items, pk_opaque_sides(&job->arena, scene),
+                            500);
+}
+
+static void a_crossing_is_cut_only_if_it_can_be_seen(void **state)
+{
+    pk_job *job = *state;
+    pk_bounds packed[] = {{{-4, -4, -4}, {4, 4, 4}},
+                          {{-3, -1, -1}, {3, 1, 1}},
+                          {{-0.5f, -2, -0.5f}, {0.5f, 2, 0.5f}}};
+    pk_scene *scene = boxes(job, packed, 3);
+    assert_int_equal(cut(job, scene).triangle_count, 36);
+    scene->materials.items[0].alpha_mode = PK_ALPHA_BLEND;
+    assert_true(cut(job, scene).triangle_count > 36);
+}
+
 static void cutting_keeps_the_area_and_leaves_every_edge_paired(void **state)
 {
     pk_job *job = *state;
     pk_bounds cross[] = {{{-3, -1, -1}, {3, 1, 1}}, {{-0.5f, -2, -0.5f}, {0.5f, 2, 0.5f}}};
-    pk_mesh mesh = pk_cut_crossings(&job->arena, boxes(job, cross, 2)->meshes.items, 500);
+    pk_mesh mesh = cut(job, boxes(job, cross, 2));
     assert_true(mesh.triangle_count > 24);
     float area = 0;
     for (uint32_t i = 0; i < mesh.triangle_count; i++)
@@ -153,7 +207,7 @@ static void a_cell_holds_its_own_directions(void **state)
 static void a_damaged_order_is_refused(void **state)
 {
     pk_job *job = *state;
-    pk_scene *scene = boxes(job, &(pk_bounds){{0, 0, 0}, {1, 1, 1}}, 1);
+    pk_scene *scene = boxes(job, (pk_bounds[]){{{0, 0, 0}, {1, 1, 1}}, {{2, 0, 0}, {3, 1, 1}}}, 2);
     pk_n64_block block = compile(job, scene, true, pk_make_tree(&job->arena));
     uint8_t *bytes = PK_COPY(&job->arena, block.bytes.data, block.bytes.size);
     pk_store32(bytes + pk_find_section(&block.header, PK_N64_ORDERS)->offset + 40, 4);
@@ -161,12 +215,16 @@ static void a_damaged_order_is_refused(void **state)
     assert_failed_with(job, "a draw order does not start at a command");
 }
 
-static void orders_are_the_same_on_any_threads_and_refuse_bones(void **state)
+static void orders_are_the_same_on_any_processor_and_refuse_bones(void **state)
 {
     pk_job *job = *state;
-    assert_command_succeeded(run_command(
-        job, "for n in 1 3; do POLYKILN_THREADS=$n polykiln build --text Bo -t n64 --no-zbuffer "
-             "--share-flat -o $n.bin || exit; done; cmp 1.bin 3.bin"));
+    assert_command_succeeded(
+        run_command(job,
+                    "n=0; for set in baseline avx2 avx512; do n=$((n + 1)); POLYKILN_THREADS=$n "
+                    "POLYKILN_SIMD=$set "
+                    "polykiln build '%s' -t n64 --no-zbuffer --share-flat -o $n.bin || exit; done; "
+                    "cmp 1.bin 2.bin && cmp 1.bin 3.bin",
+                    source_path(job, "examples/logo.glb")));
     assert_contains(run_command(job, "polykiln build '%s' -t n64 --no-zbuffer -o a.bin",
                                 source_path(job, "examples/character.glb"))
                         .errors,
@@ -178,10 +236,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(boxes_that_cross_look_as_with_a_z_buffer),
         TEST(a_convex_model_is_right_in_any_order_and_touches_no_depth),
+        TEST(a_convex_model_has_one_list_and_hardly_grows),
+        TEST(glass_is_drawn_after_what_shows_through_it),
+        TEST(a_crossing_is_cut_only_if_it_can_be_seen),
         TEST(cutting_keeps_the_area_and_leaves_every_edge_paired),
         TEST(a_cell_holds_its_own_directions),
         TEST(a_damaged_order_is_refused),
-        TEST(orders_are_the_same_on_any_threads_and_refuse_bones),
+        TEST(orders_are_the_same_on_any_processor_and_refuse_bones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -96,7 +96,7 @@ bool pk_gx_compile(pk_job *job, const pk_request *request, pk_bytes *block, pk_t
     if (!build_geometry(job, request->options, &divided, &parts))
         return false;
     if (parts.geometry.painting)
-        pk_report_painting(job, parts.geometry.painting, parts.geometry.unseen_count, choices);
+        pk_report_painting(job, parts.geometry.painting, choices);
 
     *block = pk_gx_encode(&job->arena, &divided, &parts);
     if (!check_size(job, request->target, block->size, ""))

@@ -87,7 +87,6 @@ typedef struct pk_gx_geometry {
     pk_gx_shape *shapes;         /* one for each material of the scene, level after level */
     float error_pixels;          /* that a coarser level may show */
     const pk_painting *painting; /* with no z-buffer; else NULL */
-    uint32_t unseen_count;       /* of the faces that it leaves out */
 } pk_gx_geometry;
 
 /* `needs` has an item for each material. Primitives name the vertex format `vertex_format`, 0 to 7.

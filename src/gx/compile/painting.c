@@ -1,7 +1,14 @@
 #include "gx/compile/painting.h"
 
-/* Only their ratios count. A cluster takes a call, a padded list and a place in every order. */
-enum { CLUSTER_PRICE = 160, VERTEX_PRICE = 44, CULLED_TRIANGLE_PRICE = 46 };
+/* Only their ratios count. The processor's work to call a cluster outweighs the GX's to draw it. */
+static const pk_paint_prices prices = {.vertex = 12,
+                                       .drawn_triangle = 24,
+                                       .culled_triangle = 12,
+                                       .cluster = 160,
+                                       .material_change = 400,
+                                       .stored_vertex = 2,
+                                       .place = 1,
+                                       .order = 2};
 
 static void add_face(pk_mesh *mesh, const pk_mesh *from, uint32_t triangle, bool is_reversed)
 {
@@ -17,7 +24,7 @@ bool pk_gx_prepare_painting(pk_job *job, const pk_options *options, const pk_liv
                             pk_scene *scene, pk_gx_material *materials)
 {
     pk_mesh cut = scene->meshes.items[0];
-    if (!pk_prepare_painting(job, scene, options, live, &cut))
+    if (!pk_prepare_painting(job, scene, options, live, pk_opaque_sides(&job->arena, scene), &cut))
         return false;
     size_t most_faces = 2 * (size_t)cut.triangle_count;
     pk_mesh *mesh = scene->meshes.items = PK_COPY(&job->arena, &cut, 1);
@@ -66,24 +73,16 @@ bool pk_gx_paint(pk_job *job, const pk_gx_vertex_source *source, const pk_gx_wel
 {
     uint32_t count = source->material_count;
     pk_mesh mesh = join_meshes(&job->arena, meshes, count);
-    if (mesh.triangle_count > UINT16_MAX)
-        return pk_fail(job,
-                       "splitting wide faces leaves %u, which is too many for --no-zbuffer; "
-                       "repeat the textures less, or keep the z-buffer",
-                       mesh.triangle_count);
     bool *is_see_through = PK_NEW(&job->arena, bool, count);
     for (uint32_t i = 0; i < count; i++)
         is_see_through[i] = source->needs[i].is_see_through;
-    pk_paint_request request = {
-        mesh,         geometry->bounds,     count, is_see_through, CLUSTER_PRICE,
-        VERTEX_PRICE, CULLED_TRIANGLE_PRICE};
-    pk_painting painting = pk_plan_painting(job, &request);
-    if (!painting.cluster_count)
-        return pk_fail(job, "--no-zbuffer found no face that can be seen from outside the model");
-    for (uint32_t i = 0; i < mesh.triangle_count; i++)
-        geometry->unseen_count += painting.clusters[i] == PK_NONE;
-    geometry->painting = PK_COPY(&job->arena, &painting, 1);
-    return true;
+    pk_paint_request request = {.mesh = mesh,
+                                .bounds = geometry->bounds,
+                                .material_count = count,
+                                .is_see_through = is_see_through,
+                                .prices = prices};
+    geometry->painting = pk_plan_painting(job, &request);
+    return geometry->painting != NULL;
 }
 
 uint32_t pk_gx_zones_by_cluster(pk_arena *arena, const pk_gx_welded_mesh *mesh,
@@ -112,17 +111,20 @@ void pk_gx_put_orders(pk_writer *out, pk_block_header *header, const pk_painting
     pk_gx_orders_record record = {0};
     pk_store_float(record.wrong_share, painting->wrong_share);
     pk_store_float(record.fixed_wrong_share, painting->fixed_wrong_share);
-    for (int cell = 0; cell < PK_ORDER_COUNT; cell++) {
-        pk_draw_order order = painting->orders[cell];
+    pk_store32(record.order_count, painting->order_count);
+    memcpy(record.order_of_cell, painting->order_of_cell, sizeof record.order_of_cell);
+    pk_begin_section(out, header, PK_GX_ORDERS_TAG, sizeof(float));
+    pk_put_bytes(out, &record, sizeof record);
+    pk_put32(out, 0);
+    for (uint32_t number = 0; number < painting->order_count; number++) {
+        pk_draw_order order = painting->orders[number];
         for (uint32_t turn = 0; turn < order.count; turn++) {
             const uint32_t *first = &chunks.first[order.clusters[turn]];
             for (uint32_t i = first[0]; i < first[1]; i++)
                 pk_put16(&list, chunks.members[i]);
         }
-        pk_store32(record.starts[cell + 1], list.size / sizeof(pk_stored16));
+        pk_put32(out, list.size / sizeof(pk_stored16));
     }
-    pk_begin_section(out, header, PK_GX_ORDERS_TAG, sizeof(float));
-    pk_put_bytes(out, &record, sizeof record);
     pk_put_bytes(out, list.data, list.size);
     pk_end_section(out, header);
     pk_release(&scratch);

@@ -99,6 +99,7 @@ static void add_copies(costs *sum, const pk_gx_block *block)
 
 static void describe_orders(const pk_gx_orders_record *orders, pk_tree *report)
 {
+    pk_add_integer(report, "draw_orders", pk_read32(orders->order_count));
     pk_add_real(report, "wrong_pixels_percent", 100 * pk_read_float(orders->wrong_share));
     pk_add_real(report, "wrong_pixels_close_by_percent",
                 100 * pk_read_float(orders->fixed_wrong_share));

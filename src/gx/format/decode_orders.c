@@ -13,11 +13,11 @@ static bool check_orders(pk_job *job, const pk_gx_block *block, uint32_t length)
     const pk_gx_shape_record *last = &block->shapes[block->shape_count - 1];
     uint32_t chunk_count = pk_read32(last->first_chunk) + pk_read32(last->chunk_count);
     uint32_t *latest = PK_NEW(&job->arena, uint32_t, chunk_count); /* order, counted from 1 */
-    for (uint32_t order = 0; order < PK_ORDER_COUNT; order++) {
-        uint32_t start = pk_read32(orders->starts[order]),
-                 end = pk_read32(orders->starts[order + 1]);
+    for (uint32_t order = 0; order < pk_read32(orders->order_count); order++) {
+        uint32_t start = pk_read32(pk_gx_order_start(orders, order)),
+                 end = pk_read32(pk_gx_order_start(orders, order + 1));
         if (start > end || end > length)
-            return pk_gx_refuse(job, block, orders->starts[order],
+            return pk_gx_refuse(job, block, pk_gx_order_start(orders, order),
                                 "draw order %u runs backwards or leaves section ORDR", order);
         for (uint32_t turn = start; turn < end; turn++) {
             const uint8_t *at = pk_gx_ordered_chunk(orders, turn);
@@ -39,13 +39,20 @@ bool pk_gx_read_orders(pk_job *job, pk_gx_block *block)
     if (!section)
         return true;
     const pk_gx_orders_record *orders = (const void *)(block->bytes.data + section->offset);
-    if (section->size_bytes < sizeof *orders)
+    uint64_t list_offset = sizeof *orders;
+    if (section->size_bytes >= list_offset)
+        list_offset += (pk_read32(orders->order_count) + (uint64_t)1) * sizeof(pk_stored32);
+    if (section->size_bytes < list_offset)
         return pk_gx_refuse(job, block, orders, "section ORDR is cut off");
     if (block->slots || block->parts.count || !block->shape_count)
         return pk_gx_refuse(job, block, orders,
                             "only a rigid model in one part can have draw orders");
     if (!is_share(orders->wrong_share) || !is_share(orders->fixed_wrong_share))
         return pk_gx_refuse(job, block, orders, "a share of wrong pixels is not from 0 to 1");
+    for (const uint8_t *at = orders->order_of_cell; at < orders->order_of_cell + PK_VIEW_CELL_COUNT;
+         at++)
+        if (*at >= pk_read32(orders->order_count))
+            return pk_gx_refuse(job, block, at, "a view cell names no draw order");
     block->orders = orders;
-    return check_orders(job, block, (section->size_bytes - sizeof *orders) / sizeof(pk_stored16));
+    return check_orders(job, block, (section->size_bytes - list_offset) / sizeof(pk_stored16));
 }

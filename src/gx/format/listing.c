@@ -1,9 +1,9 @@
-/* A model as text: its lights, and each shape's material, arrays and primitives. */
+/* A model as text: its lights, each shape's material, arrays and primitives, and draw orders. */
 #include "gx/format/decode.h"
 #include "gx/format/model_format.h"
 #include "gx/format/tev.h"
 
-enum { VERTICES_PER_LINE = 8 };
+enum { VERTICES_PER_LINE = 8, NUMBERS_PER_LINE = 20 };
 
 typedef struct lister {
     pk_writer *out;
@@ -131,7 +131,8 @@ static void list_chunk(const lister *list, const pk_gx_shape_record *shape)
     const pk_gx_chunk_record *chunk = &list->block->chunks[list->chunk];
     if (list->block->slots)
         list_slots(list, &list->block->slots[list->chunk]);
-    pk_print(list->out, "  list of %u bytes, indices from", pk_read32(chunk->list_bytes));
+    pk_print(list->out, "  list %u of %u bytes, indices from", list->chunk,
+             pk_read32(chunk->list_bytes));
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
         if (shape->arrays[i].stride_bytes)
             pk_print(list->out, "%c%u", i ? '/' : ' ', pk_read32(chunk->first_entry[i]));
@@ -163,6 +164,33 @@ static void list_primitive(void *context, const pk_gx_primitive *primitive)
     pk_put_text(list->out, "\n");
 }
 
+static void put_numbers(pk_writer *out, const char *label, const uint32_t *numbers, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (i % NUMBERS_PER_LINE == 0)
+            pk_print(out, "\n  %-5s", i ? "" : label);
+        pk_print(out, " %u", numbers[i]);
+    }
+}
+
+static void list_order(const lister *list, uint32_t order)
+{
+    const pk_gx_orders_record *orders = list->block->orders;
+    uint32_t cells[PK_VIEW_CELL_COUNT], cell_count = 0;
+    for (uint32_t cell = 0; cell < PK_VIEW_CELL_COUNT; cell++)
+        if (orders->order_of_cell[cell] == order)
+            cells[cell_count++] = cell;
+    uint32_t start = pk_read32(pk_gx_order_start(orders, order));
+    uint32_t count = pk_read32(pk_gx_order_start(orders, order + 1)) - start;
+    uint32_t *chunks = PK_NEW(list->out->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        chunks[i] = pk_read16(pk_gx_ordered_chunk(orders, start + i));
+    pk_print(list->out, "\ndraw order %u%s:", order, order ? "" : ", for all sides");
+    put_numbers(list->out, "cells", cells, cell_count);
+    put_numbers(list->out, "lists", chunks, count);
+    pk_put_text(list->out, "\n");
+}
+
 bool pk_gx_disassemble(pk_job *job, pk_bytes bytes, pk_writer *listing)
 {
     pk_gx_block block;
@@ -176,5 +204,7 @@ bool pk_gx_disassemble(pk_job *job, pk_bytes bytes, pk_writer *listing)
         list_arrays(&list, &block.shapes[i]);
         pk_gx_walk_shape(job, &block, i, &visitor, &(pk_gx_counts){0});
     }
+    for (uint32_t i = 0; block.orders && i < pk_read32(block.orders->order_count); i++)
+        list_order(&list, i);
     return true;
 }

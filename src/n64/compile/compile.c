@@ -197,7 +197,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     pk_n64_separate_subsets(&job->arena, fitted);
     if (!choose_segments(job, options, &model) || !choose_live_segment(job, options, &model) ||
         (options->no_zbuffer &&
-         !pk_prepare_painting(job, scene, options, &model.live, &fitted->mesh)) ||
+         !pk_n64_prepare_painting(job, scene, options, &model.live, fitted)) ||
         (options->has_parts && !divide_into_parts(job, scene, fitted, &model.parts)) ||
         !pk_n64_place_texels(job, fitted, PK_N64_MOST_TRIANGLES, &placed))
         return false;
@@ -218,7 +218,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     pk_n64_geometry geometry = pk_n64_weld_vertices(&job->arena, fitted, draws, &placed, &quantised,
                                                     model.skinning.matrices);
     if (options->no_zbuffer)
-        model.orders = pk_n64_paint(job, &geometry, model.bounds, choices);
+        model.painting = pk_n64_paint(job, &geometry, model.bounds, choices);
     if (job->error || !check_counts(job, &geometry.mesh, options))
         return false;
 

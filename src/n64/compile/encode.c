@@ -1,6 +1,7 @@
 #include "n64/compile/encode.h"
 
 #include "n64/compile/cull.h"
+#include "n64/compile/painted_lists.h"
 #include "n64/compile/parts.h"
 #include "n64/compile/set_state.h"
 #include "n64/compile/triangles.h"
@@ -191,61 +192,9 @@ static uint32_t put_list(encoder *state, bool translucent)
     return offset;
 }
 
-/* A list of loads and triangles that orders call, having set its state. */
-typedef struct cluster_part {
-    uint32_t group, address;
-} cluster_part;
-
-/* A cluster is one part, unless sharing flat faces has divided its group. */
-static pk_groups put_clusters(encoder *state, cluster_part *parts)
+static void begin_painted_run(void *context, uint32_t surface)
 {
-    const pk_n64_model *model = state->model;
-    const pk_batch *batch = model->plan.batches.items, *end = batch + model->plan.batches.count;
-    uint32_t count = 0, *clusters = PK_NEW(state->out.arena, uint32_t, end - batch);
-    for (; batch < end; count++) {
-        parts[count] = (cluster_part){batch->group, next_address(state)};
-        clusters[count] = model->draws[batch->group].cluster;
-        begin_run(state, model->draws[batch->group].surface);
-        for (; batch < end && batch->group == parts[count].group; batch++)
-            put_batch(state, batch);
-        pk_put_gfx(&state->out, pk_sp_end_display_list(state->dialect));
-    }
-    return pk_group_by(state->out.arena, clusters, count, model->orders[PK_ANY_VIEW].count);
-}
-
-static uint32_t put_order(encoder *state, pk_draw_order order, const cluster_part *parts,
-                          pk_groups by_cluster)
-{
-    pk_n64_list_writer list = begin_list(state);
-    uint32_t offset = (uint32_t)state->out.size;
-    for (const uint32_t *cluster = order.clusters; cluster < order.clusters + order.count;
-         cluster++)
-        for (uint32_t i = by_cluster.first[*cluster]; i < by_cluster.first[*cluster + 1]; i++) {
-            cluster_part part = parts[by_cluster.members[i]];
-            pk_n64_set_state(&list, &state->model->draws[part.group].state);
-            pk_put_gfx(&state->out, pk_sp_display_list(state->dialect, part.address));
-        }
-    pk_n64_end_list(&list);
-    return offset;
-}
-
-/* Cells with the same order share its list. Translucent faces have their turn among the others. */
-static void put_orders(encoder *state)
-{
-    const pk_draw_order *orders = state->model->orders;
-    cluster_part *parts = PK_NEW(state->out.arena, cluster_part, state->model->plan.batches.count);
-    pk_groups by_cluster = put_clusters(state, parts);
-    uint32_t *offsets = PK_NEW(state->out.arena, uint32_t, PK_ORDER_COUNT);
-    for (int i = PK_ANY_VIEW; i >= 0; i--) {
-        int same = PK_ANY_VIEW;
-        while (orders[same].count != orders[i].count ||
-               memcmp(orders[same].clusters, orders[i].clusters,
-                      orders[i].count * sizeof(uint32_t)) != 0)
-            same--;
-        offsets[i] = same > i ? offsets[same] : put_order(state, orders[i], parts, by_cluster);
-    }
-    state->table.opaque_list = offsets[PK_ANY_VIEW];
-    state->table.view_lists = offsets;
+    begin_run(context, surface);
 }
 
 static bool differs_when_posed(const encoder *state, bool translucent)
@@ -324,8 +273,10 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
 
     uint32_t placements = pk_n64_put_placements(&state.out, &header, &model->parts);
     pk_begin_section(&state.out, &header, PK_N64_COMMANDS, PK_DMA_ALIGNMENT);
-    if (model->orders)
-        put_orders(&state);
+    if (model->painting)
+        pk_n64_put_painted_lists(&(pk_n64_painted_writer){model, &state.table, begin_list(&state),
+                                                          state.vertices_address, begin_painted_run,
+                                                          &state});
     else if (state.table.parts.count)
         pk_n64_put_part_lists(&(pk_n64_part_writer){&state.out, model, &state.table, placements,
                                                     put_part_batches, &state});

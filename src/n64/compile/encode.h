@@ -16,7 +16,7 @@ typedef struct pk_n64_model {
     const pk_n64_vertex *vertices;
     pk_batch_plan plan;
     const pk_n64_draw *draws;    /* for each group of the plan; the translucent ones come last */
-    const pk_draw_order *orders; /* of the draws' clusters; NULL if the model uses the z-buffer */
+    const pk_painting *painting; /* of the draws' clusters; NULL if the model uses the z-buffer */
     pk_chunks chunks;
     pk_n64_detail detail; /* a draw's subset is its level */
     const pk_rig *rig;

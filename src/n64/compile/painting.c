@@ -1,8 +1,34 @@
 #include "n64/compile/painting.h"
 
-/* In the RSP's cycles. A cluster takes a call, an end and a load, often a colour, and memory in
- * every order. */
-enum { CLUSTER_CYCLES = 160, VERTEX_CYCLES = 44, CULLED_TRIANGLE_CYCLES = 46 };
+#include "n64/format/layout.h"
+
+bool pk_n64_prepare_painting(pk_job *job, const pk_scene *scene, const pk_options *options,
+                             const pk_live_list *live, pk_n64_surfaces *fitted)
+{
+    const pk_sides *of_materials = pk_opaque_sides(&job->arena, scene);
+    pk_sides *sides = PK_NEW(&job->arena, pk_sides, fitted->surfaces.count);
+    for (uint32_t i = 0; i < fitted->surfaces.count; i++)
+        sides[i] = of_materials[fitted->surfaces.items[i].material.source];
+    return pk_prepare_painting(job, scene, options, live, sides, &fitted->mesh);
+}
+
+/* F3DEX2's cycles, with the fetching. A cluster often takes a load and a call of its own. */
+static pk_paint_prices find_prices(const pk_n64_geometry *geometry)
+{
+    enum { COLOR_CYCLES = 30, TEXTURE_CYCLES = 400, PLACE_BYTES = 6, ORDER_BYTES = 100 };
+    float byte_cycles = pk_n64_byte_cycles(geometry->mesh.vertex_count);
+    bool changes_texture = false;
+    for (uint32_t i = 1; i < geometry->mesh.group_count; i++)
+        changes_texture |= geometry->draws[i].state.texture != geometry->draws[0].state.texture;
+    return (pk_paint_prices){.vertex = 44,
+                             .drawn_triangle = 180,
+                             .culled_triangle = 46,
+                             .cluster = 60,
+                             .material_change = changes_texture ? TEXTURE_CYCLES : COLOR_CYCLES,
+                             .stored_vertex = PK_VERTEX_BYTES * byte_cycles,
+                             .place = PLACE_BYTES * byte_cycles,
+                             .order = ORDER_BYTES * byte_cycles};
+}
 
 static void add_faces(pk_mesh *mesh, const pk_indexed_mesh *from, uint32_t group, bool is_reversed)
 {
@@ -41,8 +67,11 @@ static pk_paint_request make_request(pk_arena *arena, const pk_n64_geometry *geo
         if (!(state->geometry_mode & PK_G_CULL_BACK))
             add_faces(&mesh, from, group, true);
     }
-    return (pk_paint_request){mesh,           bounds,        from->group_count,     is_see_through,
-                              CLUSTER_CYCLES, VERTEX_CYCLES, CULLED_TRIANGLE_CYCLES};
+    return (pk_paint_request){.mesh = mesh,
+                              .bounds = bounds,
+                              .material_count = from->group_count,
+                              .is_see_through = is_see_through,
+                              .prices = find_prices(geometry)};
 }
 
 /* An opaque face that reads no colour still writes its coverage, so the VI smooths its edges. */
@@ -58,9 +87,12 @@ static pk_n64_draw_state without_depth(pk_n64_draw_state state)
 static void group_by_cluster(pk_arena *arena, pk_n64_geometry *geometry, const pk_mesh *mesh,
                              const pk_painting *painting)
 {
-    uint32_t count = painting->cluster_count, *keys = PK_NEW(arena, uint32_t, mesh->triangle_count);
+    uint32_t count = painting->cluster_count, *places = PK_NEW(arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        places[painting->sequence[i]] = i;
+    uint32_t *keys = PK_NEW(arena, uint32_t, mesh->triangle_count);
     for (uint32_t i = 0; i < mesh->triangle_count; i++)
-        keys[i] = painting->clusters[i] == PK_NONE ? count : painting->clusters[i];
+        keys[i] = painting->clusters[i] == PK_NONE ? count : places[painting->clusters[i]];
     pk_groups faces = pk_group_by(arena, keys, mesh->triangle_count, count + 1);
     uint32_t *indices = PK_NEW(arena, uint32_t, 3 * (size_t)faces.first[count]);
     for (uint32_t i = 0; i < faces.first[count]; i++)
@@ -73,24 +105,21 @@ static void group_by_cluster(pk_arena *arena, pk_n64_geometry *geometry, const p
                                         .starts_empty = true};
         draws[i] = geometry->draws[mesh->materials[faces.members[faces.first[i]]]];
         draws[i].state = without_depth(draws[i].state);
-        draws[i].cluster = i;
+        draws[i].cluster = painting->sequence[i];
     }
     geometry->mesh =
         (pk_indexed_mesh){mesh->vertex_count, faces.first[count], count, indices, groups};
     geometry->draws = draws;
 }
 
-const pk_draw_order *pk_n64_paint(pk_job *job, pk_n64_geometry *geometry, pk_bounds bounds,
-                                  pk_tree *choices)
+const pk_painting *pk_n64_paint(pk_job *job, pk_n64_geometry *geometry, pk_bounds bounds,
+                                pk_tree *choices)
 {
     pk_paint_request request = make_request(&job->arena, geometry, bounds);
-    pk_painting painting = pk_plan_painting(job, &request);
-    if (!painting.cluster_count) {
-        pk_fail(job, "--no-zbuffer found no face that can be seen from outside the model");
+    const pk_painting *painting = pk_plan_painting(job, &request);
+    if (!painting)
         return NULL;
-    }
-    group_by_cluster(&job->arena, geometry, &request.mesh, &painting);
-    pk_report_painting(job, &painting, request.mesh.triangle_count - geometry->mesh.triangle_count,
-                       choices);
-    return PK_COPY(&job->arena, painting.orders, PK_ORDER_COUNT);
+    group_by_cluster(&job->arena, geometry, &request.mesh, painting);
+    pk_report_painting(job, painting, choices);
+    return painting;
 }

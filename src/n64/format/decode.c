@@ -407,9 +407,14 @@ bool pk_n64_decode_parts(pk_job *job, const pk_n64_block *block, const pk_n64_vi
 
 bool pk_n64_decode_orders(pk_job *job, const pk_n64_block *block, const pk_n64_visitor *visitor)
 {
-    for (int cell = 0; block->table.view_lists && cell < PK_VIEW_CELL_COUNT; cell++)
-        if (!pk_n64_decode(job, block, block->table.view_lists[cell], visitor))
+    const uint32_t *lists = block->table.view_lists;
+    for (int cell = 0; lists && cell < PK_VIEW_CELL_COUNT; cell++) {
+        int first = 0;
+        while (lists[first] != lists[cell])
+            first++;
+        if (first == cell && !pk_n64_decode(job, block, lists[cell], visitor))
             return false;
+    }
     return true;
 }
 

@@ -79,11 +79,20 @@ static int list_fixed_commands(const pk_n64_table *table, fixed_command *command
     return MOST_FIXED_COMMANDS;
 }
 
+/* None is stored if the opaque list serves every cell. */
+static int count_view_lists(const pk_n64_table *table)
+{
+    for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++)
+        if (table->view_lists[cell] != table->opaque_list)
+            return PK_VIEW_CELL_COUNT;
+    return 0;
+}
+
 pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n64_table *table)
 {
     if (table->view_lists) {
         pk_begin_section(out, header, PK_N64_ORDERS, PK_DMA_ALIGNMENT);
-        for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++)
+        for (int cell = 0, count = count_view_lists(table); cell < count; cell++)
             pk_put32(out, table->view_lists[cell]);
         pk_end_section(out, header);
     }
@@ -233,12 +242,13 @@ static bool read_view_lists(pk_job *job, pk_n64_block *block)
     if (!section)
         return true;
     uint32_t *lists = PK_NEW(&job->arena, uint32_t, PK_VIEW_CELL_COUNT);
-    if (section->size_bytes != PK_VIEW_CELL_COUNT * sizeof *lists)
+    if (section->size_bytes && section->size_bytes != PK_VIEW_CELL_COUNT * sizeof *lists)
         return pk_fail(job, "at offset 0x%X: section %s does not have %d offsets", section->offset,
                        section->tag, PK_VIEW_CELL_COUNT);
     for (uint32_t cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {
         uint32_t at = section->offset + cell * (uint32_t)sizeof *lists;
-        lists[cell] = pk_load32(block->bytes.data + at);
+        lists[cell] =
+            section->size_bytes ? pk_load32(block->bytes.data + at) : block->table.opaque_list;
         if (!is_command(block, lists[cell]))
             return pk_fail(job, "at offset 0x%X: a draw order does not start at a command", at);
     }
