@@ -35,8 +35,9 @@ bool pk_build_letter(pk_job *job, const pk_request *request, pk_artifact *artifa
     pk_lettering lettering;
     if (!pk_compile_lettering(job, request, PK_FOR_GAME, artifact->choices, &lettering))
         return false;
-    PK_PUSH(&job->arena, &artifact->files,
-            (pk_file){request->output_path, lettering.text.glyphs.items[0].letter});
+    pk_writer out = {.arena = &job->arena};
+    pk_write_letter(&out, &lettering.models.items[0].letter);
+    PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path, pk_written(&out)});
     return true;
 }
 

@@ -46,7 +46,7 @@ static model_list sensible_models(pk_job *job)
         compiled_font font = compile_font(job, fonts[i], "ABHMSg8&.", 128);
         add_block(job, &models, font.block);
         for (uint32_t k = 0; k < font.lettering.models.count; k++)
-            add_letter(job, &models, font.lettering.models.items[k].letter);
+            add_letter(job, &models, font.for_game.models.items[k].letter);
     }
     return models;
 }

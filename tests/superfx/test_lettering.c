@@ -4,6 +4,7 @@
 #include "superfx/compile/lettering.h"
 #include "superfx/target.h"
 #include "support/fonts.h"
+#include "support/sfx_models.h"
 #include "support/support.h"
 
 #include <stdlib.h>
@@ -55,10 +56,10 @@ static front_match match_glyph(const compiled *text, uint32_t index)
 }
 
 /* The game's limits, which the reader checks, and what its routine takes for granted. */
-static void assert_drawable(pk_job *job, pk_bytes bytes)
+static void assert_drawable(pk_job *job, const pk_letter *given)
 {
     pk_letter letter;
-    assert_true(pk_read_letter(job, bytes, &letter));
+    assert_true(pk_read_letter(job, letter_bytes(job, given), &letter));
     for (int v = 0; v < letter.vertex_count; v++)
         assert_true(abs(letter.vertices[v].x) <= 64 && abs(letter.vertices[v].y) <= 64);
     for (int p = 0; p < letter.piece_count; p++) {
@@ -91,7 +92,7 @@ static void every_glyph_of_unlike_fonts_is_drawable(void **state)
         assert_true(compile(job, read_file(job, fonts[f]), options, PK_FOR_GAME, &text));
         assert_int_equal(text.lettering.models.count, 94);
         for (uint32_t g = 0; g < 94; g++)
-            assert_drawable(job, text.lettering.text.glyphs.items[g].letter);
+            assert_drawable(job, &text.lettering.models.items[g].letter);
     }
 }
 
@@ -106,7 +107,7 @@ static void check_look_and_order(pk_job *job, const char *characters)
         order_error font = {0};
         double overlap = 0;
         for (uint32_t g = 0; g < count; g++) {
-            assert_drawable(job, text.lettering.text.glyphs.items[g].letter);
+            assert_drawable(job, &text.lettering.models.items[g].letter);
             front_match match = match_glyph(&text, g);
             if (match.holes != match.outline_holes)
                 fail_msg("%s: %s has %d holes", fonts[f], text.lettering.models.items[g].name,
@@ -268,7 +269,7 @@ static void a_tangle_becomes_a_sound_letter_or_a_clear_error(void **state)
         pk_put_text(&svg, "'/>");
         compiled drawing;
         if (compile_drawing(job, pk_written_text(&svg), PK_FOR_GAME, &drawing)) {
-            assert_drawable(job, drawing.lettering.text.glyphs.items[0].letter);
+            assert_drawable(job, &drawing.lettering.models.items[0].letter);
             fitted++;
         } else {
             assert_failed_with(job, "polygon");

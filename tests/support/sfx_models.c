@@ -93,7 +93,7 @@ pk_sfx_block block_of_letters(pk_job *job, const pk_letter *letters, int count, 
     enum { ADVANCE = 110 };
     pk_sfx_text text = {.line_height = 150, .half_depth = half_depth};
     for (int i = 0; i < count; i++) {
-        pk_sfx_glyph glyph = {'A' + i, ADVANCE, 50, -64, .letter = letter_bytes(job, &letters[i])};
+        pk_sfx_glyph glyph = {'A' + i, ADVANCE, 50, -64, .shape = &letters[i]};
         PK_PUSH(&job->arena, &text.glyphs, glyph);
         PK_PUSH(&job->arena, &text.placements,
                 (pk_sfx_placement){i, ADVANCE * (2 * i + 1 - count) / 2, 0});
@@ -157,6 +157,8 @@ compiled_font compile_font(pk_job *job, const char *path, const char *text, floa
     pk_bytes bytes = {0};
     if (pk_load_scene_for(job, &pk_snes_target, path ? read_file(job, path) : (pk_file){0},
                           &options, &scene) &&
+        pk_compile_lettering(job, &(pk_request){&scene, &options}, PK_FOR_GAME,
+                             pk_make_tree(&job->arena), &font.for_game) &&
         pk_compile_lettering(job, &(pk_request){&scene, &options}, PK_FOR_BLOCK,
                              pk_make_tree(&job->arena), &font.lettering))
         pk_sfx_write_text(job, &font.lettering.text, &font.lettering.palette, &bytes);

@@ -18,7 +18,7 @@ pk_sfx_block block_of_letters(pk_job *job, const pk_letter *letters, int count, 
 pk_sfx_block sample_mesh(pk_job *job);
 
 typedef struct compiled_font {
-    pk_lettering lettering;
+    pk_lettering lettering, for_game;
     pk_sfx_block block;
 } compiled_font;
 

@@ -10,6 +10,7 @@
 /* A cell's worth of the screen that is painted in the wrong order, in the average pose. */
 #define PK_MISORDER_COST 20.0f
 
-/* Filling in a hole or leaving out a part, as a share of what leaving out all the ink would cost.
- */
+/* As shares of what leaving out all the ink would cost: a hole or a part that is lost or made, and
+ * strokes that are missing altogether, if they were all of it. */
 #define PK_LOST_LOOP_SHARE 0.3f
+#define PK_MISSING_STROKE_SHARE 2.0f

@@ -1,4 +1,4 @@
-/* Every reflex corner needs a cut. The face buffer holds only some 34 corners, so the best cuts
+/* Every reflex corner needs a cut. The game holds only some 34 corners, so the best cuts
  * mend two reflex corners at once, and the very best run on in line with a wall: the piece on that
  * side then needs no corner there, as the bar of a T needs none where the stem meets it. */
 #include "superfx/compile/cut.h"
@@ -6,9 +6,8 @@
 #include "superfx/compile/costs.h"
 
 enum {
-    MAX_CUTS = 14,
-    MAX_POINTS = PK_CUT_MAX_POINTS + MAX_CUTS,
-    MAX_NODES = PK_CUT_MAX_POINTS + 3 * MAX_CUTS,
+    MAX_POINTS = PK_CUT_MAX_POINTS + PK_CUT_MAX_CUTS,
+    MAX_NODES = PK_CUT_MAX_POINTS + 3 * PK_CUT_MAX_CUTS,
     SHORTEST_EDGE = 3,
 };
 
@@ -25,6 +24,7 @@ typedef struct node {
 } node;
 
 typedef struct cutter {
+    const pk_letter_room *room;
     pk_random *random;
     pk_vec2 grain; /* cuts that run alike are easier to order, so each attempt favours one way */
     int point_count, node_count, cut_count;
@@ -226,7 +226,7 @@ static void cut_reflex_corners(cutter *c, int least_mended)
             queue[count++] = queue[place];
             queue[place] = (uint8_t)n;
         }
-    for (int i = 0; i < count && c->cut_count < MAX_CUTS; i++) {
+    for (int i = 0; i < count && c->cut_count < c->room->cuts; i++) {
         if (bend_of(c, queue[i]) != REFLEX)
             continue;
         cut best = choose_cut(c, queue[i], least_mended);
@@ -281,7 +281,7 @@ static bool close_slits(cutter *c, const int *passed_by)
 static bool add_piece(const cutter *c, int first, bool *is_taken, uint8_t *vertices,
                       pk_letter *letter)
 {
-    if (letter->piece_count == PK_LETTER_MAX_PIECES)
+    if (letter->piece_count == c->room->pieces)
         return false;
     pk_letter_piece *piece = &letter->pieces[letter->piece_count++];
     for (int n = first; !is_taken[n]; n = c->nodes[n].next) {
@@ -291,6 +291,8 @@ static bool add_piece(const cutter *c, int first, bool *is_taken, uint8_t *verti
             bend_at(place_of(c, corner.previous), at, place_of(c, corner.next), true) != CONVEX)
             return false;
         if (!vertices[corner.point]) {
+            if (letter->vertex_count == PK_GLYPH_MAX_VERTICES)
+                return false;
             letter->vertices[letter->vertex_count] = (pk_letter_vertex){(int8_t)at.x, (int8_t)at.y};
             vertices[corner.point] = ++letter->vertex_count;
         }
@@ -316,15 +318,15 @@ static bool collect_pieces(cutter *c, pk_letter *letter, float *misfit)
         if (passed_by[n] < 0 && !is_taken[n] && !add_piece(c, n, is_taken, vertices, letter))
             return false;
     return pk_face_buffer_bytes(letter->piece_count, pk_count_letter_corners(letter)) <=
-           PK_LETTER_FACE_BUFFER_BYTES;
+           c->room->face_bytes;
 }
 
-bool pk_cut_into_pieces(const pk_polygon *polygon, pk_random *random, pk_letter *letter,
-                        float *misfit)
+bool pk_cut_into_pieces(const pk_polygon *polygon, const pk_letter_room *room, pk_random *random,
+                        pk_letter *letter, float *misfit)
 {
     static const pk_vec2 grains[] = {{0, 0}, {NOISE, 0}, {0, NOISE}};
-    cutter c = {random, grains[pk_random_below(random, PK_COUNT(grains))], polygon->count,
-                polygon->count};
+    cutter c = {.room = room, .random = random, .grain = grains[pk_random_below(random, PK_COUNT(grains))], .point_count = polygon->count,
+                .node_count = polygon->count};
     for (int p = 0; p < polygon->count; p++) {
         c.points[p] = polygon->points[p];
         c.nodes[p] = (node){(uint8_t)p, polygon->previous[p], polygon->next[p]};

@@ -94,7 +94,7 @@ static void choose_slot(const wall *walls, int index)
 /* Long walls show most, so they choose first. */
 void pk_choose_wall_slots(pk_letter *letter)
 {
-    wall walls[PK_LETTER_MAX_FACES];
+    wall walls[PK_GLYPH_MAX_WALLS];
     int count = 0;
     for (int p = 0; p < letter->piece_count; p++) {
         pk_letter_piece *piece = &letter->pieces[p];

@@ -3,7 +3,6 @@
 #include "superfx/compile/glyph.h"
 
 #include "superfx/compile/costs.h"
-#include "superfx/compile/cut.h"
 #include "superfx/compile/faces.h"
 #include "superfx/compile/simplify.h"
 #include "superfx/compile/trace.h"
@@ -11,7 +10,7 @@
 enum { MAX_FINALISTS = 96 };
 
 /* Beyond these a letter no longer passes for its shape. */
-#define LEAST_OVERLAP 0.3f
+#define LEAST_OVERLAP 0.25f
 enum { MOST_LOST_LOOPS = 2 };
 
 /* A shape is hard if the limits make it cost this much more than it would without them. Its strokes
@@ -19,9 +18,10 @@ enum { MOST_LOST_LOOPS = 2 };
 #define HARDSHIP 500.0f
 #define HARD_BOLDNESS 1.8f
 
-/* At any effort, the runs go on this long while the best letter lacks a loop or a fair overlap. */
+/* At any effort, the runs go on this long while the best letter is plainly unlike its shape. */
 enum { MOST_RUNS_IN_NEED = 24 };
 #define FAIR_OVERLAP 0.55f
+#define FAIR_MISSING_SHARE 0.04f
 
 static const struct work {
     int cuts_per_level, finalists;
@@ -45,11 +45,15 @@ typedef struct candidate {
     pk_letter letter;
     int lost_loops;
     float cost;
+    bool is_compared; /* with the ink, and its cost includes what that showed */
+    pk_likeness likeness;
 } candidate;
 
 typedef struct search {
+    pk_glyph_rules rules;
     struct work work;
     pk_random random;
+    pk_ink ink;
     int level_count, finalist_count;
     level levels[PK_CUT_MAX_POINTS];        /* the most promising first */
     candidate finalists[MAX_FINALISTS + 1]; /* the cheapest first */
@@ -78,10 +82,10 @@ static float cost_to_beat(const search *s)
 }
 
 /* What a level costs with a cut of its own for each reflex corner, if that fits. */
-static float plain_cost(const level *detail)
+static float plain_cost(const search *s, const level *detail)
 {
     int cuts = detail->reflex_count, corners = detail->polygon.count + 2 * cuts;
-    if (pk_face_buffer_bytes(cuts + 2, corners) > PK_LETTER_FACE_BUFFER_BYTES)
+    if (pk_face_buffer_bytes(cuts + 2, corners) > s->rules.room->face_bytes)
         return INFINITY;
     return detail->least_cost + (PK_PIECE_COST + 2 * PK_CORNER_COST) * (float)cuts;
 }
@@ -95,7 +99,7 @@ static void list_levels(search *s, pk_simplifier simplifier)
         level detail = make_level(&simplifier);
         if (detail.misfit > bound + s->work.margin / 2)
             break;
-        bound = pk_minf(bound, plain_cost(&detail));
+        bound = pk_minf(bound, plain_cost(s, &detail));
         int place = s->level_count++;
         for (; place > 0 && s->levels[place - 1].least_cost > detail.least_cost; place--)
             s->levels[place] = s->levels[place - 1];
@@ -120,9 +124,10 @@ static void cut_level(search *s, level *detail, int attempts)
 {
     for (int attempt = 0; attempt < attempts && detail->least_cost < cost_to_beat(s); attempt++) {
         candidate entry = {.lost_loops = detail->lost_loops};
-        if (!pk_cut_into_pieces(&detail->polygon, &s->random, &entry.letter, &entry.cost))
+        if (!pk_cut_into_pieces(&detail->polygon, s->rules.room, &s->random, &entry.letter, &entry.cost))
             continue;
-        entry.cost += detail->misfit + pk_choose_first_corners(&entry.letter) +
+        float culled = s->rules.views ? pk_choose_first_corners(&entry.letter) : 0;
+        entry.cost += detail->misfit + culled +
                       PK_VERTEX_COST * (float)entry.letter.vertex_count +
                       PK_CORNER_COST * (float)pk_count_letter_corners(&entry.letter) +
                       PK_PIECE_COST * (float)entry.letter.piece_count;
@@ -140,7 +145,7 @@ static void cut_levels(search *s)
     int finest_fit = 0;
     for (level *detail = s->levels; detail < s->levels + s->level_count; detail++) {
         int fewest_corners = detail->polygon.count + detail->reflex_count / 4;
-        if (fewest_corners <= PK_CUT_MAX_POINTS)
+        if (fewest_corners <= s->rules.room->points)
             cut_level(s, detail, FIRST_CUTS);
         if (detail->best_cost < INFINITY)
             finest_fit = pk_max(finest_fit, detail->polygon.count);
@@ -152,38 +157,72 @@ static void cut_levels(search *s)
 }
 
 /* Simplifies down to the finest polygon that could be cut. */
-static bool start_run(pk_simplifier *simplifier, const pk_ink *ink, const pk_polygon *polygon)
+static bool start_run(const search *s, pk_simplifier *simplifier, const pk_polygon *polygon)
 {
-    pk_begin_simplifying(simplifier, ink, polygon);
-    while (simplifier->polygon.count > PK_CUT_MAX_POINTS)
+    pk_begin_simplifying(simplifier, &s->ink, polygon);
+    while (simplifier->polygon.count > s->rules.room->points)
         if (!pk_simplify_once(simplifier) || simplifier->lost_loops > MOST_LOST_LOOPS)
             return false;
     return true;
 }
 
-static bool is_in_need(const search *s, const pk_ink *ink)
+static void compare(const search *s, candidate *entry)
 {
-    return s->finalist_count == 0 || s->finalists[0].lost_loops > 0 ||
-           pk_measure_overlap(ink, &s->finalists[0].letter) < FAIR_OVERLAP;
+    if (entry->is_compared)
+        return;
+    entry->is_compared = true;
+    pk_likeness found = entry->likeness = pk_compare_with_ink(&s->ink, &entry->letter);
+    int unpaid_holes = pk_max(found.wrong_holes - entry->lost_loops, 0);
+    entry->cost -= s->ink.least_cost * (PK_LOST_LOOP_SHARE * (float)unpaid_holes +
+                                        PK_MISSING_STROKE_SHARE * found.missing_share);
 }
 
-static void find_finalists(search *s, pk_ink *ink, const pk_polygon *traced)
+/* A polygon's cost does not see a stroke that is pinched off or a gap that has closed, and sees too
+ * little of a lost stroke. Drawing the pieces does, but takes too long for every cut. So finalists
+ * are drawn from the top until the cheapest is one that has been. NULL if there is none. */
+static const candidate *find_leader(search *s)
+{
+    while (s->finalist_count > 0 && !s->finalists[0].is_compared) {
+        candidate entry = s->finalists[0];
+        memmove(s->finalists, s->finalists + 1, (size_t)--s->finalist_count * sizeof entry);
+        compare(s, &entry);
+        enter_finalist(s, &entry);
+    }
+    return s->finalist_count > 0 ? &s->finalists[0] : NULL;
+}
+
+static bool is_in_need(search *s)
+{
+    const candidate *leader = find_leader(s);
+    return !leader || leader->lost_loops || leader->likeness.wrong_holes ||
+           leader->likeness.overlap < FAIR_OVERLAP ||
+           leader->likeness.missing_share > FAIR_MISSING_SHARE;
+}
+
+/* In a block's room many pieces are no hardship. */
+static bool is_hard(search *s)
+{
+    return is_in_need(s) ||
+           (s->rules.room->points < PK_CUT_MAX_POINTS &&
+            s->finalists[0].cost >= s->levels[0].least_cost + HARDSHIP * s->ink.emphasis);
+}
+
+static void find_finalists(search *s, const pk_polygon *traced)
 {
     pk_simplifier start;
-    pk_weigh_ink(ink, 1);
-    if (!start_run(&start, ink, traced))
+    pk_weigh_ink(&s->ink, 1);
+    if (!start_run(s, &start, traced))
         return;
     list_levels(s, start);
     cut_levels(s);
-    if (s->finalist_count > 0 &&
-        s->finalists[0].cost < s->levels[0].least_cost + HARDSHIP * ink->emphasis)
+    if (!is_hard(s))
         return;
 
-    pk_weigh_ink(ink, HARD_BOLDNESS);
-    if (!start_run(&start, ink, traced))
+    pk_weigh_ink(&s->ink, HARD_BOLDNESS);
+    if (!start_run(s, &start, traced))
         return;
     s->finalist_count = 0;
-    for (int run = 0; run < s->work.hard_runs || (run < MOST_RUNS_IN_NEED && is_in_need(s, ink));
+    for (int run = 0; run < s->work.hard_runs || (run < MOST_RUNS_IN_NEED && is_in_need(s));
          run++) {
         list_levels(s, start);
         cut_levels(s);
@@ -191,44 +230,52 @@ static void find_finalists(search *s, pk_ink *ink, const pk_polygon *traced)
     }
 }
 
-static const candidate *choose_winner(const pk_job *job, search *s, const pk_views *views)
+static const candidate *choose_winner(const pk_job *job, search *s)
 {
     const candidate *winner = NULL;
     for (int f = 0; f < s->finalist_count; f++) {
         candidate *entry = &s->finalists[f];
         if (winner && entry->cost >= winner->cost)
             break;
+        compare(s, entry);
+        if (winner && entry->cost >= winner->cost)
+            continue;
         pk_choose_wall_slots(&entry->letter);
-        entry->cost += PK_MISORDER_COST * pk_choose_orders(job, views, &entry->letter);
+        if (s->rules.views)
+        entry->cost += PK_MISORDER_COST * pk_choose_orders(job, s->rules.views, &entry->letter);
         if (!winner || entry->cost < winner->cost)
             winner = entry;
     }
     return winner;
 }
 
-pk_fitted_glyph pk_fit_glyph(pk_job *job, const pk_figure *figure, const pk_views *views,
-                             pk_effort effort)
+pk_fitted_glyph pk_fit_glyph(pk_job *job, const pk_figure *figure, const pk_glyph_rules *rules)
 {
     pk_arena scratch = pk_scratch(&job->arena);
-    pk_ink *ink = PK_NEW(&scratch, pk_ink, 1);
     search *s = PK_NEW(&scratch, search, 1);
-    s->work = work_by_effort[effort];
+    s->rules = *rules;
+    s->work = work_by_effort[rules->effort];
+    if (!rules->views) /* no order will overturn the costs of the cuts */
+        s->work.margin = work_by_effort[PK_EFFORT_FAST].margin;
     pk_fitted_glyph result = {PK_GLYPH_TOO_INTRICATE};
 
-    pk_draw_ink(figure, ink);
+    pk_draw_ink(figure, &s->ink);
     pk_polygon traced;
-    if (pk_trace_ink(&scratch, ink, &traced)) {
+    if (pk_trace_ink(&scratch, &s->ink, &traced)) {
         if (traced.count == 0)
             result.outcome = PK_GLYPH_TOO_SMALL;
         else
-            find_finalists(s, ink, &traced);
+            find_finalists(s, &traced);
     }
-    const candidate *winner = choose_winner(job, s, views);
+    const candidate *winner = choose_winner(job, s);
     if (winner) {
-        float overlap = pk_measure_overlap(ink, &winner->letter);
-        result =
-            (pk_fitted_glyph){overlap < LEAST_OVERLAP ? PK_GLYPH_TOO_INTRICATE : PK_GLYPH_FITTED,
-                              winner->letter, overlap, winner->lost_loops};
+        pk_likeness found = winner->likeness;
+        result = (pk_fitted_glyph){
+            .outcome = found.overlap < LEAST_OVERLAP ? PK_GLYPH_TOO_INTRICATE : PK_GLYPH_FITTED,
+            .letter = winner->letter,
+            .overlap = found.overlap,
+            .missing_share = found.missing_share,
+            .lost_loops = pk_max(winner->lost_loops, found.wrong_holes)};
     }
     pk_release(&scratch);
     return result;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/effort.h"
+#include "superfx/compile/cut.h"
 #include "superfx/compile/ink.h"
 #include "superfx/compile/order.h"
 
@@ -17,10 +18,17 @@ typedef enum pk_glyph_outcome {
 typedef struct pk_fitted_glyph {
     pk_glyph_outcome outcome;
     pk_letter letter;
-    float overlap;  /* with the ink, from 0 to 1 */
-    int lost_loops; /* holes filled in and parts left out */
+    float overlap, missing_share; /* see pk_likeness */
+    int lost_loops; /* holes that are lost or made, and parts left out */
 } pk_fitted_glyph;
 
+typedef struct pk_glyph_rules {
+    const pk_letter_room *room;
+    /* For a letter that the game draws, piece by piece. NULL for a block, which orders the walls
+     * themselves and culls all caps by the pose. */
+    const pk_views *views;
+    pk_effort effort;
+} pk_glyph_rules;
+
 /* The figure must lie within the grid. The result depends on nothing but the arguments. */
-pk_fitted_glyph pk_fit_glyph(pk_job *job, const pk_figure *figure, const pk_views *views,
-                             pk_effort effort);
+pk_fitted_glyph pk_fit_glyph(pk_job *job, const pk_figure *figure, const pk_glyph_rules *rules);

@@ -2,14 +2,17 @@
  * tells an e from a c. So a cell weighs more the less it is like its surroundings. */
 #include "superfx/compile/ink.h"
 
+#include <stdlib.h>
+
 enum { SAMPLES_PER_ROW = 4, BLUR_RADIUS = 5 };
 
 #define FAINTEST_INK 0.2f
 #define CORE_INK 7.0f      /* of nine cells */
+#define STROKE_INK 6.0f    /* of nine cells, at the rim of a stroke; half as much lies beside it */
 #define USUAL_AREA 1700.0f /* of a small letter, in cells */
 #define MOST_EMPHASIS 5.0f
 #define DEPTH_WEIGHT 1.0f  /* added far from any edge */
-#define DETAIL_WEIGHT 5.0f /* added in the thinnest stroke or gap */
+#define DETAIL_WEIGHT 3.5f /* added in the thinnest stroke or gap */
 
 typedef float plane[PK_INK_SIDE][PK_INK_SIDE];
 
@@ -37,6 +40,17 @@ static void add_edge(plane changes, pk_vec2 from, pk_vec2 to)
     }
 }
 
+static void add_up_changes(plane cells)
+{
+    for (int y = 0; y < PK_INK_SIDE; y++) {
+        float sum = 0;
+        for (int x = 0; x < PK_INK_SIDE; x++) {
+            sum += cells[y][x];
+            cells[y][x] = pk_clampf(sum, 0, 1);
+        }
+    }
+}
+
 static void draw_coverage(const pk_figure *figure, plane coverage)
 {
     for (uint32_t c = 0; c < figure->outline.count; c++) {
@@ -45,13 +59,7 @@ static void draw_coverage(const pk_figure *figure, plane coverage)
             add_edge(coverage, to_cells(figure, contour.points[p].at),
                      to_cells(figure, contour.points[(p + 1) % contour.count].at));
     }
-    for (int y = 0; y < PK_INK_SIDE; y++) {
-        float sum = 0;
-        for (int x = 0; x < PK_INK_SIDE; x++) {
-            sum += coverage[y][x];
-            coverage[y][x] = pk_clampf(sum, 0, 1);
-        }
-    }
+    add_up_changes(coverage);
 }
 
 /* The sum over the cells within `radius` of one, each way. */
@@ -88,7 +96,7 @@ static void widen_hairlines(plane coverage)
             widened[y][x] = coverage[y][x] >= FAINTEST_INK && sum_around(hairlines, x, y, 2) > 0;
     for (int y = 0; y < PK_INK_SIDE; y++)
         for (int x = 0; x < PK_INK_SIDE; x++)
-            coverage[y][x] = pk_clampf(sum_around(widened, x, y, 1), coverage[y][x], 1);
+            coverage[y][x] = pk_clampf(sum_around(widened, x, y, 1) / STROKE_INK, pk_maxf(coverage[y][x], widened[y][x]), 1);
 }
 
 /* Averages down the columns and transposes, so that two calls blur both ways. */
@@ -105,6 +113,40 @@ static void blur_and_transpose(plane from, plane to)
     }
 }
 
+/* Joins the blank runs of each row to those that they meet in the row above. Run 0 is outside. */
+static int count_holes(plane coverage, float least_ink)
+{
+    enum { MOST_RUNS = 1 + PK_INK_SIDE * PK_INK_SIDE / 2, LAST = PK_INK_SIDE - 1 };
+    uint32_t sets[MOST_RUNS], runs[PK_INK_SIDE] = {0}, count = 1;
+    uint16_t areas[MOST_RUNS];
+    sets[0] = areas[0] = 0;
+    for (int y = 0; y < PK_INK_SIDE; y++)
+        for (int x = 0; x < PK_INK_SIDE; x++) {
+            uint32_t above = runs[x], run = x > 0 ? runs[x - 1] : 0;
+            runs[x] = PK_NONE;
+            if (coverage[y][x] >= least_ink)
+                continue;
+            if (run == PK_NONE) {
+                run = sets[count] = count;
+                areas[count++] = 0;
+            }
+            if (above != PK_NONE && above != run)
+                pk_join_sets(sets, run, above);
+            if (x == LAST || y == LAST)
+                pk_join_sets(sets, run, 0);
+            runs[x] = run;
+            areas[run]++;
+        }
+    int holes = 0;
+    for (uint32_t run = count - 1; run > 0; run--) {
+        if (sets[run] == run)
+            holes += areas[run] >= PK_SPECK_CELLS;
+        else
+            areas[sets[run]] += areas[run];
+    }
+    return holes;
+}
+
 static float cost_of_filling(float coverage, float surroundings, float boldness)
 {
     float inky = pk_maxf(2 * surroundings - 1, 0), blank = pk_maxf(1 - 2 * surroundings, 0);
@@ -117,6 +159,7 @@ void pk_draw_ink(const pk_figure *figure, pk_ink *ink)
 {
     draw_coverage(figure, ink->coverage);
     widen_hairlines(ink->coverage);
+    ink->hole_count = count_holes(ink->coverage, 0.5f);
     plane half_blurred;
     blur_and_transpose(ink->coverage, half_blurred);
     blur_and_transpose(half_blurred, ink->surroundings);
@@ -155,25 +198,38 @@ float pk_edge_cost(const pk_ink *ink, pk_grid_point from, pk_grid_point to)
     return from.y < to.y ? sum : -sum;
 }
 
-float pk_measure_overlap(const pk_ink *ink, const pk_letter *letter)
+static void draw_caps(const pk_letter *letter, plane coverage)
 {
-    plane changes = {0};
     for (int p = 0; p < letter->piece_count; p++)
         for (int c = 0; c < letter->pieces[p].corner_count; c++) {
             pk_grid_point a = pk_corner_of(letter, &letter->pieces[p], c + 1);
             pk_grid_point b = pk_corner_of(letter, &letter->pieces[p], c);
-            add_edge(changes,
+            add_edge(coverage,
                      (pk_vec2){(float)(a.x + PK_LETTER_REACH), (float)(a.y + PK_LETTER_REACH)},
                      (pk_vec2){(float)(b.x + PK_LETTER_REACH), (float)(b.y + PK_LETTER_REACH)});
         }
-    float shared = 0, either = 0;
-    for (int y = 0; y < PK_INK_SIDE; y++) {
-        float sum = 0;
+    add_up_changes(coverage);
+}
+
+pk_likeness pk_compare_with_ink(const pk_ink *ink, const pk_letter *letter)
+{
+    const float nothing_near = 0.005f;
+    plane caps = {0}, half_blurred, blurred;
+    draw_caps(letter, caps);
+    blur_and_transpose(caps, half_blurred);
+    blur_and_transpose(half_blurred, blurred);
+    float shared = 0, either = 0, all = 0, missing = 0;
+    for (int y = 0; y < PK_INK_SIDE; y++)
         for (int x = 0; x < PK_INK_SIDE; x++) {
-            sum += changes[y][x];
-            shared += pk_minf(sum, ink->coverage[y][x]);
-            either += pk_maxf(pk_minf(sum, 1), ink->coverage[y][x]);
+            shared += pk_minf(caps[y][x], ink->coverage[y][x]);
+            either += pk_maxf(caps[y][x], ink->coverage[y][x]);
+            all += ink->coverage[y][x];
+            missing += blurred[y][x] < nothing_near ? ink->coverage[y][x] : 0;
         }
-    }
-    return shared / either;
+    /* A stroke or a gap that is less than a cell wide might as well not be there. */
+    int without_thin_strokes = abs(count_holes(caps, 0.8f) - ink->hole_count);
+    int without_thin_gaps = abs(count_holes(caps, 0.3f) - ink->hole_count);
+    return (pk_likeness){.overlap = shared / either,
+                         .missing_share = missing / all,
+                         .wrong_holes = pk_max(without_thin_strokes, without_thin_gaps)};
 }

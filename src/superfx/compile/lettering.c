@@ -7,9 +7,10 @@
 #include "superfx/compile/islands.h"
 
 /* A part of a drawing that fits worse than the first is split if it can be. A letter that fits
- * worse than the second gets a note. */
+ * worse than the others gets a note. */
 #define GOOD_OVERLAP 0.85f
 #define POOR_OVERLAP 0.5f
+#define POOR_MISSING_SHARE 0.1f
 
 typedef struct part {
     uint32_t prism;
@@ -22,10 +23,9 @@ typedef PK_LIST(part) part_list;
 typedef struct compiler {
     const pk_scene *scene;
     pk_lettering_use use;
-    pk_effort effort;
+    pk_glyph_rules rules;
     bool is_text;
     pk_frame frame;
-    pk_views views;
     part_list pending, done;
 } compiler;
 
@@ -77,7 +77,7 @@ static void fit_part(pk_job *job, void *context, uint32_t index)
 {
     const compiler *c = context;
     part *own = &c->pending.items[index];
-    own->fit = pk_fit_glyph(job, &own->figure, &c->views, c->effort);
+    own->fit = pk_fit_glyph(job, &own->figure, &c->rules);
 }
 
 static const char *label_of(pk_job *job, const compiler *c, const part *own)
@@ -98,15 +98,15 @@ static bool refuse_part(pk_job *job, const compiler *c, const part *own)
                                                   : "simplify it";
     return pk_fail(job,
                    "%s is too intricate for a letter, which has at most %d convex pieces and "
-                   "about 34 corners in all; %s",
-                   label_of(job, c, own), PK_LETTER_MAX_PIECES, way_out);
+                   "an outline of %d corners; %s",
+                   label_of(job, c, own), c->rules.room->pieces, c->rules.room->points, way_out);
 }
 
 /* Keeps a part, or leaves it out, or puts its halves in `again`. */
 static bool settle_part(pk_job *job, compiler *c, const part *own, part_list *again)
 {
     const pk_fitted_glyph *fit = &own->fit;
-    bool may_split = !c->is_text && c->use == PK_FOR_BLOCK;
+    bool may_split = !c->is_text && c->use != PK_FOR_GAME;
     if (may_split && fit->outcome == PK_GLYPH_TOO_SMALL) {
         pk_note(job, "specks of %s are left out, being too small to draw", label_of(job, c, own));
         return true;
@@ -124,9 +124,9 @@ static bool settle_part(pk_job *job, compiler *c, const part *own, part_list *ag
     if (fit->outcome != PK_GLYPH_FITTED)
         return refuse_part(job, c, own);
     if (fit->lost_loops)
-        pk_note(job, "%s loses %d of its holes or parts, to fit the limits of a letter",
+        pk_note(job, "%s differs in %d of its holes or parts, to fit the limits of a letter",
                 label_of(job, c, own), fit->lost_loops);
-    else if (fit->overlap < POOR_OVERLAP)
+    else if (fit->overlap < POOR_OVERLAP || fit->missing_share > POOR_MISSING_SHARE)
         pk_note(job, "%s keeps only its rough shape (%.0f%% overlap); look at it with 'render'",
                 label_of(job, c, own), 100 * fit->overlap);
     PK_PUSH(&job->arena, &c->done, *own);
@@ -154,8 +154,6 @@ static void add_glyphs(pk_arena *arena, const compiler *c, const pk_ramps *ramps
     for (uint32_t i = 0; i < c->done.count; i++) {
         const part *own = &c->done.items[i];
         const pk_prism *prism = &c->scene->prisms.items[own->prism];
-        pk_writer bytes = {.arena = arena};
-        pk_write_letter(&bytes, &own->fit.letter);
         PK_PUSH(arena, &lettering->models,
                 (pk_lettering_model){prism->name, own->fit.letter, prism->material});
         PK_PUSH(arena, &lettering->text.glyphs,
@@ -165,7 +163,7 @@ static void add_glyphs(pk_arena *arena, const compiler *c, const pk_ramps *ramps
                                .origin_y = -to_units(c, own->figure.origin.y),
                                .wall_ramp = ramps[own->prism].wall,
                                .cap_ramp = ramps[own->prism].cap,
-                               .letter = pk_written(&bytes)});
+                               .shape = &own->fit.letter});
     }
     if (c->is_text)
         PK_PUSH(arena, &lettering->text.glyphs,
@@ -200,6 +198,7 @@ static void report_choices(const compiler *c, pk_tree *choices)
         pk_add_text(entry, "name", c->scene->prisms.items[own->prism].name);
         pk_add_integer(entry, "vertices", own->fit.letter.vertex_count);
         pk_add_integer(entry, "pieces", own->fit.letter.piece_count);
+        if (c->use == PK_FOR_GAME)
         pk_add_integer(entry, "letter_bytes", pk_letter_size_bytes(&own->fit.letter));
         pk_add_integer(entry, "overlap_percent", pk_round(100 * own->fit.overlap));
     }
@@ -209,21 +208,23 @@ bool pk_compile_lettering(pk_job *job, const pk_request *request, pk_lettering_u
                           pk_tree *choices, pk_lettering *lettering)
 {
     const pk_scene *scene = request->scene;
-    compiler c = {scene, use, request->options->effort,
-                  scene->prisms.items[0].glyph.character != 0};
+    compiler c = {.scene = scene, .use = use, .rules = {.room = use == PK_FOR_BLOCK ? &pk_block_room : &pk_game_room, .effort = request->options->effort},
+                  .is_text = scene->prisms.items[0].glyph.character != 0};
     if (!pk_choose_frame(job, scene, request->options, &c.frame))
         return false;
     if (request->options->origin != PK_ORIGIN_KEEP || request->options->up == PK_UP_Z)
         pk_note(job, "--origin and --up are left out: Super FX text and drawings stand upright and "
                      "turn about their middle");
-    pk_make_views(choose_half_depth(job, &c, request->options->thickness_metres), &c.views);
+    int half_depth = choose_half_depth(job, &c, request->options->thickness_metres);
+    if (use == PK_FOR_GAME)
+        c.rules.views = pk_make_views(&job->arena);
     list_parts(job, &c);
     if (!fit_parts(job, &c))
         return false;
 
     *lettering = (pk_lettering){.text = {.line_height = to_units(&c, scene->font.line_height),
-                                         .half_depth = c.views.half_depth}};
-    const pk_ramps *ramps = use == PK_FOR_BLOCK
+                                         .half_depth = half_depth}};
+    const pk_ramps *ramps = use != PK_FOR_GAME
                                 ? pk_choose_fills(job, scene, &lettering->palette)
                                 : PK_NEW(&job->arena, pk_ramps, scene->prisms.count);
     lettering->units_per_metre = c.frame.units_per_metre;

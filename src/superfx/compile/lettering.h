@@ -1,13 +1,13 @@
 /* A scene's prisms to letters, with the metrics that set them in line. */
 #pragma once
 
-#include "superfx/format/letter.h"
 #include "superfx/format/model.h"
 
 /* Where the letters will be drawn. */
 typedef enum pk_lettering_use {
-    PK_FOR_GAME,  /* the depth and colours are the game's, and a drawing must be one letter */
+    PK_FOR_GAME,  /* the limits, depth and colours are the game's, and a drawing is one letter */
     PK_FOR_BLOCK, /* a drawing keeps its colours, and may become several letters */
+    PK_FOR_FULL_BLOCK, /* the same within the game's limits, so that more glyphs fit the bank */
 } pk_lettering_use;
 
 typedef struct pk_lettering_model {

@@ -22,10 +22,10 @@ typedef struct planner {
 } planner;
 
 /* A lattice, sorted by the eye's bearing so that the views in one vector see the same walls. */
-void pk_make_views(int half_depth, pk_views *views)
+const pk_views *pk_make_views(pk_arena *arena)
 {
     enum { LATTICE_STRIDE = 99, BEARINGS = 16 };
-    views->half_depth = half_depth;
+    pk_views *views = PK_NEW(arena, pk_views, 1);
     pk_game_pose poses[PK_VIEW_COUNT];
     int bearings[PK_VIEW_COUNT];
     for (int v = 0; v < PK_VIEW_COUNT; v++) {
@@ -44,6 +44,7 @@ void pk_make_views(int half_depth, pk_views *views)
             views->eye_y[count] = EYE_DISTANCE / 64 * (float)-pose.minus_sin_x;
             views->eye_z[count++] = EYE_DISTANCE / 4096 * fabsf((float)(pose.cos_y * pose.cos_x));
         }
+    return views;
 }
 
 static void measure_pair(planner *plan, const pk_views *views, const pk_letter *letter, int first,
@@ -72,7 +73,7 @@ static void run_cull_tests(planner *plan, const pk_views *views, const pk_letter
         plan->is_wall[f] = unpacked.faces[f].slot != PK_SLOT_CAP;
     for (int v = 0; v < PK_VIEW_COUNT; v++) {
         pk_game_point points[2 * PK_LETTER_MAX_VERTICES];
-        pk_project_as_game(letter, views->half_depth, &views->poses[v], points);
+        pk_project_as_game(letter, &views->poses[v], points);
         for (int f = 0; f < unpacked.count; f++)
             plan->passes[f][v] = pk_passes_cull_test(&unpacked.faces[f], points);
     }

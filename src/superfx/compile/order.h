@@ -12,13 +12,12 @@ enum {
 
 /* Poses spread evenly over both angles, at the game's scale. */
 typedef struct pk_views {
-    int half_depth;
     pk_game_pose poses[PK_VIEW_COUNT];
     /* Where the eye is in the letter's space. Front and back are alike, so Z has no sign. */
     float eye_x[PK_VIEW_COUNT], eye_y[PK_VIEW_COUNT], eye_z[PK_VIEW_COUNT];
 } pk_views;
 
-void pk_make_views(int half_depth, pk_views *views);
+const pk_views *pk_make_views(pk_arena *arena);
 
 /* Returns the area, in cells, that is still painted wrongly in the average view. The walls must
  * have their slots. */

@@ -30,7 +30,7 @@ static boundary boundary_of(const pk_letter *letter, const pk_letter_piece *piec
 /* How much of the wall's depth at `point` lies behind a cap or an unlike wall of the blocker. A ray
  * that starts deeper climbs out of the slab later, and so passes through more of the plan. */
 PK_INLINE pk_floats hidden_depth(const blocker *piece, pk_vec2 point, pk_floats way_x,
-                                 pk_floats way_y, pk_floats eye_z, float depth)
+                                 pk_floats way_y, pk_floats eye_z)
 {
     pk_floats enters = pk_splat_float(0), leaves = pk_splat_float(1);
     pk_ints exit_shows = {0};
@@ -45,7 +45,7 @@ PK_INLINE pk_floats hidden_depth(const blocker *piece, pk_vec2 point, pk_floats 
         leaves = pk_select_floats(is_exit, crossing, leaves);
         exit_shows = pk_select_ints(is_exit, pk_splat_int(edge->shows), exit_shows);
     }
-    pk_floats full = pk_splat_float(depth);
+    pk_floats full = pk_splat_float(2 * PK_LETTER_HALF_DEPTH);
     pk_floats from = pk_min_floats(enters * eye_z, full);
     pk_floats to = pk_select_floats(exit_shows, full, pk_min_floats(leaves * eye_z, full));
     return pk_select_floats(enters < leaves, to - from, pk_splat_float(0));
@@ -67,8 +67,7 @@ static void add_wall(const pk_views *views, pk_grid_point from, pk_grid_point to
         for (int s = 0; s < samples; s++) {
             pk_vec2 point = {(float)from.x + step.x * ((float)s + 0.5f),
                              (float)from.y + step.y * ((float)s + 0.5f)};
-            hidden += hidden_depth(piece, point, eye_x - point.x, eye_y - point.y, eye_z,
-                                   (float)(2 * views->half_depth));
+            hidden += hidden_depth(piece, point, eye_x - point.x, eye_y - point.y, eye_z);
         }
         pk_store_floats(&areas[v], pk_load_floats(&areas[v]) +
                                        hidden * pk_max_floats(width, pk_splat_float(0)));

@@ -8,7 +8,6 @@
 enum {
     PADDED_SIDE = PK_INK_SIDE + 2,
     MAX_STAIR_POINTS = 4096,
-    SPECK_CELLS = 6,
 };
 
 #define SQUARED_TOLERANCE 1.1f
@@ -67,7 +66,7 @@ static bool trace_loop(tracer *t, int start_x, int start_y)
         t->count++;
     } while (x != start_x || y != start_y);
     t->next[t->count - 1] = first;
-    if (abs(area) < SPECK_CELLS)
+    if (abs(area) < PK_SPECK_CELLS)
         t->count = first;
     return true;
 }

@@ -20,6 +20,14 @@ enum {
     PK_LETTER_ORDERS = 1 << PK_LETTER_SELECTORS,
 };
 
+/* A block has no face buffer, so its glyphs may be finer. It names a wall's ends, and its lists of
+ * caps, by offsets of one byte. */
+enum {
+    PK_GLYPH_MAX_VERTICES = 63,
+    PK_GLYPH_MAX_PIECES = 24,
+    PK_GLYPH_MAX_WALLS = 128, /* one for each corner of each piece */
+};
+
 /* A face's shade slot. Each has a direction of its own, whatever the face's real normal. */
 enum {
     PK_SLOT_HIDDEN = 0, /* a seam between pieces, never drawn */
@@ -40,10 +48,11 @@ typedef struct pk_letter_piece {
     uint8_t slots[PK_LETTER_MAX_CORNERS];   /* of the wall from each corner to the next */
 } pk_letter_piece;
 
+/* Only one within the game's limits has selectors and orders, and can be written. */
 typedef struct pk_letter {
     uint8_t vertex_count, piece_count;
-    pk_letter_vertex vertices[PK_LETTER_MAX_VERTICES];
-    pk_letter_piece pieces[PK_LETTER_MAX_PIECES];
+    pk_letter_vertex vertices[PK_GLYPH_MAX_VERTICES];
+    pk_letter_piece pieces[PK_GLYPH_MAX_PIECES];
     /* Faces whose cull tests make the key of an order; the first gives the highest bit. */
     uint8_t selectors[PK_LETTER_SELECTORS];
     uint8_t orders[PK_LETTER_ORDERS][PK_LETTER_MAX_PIECES]; /* by key: the piece at each step */
@@ -58,8 +67,8 @@ typedef struct pk_letter_face {
 /* Each piece gives its front cap, its back cap and then its walls. */
 typedef struct pk_letter_faces {
     int count;
-    uint8_t first_of_piece[PK_LETTER_MAX_PIECES + 1];
-    pk_letter_face faces[PK_LETTER_MAX_FACES];
+    uint8_t first_of_piece[PK_GLYPH_MAX_PIECES + 1];
+    pk_letter_face faces[2 * PK_GLYPH_MAX_PIECES + PK_GLYPH_MAX_WALLS];
 } pk_letter_faces;
 
 /* What pieces with so many corners in all take of the face buffer. */

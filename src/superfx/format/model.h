@@ -3,6 +3,7 @@
  * A model's x runs right, y down and z away from the viewer, and it turns about its origin. */
 #pragma once
 
+#include "superfx/format/letter.h"
 #include "target/target.h"
 
 enum {
@@ -28,10 +29,10 @@ typedef struct pk_sfx_palette {
 typedef struct pk_sfx_glyph {
     uint32_t code_point; /* 0 for a shape or a ligature */
     int advance;         /* in units, as are the next two */
-    int origin_x,
-        origin_y; /* from the pen on the baseline to the point that the glyph turns about */
+    /* From the pen on the baseline to the point that the glyph turns about. */
+    int origin_x, origin_y;
     uint8_t wall_ramp, cap_ramp; /* the first of four colours, 1 to 12; 0 for the usual ramp */
-    pk_bytes letter;             /* for the writer: its shape as .letter data; empty for a space */
+    const pk_letter *shape; /* for the writer; NULL for a space */
     uint32_t offset; /* from the reader: where a PK_GLYPH's model starts; 0 for a space */
 } pk_sfx_glyph;
 

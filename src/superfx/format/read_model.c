@@ -62,7 +62,7 @@ static bool is_ramp(int first, int length)
 static bool read_vertices(decoder *d, int half_depth)
 {
     int reach = pk_get8(&d->in), count = pk_get8(&d->in), squared_radius = 0;
-    if (count == 0 || (half_depth && count > PK_LETTER_MAX_VERTICES))
+    if (count == 0 || (half_depth && count > PK_GLYPH_MAX_VERTICES))
         return refuse(d, "the vertex count is out of range");
     if (!end_record(d, "reach %d, %d vertices", reach, count))
         return false;

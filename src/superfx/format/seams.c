@@ -35,7 +35,7 @@ static void split_wall(pk_letter_piece *piece, int wall, uint8_t vertex)
 static void join_seam(pk_letter *letter, uint8_t from, uint8_t to, pk_letter_piece *piece)
 {
     if (piece->corner_count + 2 > PK_LETTER_MAX_CORNERS ||
-        pk_count_letter_corners(letter) + 2 > PK_LETTER_MAX_FACES)
+        pk_count_letter_corners(letter) + 2 > PK_GLYPH_MAX_WALLS)
         return;
     for (int wall = 0; wall < piece->corner_count; wall++) {
         if (!runs_against(letter, from, to, piece, wall))

@@ -1,5 +1,4 @@
-/* What a block does about the seams between a letter's pieces. The results can pass the game's face
- * buffer, and are no longer .letter data. */
+/* What a block does about the seams between a letter's pieces. */
 #pragma once
 
 #include "superfx/format/letter.h"

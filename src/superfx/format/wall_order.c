@@ -49,18 +49,18 @@ static int list_walls(const pk_letter *letter, pk_wall *walls)
     return count;
 }
 
-int pk_order_walls(const pk_letter *letter, pk_wall walls[PK_LETTER_MAX_FACES])
+int pk_order_walls(const pk_letter *letter, pk_wall walls[PK_GLYPH_MAX_WALLS])
 {
-    pk_wall given[PK_LETTER_MAX_FACES];
+    pk_wall given[PK_GLYPH_MAX_WALLS];
     int count = list_walls(letter, given);
-    float hides[PK_LETTER_MAX_FACES][PK_LETTER_MAX_FACES];
+    float hides[PK_GLYPH_MAX_WALLS][PK_GLYPH_MAX_WALLS];
     for (int a = 0; a < count; a++)
         for (int b = 0; b < count; b++)
             hides[a][b] =
                 a == b ? 0
                        : amount_hidden(segment_of(letter, given[a]), segment_of(letter, given[b]));
 
-    bool is_placed[PK_LETTER_MAX_FACES] = {0};
+    bool is_placed[PK_GLYPH_MAX_WALLS] = {0};
     for (int step = 0; step < count; step++) {
         int farthest = 0;
         float least = FLT_MAX;

@@ -8,4 +8,4 @@ typedef struct pk_wall {
 } pk_wall;
 
 /* Lists the walls that are not hidden seams, and returns their count. */
-int pk_order_walls(const pk_letter *letter, pk_wall walls[PK_LETTER_MAX_FACES]);
+int pk_order_walls(const pk_letter *letter, pk_wall walls[PK_GLYPH_MAX_WALLS]);

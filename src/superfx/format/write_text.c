@@ -43,7 +43,7 @@ static void put_cap_lists(pk_writer *out, const pk_letter *letter, bool merges)
 
 static void put_walls(pk_writer *out, const pk_letter *letter)
 {
-    pk_wall walls[PK_LETTER_MAX_FACES];
+    pk_wall walls[PK_GLYPH_MAX_WALLS];
     int wall_count = pk_order_walls(letter, walls);
     for (int i = 0; i < wall_count; i++) {
         pk_put8(out, walls[i].slot);
@@ -53,12 +53,9 @@ static void put_walls(pk_writer *out, const pk_letter *letter)
     pk_put8(out, 0);
 }
 
-static bool put_glyph(pk_job *job, pk_writer *out, const pk_sfx_glyph *glyph, int half_depth,
-                      bool merges)
+static void put_glyph(pk_writer *out, const pk_sfx_glyph *glyph, int half_depth, bool merges)
 {
-    pk_letter letter;
-    if (!pk_read_letter(job, glyph->letter, &letter))
-        return false;
+    pk_letter letter = *glyph->shape;
     int squared_radius = 0;
     for (int i = 0; i < letter.vertex_count; i++) {
         int x = letter.vertices[i].x, y = letter.vertices[i].y;
@@ -73,7 +70,6 @@ static bool put_glyph(pk_job *job, pk_writer *out, const pk_sfx_glyph *glyph, in
     pk_join_pieces(&letter);
     put_walls(out, &letter);
     put_cap_lists(out, &letter, merges);
-    return true;
 }
 
 static bool put_placements(pk_job *job, pk_writer *out, const pk_sfx_text *text)
@@ -105,33 +101,28 @@ static void put_glyph_table(pk_writer *out, const pk_sfx_text *text, const uint3
     }
 }
 
-static bool put_shapes(pk_job *job, pk_writer *out, const pk_sfx_text *text, bool merges,
-                       uint32_t *offsets)
+static void put_shapes(pk_writer *out, const pk_sfx_text *text, bool merges, uint32_t *offsets)
 {
     for (uint32_t i = 0; i < text->glyphs.count; i++) {
-        if (text->glyphs.items[i].letter.size == 0)
+        if (!text->glyphs.items[i].shape)
             continue;
         offsets[i] = (uint32_t)out->size;
-        if (!put_glyph(job, out, &text->glyphs.items[i], text->half_depth, merges))
-            return false;
+        put_glyph(out, &text->glyphs.items[i], text->half_depth, merges);
     }
-    return true;
 }
 
 /* Merged caps only save time, so they are left out where the bank has no room for them. */
-static bool put_shapes_to_fit(pk_job *job, pk_writer *out, const pk_sfx_text *text,
-                              uint32_t *offsets)
+static void put_shapes_to_fit(pk_writer *out, const pk_sfx_text *text, uint32_t *offsets)
 {
     enum { TABLE_HEAD_BYTES = 6 };
     size_t start = out->size;
     size_t table_bytes = TABLE_HEAD_BYTES + (size_t)text->glyphs.count * PK_SFX_GLYPH_ROW_BYTES +
                          (size_t)text->placements.count * PK_SFX_PLACEMENT_BYTES;
-    if (!put_shapes(job, out, text, true, offsets))
-        return false;
+    put_shapes(out, text, true, offsets);
     if (out->size + table_bytes <= PK_SFX_MAX_BLOCK_BYTES)
-        return true;
+        return;
     out->size = start;
-    return put_shapes(job, out, text, false, offsets);
+    put_shapes(out, text, false, offsets);
 }
 
 bool pk_sfx_write_text(pk_job *job, const pk_sfx_text *text, const pk_sfx_palette *palette,
@@ -141,8 +132,7 @@ bool pk_sfx_write_text(pk_job *job, const pk_sfx_text *text, const pk_sfx_palett
     pk_writer out = pk_sfx_begin_block(job, &header, 3, palette);
     uint32_t *offsets = PK_NEW(&job->arena, uint32_t, text->glyphs.count);
     pk_begin_section(&out, &header, "SHAP", 1);
-    if (!put_shapes_to_fit(job, &out, text, offsets))
-        return false;
+    put_shapes_to_fit(&out, text, offsets);
     pk_end_section(&out, &header);
     pk_begin_section(&out, &header, "GLYF", 1);
     put_glyph_table(&out, text, offsets);

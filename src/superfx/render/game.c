@@ -45,12 +45,12 @@ static pk_game_point project(const pk_game_pose *pose, pk_letter_vertex vertex, 
                            (int8_t)(y * nearness >> 16) * pose->scale >> 8};
 }
 
-void pk_project_as_game(const pk_letter *letter, int half_depth, const pk_game_pose *pose,
+void pk_project_as_game(const pk_letter *letter, const pk_game_pose *pose,
                         pk_game_point *points)
 {
     for (int v = 0; v < letter->vertex_count; v++) {
-        *points++ = project(pose, letter->vertices[v], -half_depth);
-        *points++ = project(pose, letter->vertices[v], half_depth);
+        *points++ = project(pose, letter->vertices[v], -PK_LETTER_HALF_DEPTH);
+        *points++ = project(pose, letter->vertices[v], PK_LETTER_HALF_DEPTH);
     }
 }
 
@@ -110,7 +110,7 @@ void pk_draw_as_game(pk_sfx_bitmap *bitmap, const pk_letter *letter, const pk_sf
 {
     pk_game_pose pose = pk_make_game_pose(object->angle_x, object->angle_y, object->scale);
     pk_game_point points[2 * PK_LETTER_MAX_VERTICES];
-    pk_project_as_game(letter, PK_LETTER_HALF_DEPTH, &pose, points);
+    pk_project_as_game(letter, &pose, points);
     pk_letter_faces unpacked;
     pk_unpack_letter(letter, &unpacked);
 
