@@ -39,7 +39,7 @@ next_cap:
     add r9, r0, r0
     beq done
      nop
-    gather_corners r9
+    gather_corners r9, 1
     jump fill
      nop
 cached_end:

@@ -109,6 +109,7 @@ SHADES = PK_GSU_WORK + * - tables
 
 TABLE_BYTES = * - tables
 
+MOST_POINTS = 735
 POINTS = PK_GSU_WORK + TABLE_BYTES  ; the projected vertices, packed as in the ring
-STACK = POINTS + 2 * 255            ; a mesh's open nodes, or where a letter's pieces start
+STACK = POINTS + 2 * MOST_POINTS    ; a mesh's open nodes, or where a letter's pieces start
 .assert STACK + 4 * 64 <= PK_GSU_WORK + PK_GSU_WORK_BYTES, error, "the work area is too small"

@@ -96,7 +96,7 @@ next_face:
     lms r1, Scratch::step
     add r1
     set_ink
-    gather_corners r9
+    gather_corners r9, 2
     .include "fill.inc"
 cached_end:
 

@@ -43,14 +43,20 @@ leaning:
 .endmacro
 
 ; Reads a polygon's corners at R14 into the ring. `last` is the place of the last, which comes first.
-.macro gather_corners last
+; A corner is a point's number in one byte, or its offset in two.
+.macro gather_corners last, corner_bytes
     .local corner
     sms last, Scratch::last_corner
     iwt r5, POINTS
 corner:
     getb
     inc r14
+.if corner_bytes = 1
     add r0
+.else
+    getbh
+    inc r14
+.endif
     add r5
     ldw r0, r0
     stw r0, last

@@ -16,7 +16,7 @@ PK_GSU_SCRATCH_BYTES = $70
 .ifndef PK_GSU_WORK
 PK_GSU_WORK = PK_GSU_SCRATCH_BYTES
 .endif
-PK_GSU_WORK_BYTES = $0BD0
+PK_GSU_WORK_BYTES = $0F90
 
 ; A 4 bpp bitmap. It must be the one that SCBR and SCMR describe. Nothing is drawn outside it.
 .struct PkBitmap

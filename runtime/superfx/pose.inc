@@ -158,12 +158,19 @@ name_point_registers
     store_shade $24, ramp
 .endmacro
 
-; Reads the vertex count at R14. Each vertex makes `bytes` of points.
+; Reads the vertex count at R14. A prism's is a byte, and each vertex makes 4 bytes of points; a
+; mesh's is a word, and each makes 2.
 .macro start_points bytes
     getb
     inc r14
     iwt point, POINTS
-    umult #bytes
+.if bytes = 4
+    umult #4
+.else
+    getbh
+    inc r14
+    add r0
+.endif
     add point
     sms r0, Scratch::points_end
     iwt perspective, PERSPECTIVE

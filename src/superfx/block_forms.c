@@ -1,6 +1,7 @@
 #include "superfx/block_forms.h"
 
 #include "superfx/compile/mesh.h"
+#include "superfx/compile/mesh_advice.h"
 #include "superfx/compile/mesh_parts.h"
 #include "superfx/rom.h"
 
@@ -11,6 +12,19 @@ static bool compile_mesh(pk_job *job, const pk_scene *scene, const pk_options *o
     pk_sfx_palette palette;
     return pk_compile_sfx_mesh(job, scene, options, &mesh, &palette) &&
            pk_sfx_write_mesh(job, &mesh, &palette, block);
+}
+
+/* Under a budget, the driver looks for what fits. */
+static bool compile_model(pk_job *job, const pk_request *request, pk_bytes *block)
+{
+    const pk_options *options = request->options;
+    if (compile_mesh(job, request->scene, options, block))
+        return true;
+    bool has_budget = options->most_triangles || options->most_bytes || options->budget_ms > 0;
+    uint32_t fitting = has_budget ? 0 : pk_find_fitting_triangles(job, request->scene, options);
+    if (fitting)
+        job->error = pk_format(&job->arena, "%s; it fits with --triangles %u", job->error, fitting);
+    return false;
 }
 
 /* Failing is no error, since the parts can still be drawn one by one. */
@@ -39,16 +53,27 @@ static bool try_as_mesh(pk_job *job, const pk_request *request, const pk_letteri
     return false;
 }
 
+static bool compile_prisms(pk_job *job, const pk_request *request, pk_lettering_use use,
+                           pk_tree *choices, pk_bytes *block)
+{
+    uint32_t note_count = job->notes.count;
+    pk_lettering lettering;
+    if (!pk_compile_lettering(job, request, use, choices, &lettering))
+        return false;
+    if (!request->options->text && lettering.models.count > 1 &&
+        try_as_mesh(job, request, &lettering, block))
+        return true;
+    if (use == PK_FOR_FULL_BLOCK || pk_sfx_text_fits(&job->arena, &lettering.text))
+        return pk_sfx_write_text(job, &lettering.text, &lettering.palette, block);
+    job->notes.count = note_count;
+    choices->first = choices->last = NULL; /* the letters are all that a target chooses here */
+    return compile_prisms(job, request, PK_FOR_FULL_BLOCK, choices, block);
+}
+
 static bool compile(pk_job *job, const pk_request *request, pk_tree *choices, pk_bytes *block)
 {
-    if (request->scene->prisms.count == 0)
-        return compile_mesh(job, request->scene, request->options, block);
-    pk_lettering lettering;
-    if (!pk_compile_lettering(job, request, PK_FOR_BLOCK, choices, &lettering))
-        return false;
-    bool is_in_parts = !request->options->text && lettering.models.count > 1;
-    return (is_in_parts && try_as_mesh(job, request, &lettering, block)) ||
-           pk_sfx_write_text(job, &lettering.text, &lettering.palette, block);
+    return request->scene->prisms.count ? compile_prisms(job, request, PK_FOR_BLOCK, choices, block)
+                                        : compile_model(job, request, block);
 }
 
 bool pk_build_sfx_block(pk_job *job, const pk_request *request, pk_artifact *artifact)

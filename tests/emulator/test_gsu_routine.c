@@ -43,7 +43,7 @@ static model_list sensible_models(pk_job *job)
         add_block(job, &models, sample_mesh(job));
     const char *const fonts[] = {NULL, SERIF_FONT, SCRIPT_FONT};
     for (size_t i = 0; i < PK_COUNT(fonts); i++) {
-        compiled_font font = compile_font(job, fonts[i], "ABHMSg8&.", 128);
+        compiled_font font = compile_font(job, fonts[i], "ABHMSg8@.", 128);
         add_block(job, &models, font.block);
         for (uint32_t k = 0; k < font.lettering.models.count; k++)
             add_letter(job, &models, font.for_game.models.items[k].letter);

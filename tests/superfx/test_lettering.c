@@ -134,6 +134,32 @@ static void so_does_all_of_ascii(void **state)
     check_look_and_order(*state, PRINTABLE_ASCII);
 }
 
+static void thin_strokes_keep_their_holes_and_none_is_lost(void **state)
+{
+    compiled text = compile_text(*state, THIN_FONT, "eB8Dpa");
+    for (uint32_t g = 0; g < text.lettering.models.count; g++) {
+        front_match match = match_glyph(&text, g);
+        assert_int_equal(match.holes, match.outline_holes);
+        assert_true(match.overlap > 0.6);
+    }
+}
+
+static void a_block_keeps_more_of_an_intricate_glyph_than_the_game_can(void **state)
+{
+    pk_job *job = *state;
+    static const char *const fonts[] = {SANS_FONT, SERIF_FONT, THIN_FONT};
+    pk_options options = pk_default_options();
+    options.text = "@";
+    for (size_t f = 0; f < PK_COUNT(fonts); f++) {
+        compiled text;
+        assert_true(compile(job, read_file(job, fonts[f]), options, PK_FOR_BLOCK, &text));
+        front_match match = match_glyph(&text, 0);
+        assert_int_equal(match.holes, match.outline_holes);
+        assert_true(match.overlap > 0.72);
+        assert_true(text.lettering.models.items[0].letter.piece_count > PK_LETTER_MAX_PIECES);
+    }
+}
+
 static void the_reference_sees_a_wrong_order(void **state)
 {
     pk_letter letter = compile_text(*state, SANS_FONT, "E").lettering.models.items[0].letter;
@@ -299,6 +325,8 @@ int main(int argument_count, char **arguments)
         TEST(an_origin_that_letters_cannot_take_gets_a_note),
         TEST(every_glyph_of_unlike_fonts_is_drawable),
         TEST(unlike_fonts_keep_their_look_and_are_painted_in_order),
+        TEST(thin_strokes_keep_their_holes_and_none_is_lost),
+        TEST(a_block_keeps_more_of_an_intricate_glyph_than_the_game_can),
         TEST(the_reference_sees_a_wrong_order),
         TEST(a_t_is_two_boxes_with_a_hidden_seam_and_walls_shaded_by_direction),
         TEST(a_glyph_is_the_same_alone_as_in_a_text_and_on_any_machine),

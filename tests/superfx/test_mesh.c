@@ -4,6 +4,8 @@
 #include "support/scenes.h"
 #include "support/support.h"
 
+#include <stdlib.h>
+
 enum { SIDE = 128, VIEWS = 24, EYE_DISTANCE = 516 };
 
 typedef struct compiled {
@@ -234,7 +236,7 @@ static void check_model(pk_job *job, const char *path, double most_misordered)
     compiled result;
     if (!pk_compile_sfx_mesh(job, &scene, &options, &result.mesh, &result.palette)) {
         assert_true(scene.meshes.items[0].triangle_count > 500);
-        assert_failed_with(job, "the Super FX takes 255 vertices");
+        assert_failed_with(job, "the Super FX takes 735 vertices");
         return;
     }
     errors found = compare(job, &scene, &result.mesh);
@@ -245,15 +247,15 @@ static void check_model(pk_job *job, const char *path, double most_misordered)
     assert_near(found.misshapen, 0, 0.08);
 }
 
-static void the_logo_fits_with_few_pixels_out_of_order(void **state)
+static void the_logo_is_in_order(void **state)
 {
-    check_model(*state, source_path(*state, "examples/logo.glb"), 0.02);
+    check_model(*state, source_path(*state, "examples/logo.glb"), 0.0025);
 }
 
 static void each_corpus_model_is_in_order_or_too_large(void **state)
 {
     for (int i = 0; i < CORPUS_MODEL_COUNT; i++)
-        check_model(*state, shared_path(*state, corpus_models[i].path), 0.01);
+        check_model(*state, shared_path(*state, corpus_models[i].path), 0.005);
 }
 
 static uint16_t brightest(const compiled *result, uint32_t face)
@@ -294,13 +296,26 @@ static void what_passes_a_limit_is_refused_with_its_counts(void **state)
     pk_job *job = *state;
     pk_options options = pk_default_options();
     compiled result;
-    pk_compile_sfx_mesh(job, drum_scene(job, 128), &options, &result.mesh, &result.palette);
-    assert_contains(job->error, "has 256 vertices and 130 faces, made from 512 triangles");
-    assert_failed_with(job, "takes 255 vertices");
+    pk_compile_sfx_mesh(job, drum_scene(job, 400), &options, &result.mesh, &result.palette);
+    assert_contains(job->error, "faces, made from 1600 triangles");
+    assert_failed_with(job, "takes 735 vertices");
 
     options.units_per_metre = 100;
     pk_compile_sfx_mesh(job, drum_scene(job, 4), &options, &result.mesh, &result.palette);
     assert_failed_with(job, "the most that fits is --size 168"); /* 119 * 2 / sqrt(2) */
+}
+
+static void a_model_that_is_too_large_is_told_a_budget_that_builds(void **state)
+{
+    pk_job *job = *state;
+    const char *build = pk_format(&job->arena, "polykiln build '%s' -t snes --effort fast -o m.bin",
+                                  shared_path(job, "corpus/models/spot/spot.obj"));
+    command_result refusal = run_command(job, "%s", build);
+    assert_int_equal(refusal.status, 1);
+    assert_contains(refusal.errors, "it fits with --triangles ");
+    const char *advice = strstr(refusal.errors, "--triangles ");
+    assert_in_range(strtol(strchr(advice, ' '), NULL, 10), 300, 1000);
+    assert_command_succeeded(run_command(job, "%s %.*s", build, (int)strcspn(advice, "\n"), advice));
 }
 
 int main(void)
@@ -308,9 +323,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_convex_solid_keeps_its_own_faces_and_corners),
         TEST(tangled_solids_are_painted_as_a_z_buffer_shows_them_with_no_cracks),
-        TEST(the_logo_fits_with_few_pixels_out_of_order),
+        TEST(the_logo_is_in_order),
         TEST(each_corpus_model_is_in_order_or_too_large),
         TEST(a_face_takes_its_material_vertex_colours_and_texture),
+        TEST(a_model_that_is_too_large_is_told_a_budget_that_builds),
         TEST(what_passes_a_limit_is_refused_with_its_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

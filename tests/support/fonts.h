@@ -6,6 +6,7 @@
 #define BOLD_FONT "/usr/share/fonts/opentype/league-spartan/LeagueSpartan-Bold.otf"
 #define ROUNDED_FONT "/usr/share/fonts/truetype/comfortaa/Comfortaa-Bold.ttf"
 #define SCRIPT_FONT "/usr/share/fonts/opentype/dancingscript/DancingScript-Bold.otf"
+#define THIN_FONT "/usr/share/fonts/truetype/dejavu/DejaVuSans-ExtraLight.ttf"
 #define VARIABLE_FONT "/usr/share/fonts/truetype/inter-vf/Inter.var.ttf"
 
 /* For an array's braces. */

@@ -1,22 +1,24 @@
 #include "superfx/compile/mesh.h"
 
 #include "base/parallel.h"
+#include "passes/backs.h"
 #include "superfx/compile/bsp_overlaps.h"
 #include "superfx/compile/mesh_colors.h"
 #include "superfx/compile/mesh_grid.h"
 
 enum {
     MAX_TRIANGLES = 4096,
-    MAX_POLYGONS = 1024,
+    MAX_POLYGONS = 1200, /* about as many as a bank holds */
+    FEW_CUTS = 32,
     MAX_TRIALS = 64,
-    LARGEST_OVERLAP_GIVEN_UP = 1000
+    LARGEST_OVERLAP_GIVEN_UP = 64
 };
 
 /* Rounding moves a corner by less than a unit. */
 static const float usable_radius = PK_SFX_MAX_MESH_RADIUS - 1;
 
 /* The most of a mesh's pixels that may show a hidden face, to save vertices. */
-static const double tolerated_share = 0.02;
+static const double tolerated_share = 0.0025;
 
 typedef struct placement {
     pk_vec3 origin;
@@ -75,6 +77,10 @@ static pk_facets collect_triangles(pk_arena *arena, const pk_scene *scene, place
                                    const uint8_t *colors)
 {
     const pk_mesh *mesh = &scene->meshes.items[0];
+    bool *is_two_sided = PK_NEW(arena, bool, scene->materials.count);
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        is_two_sided[i] = scene->materials.items[i].two_sided;
+    const bool *shows_back = pk_find_seen_backs(arena, scene, is_two_sided);
     pk_facets triangles = {0};
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         if (!colors[i])
@@ -85,7 +91,7 @@ static pk_facets collect_triangles(pk_arena *arena, const pk_scene *scene, place
             corners[j] = pk_scale((pk_vec3){point.x, -point.y, -point.z}, at.units_per_metre);
         }
         add_triangle(arena, &triangles, corners[0], corners[1], corners[2], colors[i]);
-        if (scene->materials.items[mesh->materials[i]].two_sided)
+        if (shows_back[i])
             add_triangle(arena, &triangles, corners[0], corners[2], corners[1], colors[i]);
     }
     return triangles;
@@ -93,6 +99,7 @@ static pk_facets collect_triangles(pk_arena *arena, const pk_scene *scene, place
 
 typedef struct trial {
     pk_bsp tree;
+    pk_sfx_mesh mesh;
     uint32_t cost; /* UINT32_MAX if the tree passes a limit */
 } trial;
 
@@ -108,17 +115,20 @@ static void run_trial(pk_job *job, void *context, uint32_t index)
     trial *own = &state->trials[index];
     pk_bsp_rules rules = state->rules;
     rules.seed = index;
-    own->cost = UINT32_MAX;
+    *own = (trial){.cost = UINT32_MAX};
     if (!pk_build_bsp(&job->arena, state->polygons, &rules, &own->tree) ||
         own->tree.depth > PK_SFX_MAX_TREE_DEPTH)
         return;
-    uint32_t vertex_count = pk_count_grid_points(&job->arena, own->tree.polygons);
+    const pk_sfx_mesh *mesh = &own->mesh;
+    pk_round_to_grid(&job->arena, &own->tree, &own->mesh);
     /* A face takes about twice as long as a vertex or a node. */
-    if (vertex_count <= PK_SFX_MAX_MESH_VERTICES)
-        own->cost = vertex_count + 2 * own->tree.polygons.count + own->tree.nodes.count;
+    if (mesh->vertices.count <= PK_SFX_MAX_MESH_VERTICES &&
+        pk_sfx_mesh_block_bytes(mesh) <= PK_SFX_MAX_BLOCK_BYTES)
+        own->cost = mesh->vertices.count + 2 * mesh->faces.count + mesh->nodes.count;
 }
 
-static bool find_best_tree(pk_job *job, search *state, pk_effort effort, pk_bsp *tree)
+/* NULL if none is within the limits. */
+static const trial *find_best_tree(pk_job *job, search *state, pk_effort effort)
 {
     uint32_t count = effort == PK_EFFORT_FAST ? 2 : effort == PK_EFFORT_BEST ? MAX_TRIALS : 8;
     pk_parallel_for(job, count, run_trial, state);
@@ -126,45 +136,46 @@ static bool find_best_tree(pk_job *job, search *state, pk_effort effort, pk_bsp 
     for (uint32_t i = 1; i < count; i++)
         if (state->trials[i].cost < best->cost)
             best = &state->trials[i];
-    *tree = best->tree;
-    return best->cost != UINT32_MAX;
+    return best->cost != UINT32_MAX ? best : NULL;
 }
 
-/* The exact order if its cuts fit; or else one that gives up the smallest overlaps first. */
-static bool order_polygons(pk_job *job, pk_facets polygons, uint32_t vertex_count, pk_effort effort,
-                           pk_bsp *tree)
+/* The exact order if it takes few cuts. Otherwise no face is cut for an overlap that no view shows
+ * and, as far as the limits demand, the smallest that do show are given up too. */
+static const trial *order_polygons(pk_job *job, pk_facets polygons, pk_effort effort)
 {
-    /* Cuts share their new vertices, but seldom more than two to one. */
-    uint32_t max_cuts = 2 * (PK_SFX_MAX_MESH_VERTICES - vertex_count) + 16;
-    search state = {polygons, {.max_cuts = max_cuts}};
-    if (find_best_tree(job, &state, effort, tree))
-        return true;
+    search *state = PK_NEW(&job->arena, search, 1);
+    state->polygons = polygons;
+    state->rules.max_cuts = FEW_CUTS;
+    if (find_best_tree(job, state, PK_EFFORT_FAST))
+        return find_best_tree(job, state, effort);
+
     pk_overlaps overlaps = pk_measure_overlaps(&job->arena, polygons);
-    state.rules.overlaps = &overlaps;
-    state.rules.least_pixels = 1;
-    while (!find_best_tree(job, &state, PK_EFFORT_FAST, tree)) {
-        state.rules.least_pixels = pk_next_threshold(state.rules.least_pixels);
-        if (state.rules.least_pixels > LARGEST_OVERLAP_GIVEN_UP)
-            return false;
+    state->rules = (pk_bsp_rules){
+        .max_cuts = MAX_POLYGONS - polygons.count, .overlaps = &overlaps, .least_pixels = 1};
+    while (!find_best_tree(job, state, PK_EFFORT_FAST)) {
+        state->rules.least_pixels = pk_next_threshold(state->rules.least_pixels);
+        if (state->rules.least_pixels > LARGEST_OVERLAP_GIVEN_UP)
+            return NULL;
     }
-    find_best_tree(job, &state, effort, tree);
-    double share = pk_measure_disorder(&job->arena, tree);
+    const trial *best = find_best_tree(job, state, effort);
+    if (state->rules.least_pixels == 1)
+        return best;
+    double share = pk_measure_disorder(&job->arena, &best->tree);
     if (share > tolerated_share)
-        return false;
+        return NULL;
     pk_note(job,
-            "an exact order of the faces needs more than %d vertices, so %.2f%% of the pixels show "
-            "a face that should be hidden",
-            PK_SFX_MAX_MESH_VERTICES, 100 * share);
-    return true;
+            "an exact order of the faces passes the limits, so %.2f%% of the pixels show a face "
+            "that should be hidden",
+            100 * share);
+    return best;
 }
 
 static bool fail_over_limits(pk_job *job, const char *counts)
 {
-    return pk_fail(
-        job,
-        "the mesh has %s; the Super FX takes %d vertices and %d faces, made from at most "
-        "%d triangles; use a simpler model, or --triangles 200",
-        counts, PK_SFX_MAX_MESH_VERTICES, MAX_POLYGONS, MAX_TRIANGLES);
+    return pk_fail(job,
+                   "the mesh has %s; the Super FX takes %d vertices and about %d faces, made from "
+                   "at most %d triangles",
+                   counts, PK_SFX_MAX_MESH_VERTICES, MAX_POLYGONS, MAX_TRIANGLES);
 }
 
 bool pk_compile_sfx_mesh(pk_job *job, const pk_scene *scene, const pk_options *options,
@@ -172,11 +183,11 @@ bool pk_compile_sfx_mesh(pk_job *job, const pk_scene *scene, const pk_options *o
 {
     pk_arena *arena = &job->arena;
     const pk_mesh *source = &scene->meshes.items[0];
-    if (source->triangle_count > MAX_TRIANGLES)
-        return fail_over_limits(job, pk_format(arena, "%u triangles", source->triangle_count));
     placement at = {0};
     if (!place(job, scene, options, &at))
         return false;
+    if (source->triangle_count > MAX_TRIANGLES)
+        return fail_over_limits(job, pk_format(arena, "%u triangles", source->triangle_count));
     pk_face_colors colors = pk_choose_face_colors(job, scene, options->effort);
     pk_facets polygons = pk_merge_facets(arena, collect_triangles(arena, scene, at, colors.colors));
 
@@ -185,14 +196,15 @@ bool pk_compile_sfx_mesh(pk_job *job, const pk_scene *scene, const pk_options *o
                                    vertex_count, polygons.count, source->triangle_count);
     if (vertex_count > PK_SFX_MAX_MESH_VERTICES || polygons.count > MAX_POLYGONS)
         return fail_over_limits(job, counts);
-    pk_bsp tree;
-    if (!order_polygons(job, polygons, vertex_count, options->effort, &tree))
+    const trial *best = order_polygons(job, polygons, options->effort);
+    if (!best)
         return fail_over_limits(
             job, pk_format(arena, "%s, and too many more once they are cut into order", counts));
 
-    *mesh = (pk_sfx_mesh){.ramp_length = colors.ramp_length, .units_per_metre = at.units_per_metre};
+    *mesh = best->mesh;
+    mesh->ramp_length = colors.ramp_length;
+    mesh->units_per_metre = at.units_per_metre;
     *palette = colors.palette;
-    pk_round_to_grid(arena, &tree, mesh);
     if (mesh->faces.count == 0)
         return pk_fail(job, "no face is both opaque and large enough to see at %g units per metre",
                        at.units_per_metre);

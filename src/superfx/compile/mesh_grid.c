@@ -11,7 +11,7 @@ typedef struct corner_set {
     uint32_t vertex_count;
 } corner_set;
 
-typedef PK_LIST(uint8_t) outline;
+typedef PK_LIST(uint16_t) outline;
 
 static bool is_near(pk_vec3 a, pk_vec3 b)
 {
@@ -58,7 +58,7 @@ uint32_t pk_count_grid_points(const pk_arena *parent, pk_facets polygons)
 static void add_corner(pk_arena *arena, outline *corners, uint32_t vertex)
 {
     if (corners->count == 0 || corners->items[corners->count - 1] != vertex)
-        PK_PUSH(arena, corners, (uint8_t)vertex);
+        PK_PUSH(arena, corners, (uint16_t)vertex);
 }
 
 /* Adds an edge's first point, and then those that lie along it. */
@@ -87,7 +87,7 @@ static void add_faces(pk_arena *arena, outline corners, pk_sfx_face face, pk_sfx
         uint32_t taken = pk_min((int)(corners.count - next), PK_SFX_MAX_CORNERS - 1);
         face.corner_count = taken + 1;
         face.corners[0] = corners.items[0];
-        memcpy(face.corners + 1, corners.items + next, taken);
+        memcpy(face.corners + 1, corners.items + next, taken * sizeof *face.corners);
         PK_PUSH(arena, &mesh->faces, face);
         next += taken - 1;
     }

@@ -6,6 +6,6 @@
 /* How many points of the grid the polygons' corners round to. */
 uint32_t pk_count_grid_points(const pk_arena *parent, pk_facets polygons);
 
-/* Sets the mesh's vertices, faces and nodes; the vertices must be within the limit. A corner that
+/* Sets the mesh's vertices, faces and nodes. A corner that
  * lies on another polygon's edge becomes a corner of that too, so that rounding opens no crack. */
 void pk_round_to_grid(pk_arena *arena, const pk_bsp *tree, pk_sfx_mesh *mesh);

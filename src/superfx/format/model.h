@@ -14,7 +14,7 @@ enum {
     PK_SFX_WALL_RAMP = 8, /* glyphs use two ramps of four colours, each from dark to light */
     PK_SFX_CAP_RAMP = 12,
     PK_SFX_MAX_CORNERS = 16,
-    PK_SFX_MAX_MESH_VERTICES = 255,
+    PK_SFX_MAX_MESH_VERTICES = 735, /* with which the routine's RAM ends at $1000 */
     PK_SFX_MAX_MESH_RADIUS = 120, /* so that no edge spans 128 pixels */
     PK_SFX_MAX_TREE_DEPTH = 64,   /* a node counts unless its subtree is always drawn last */
     PK_SFX_NO_NODE = -1,
@@ -58,7 +58,7 @@ typedef struct pk_sfx_face {
     uint8_t color;   /* the darkest of its ramp, at least 1 */
     bool faces_back; /* against its node's normal */
     uint8_t corner_count;
-    uint8_t corners[PK_SFX_MAX_CORNERS];
+    uint16_t corners[PK_SFX_MAX_CORNERS];
 } pk_sfx_face;
 
 /* A node of the BSP tree: the plane `dot(normal, p) == distance`, and the faces that
@@ -79,6 +79,12 @@ typedef struct pk_sfx_mesh {
     int ramp_length;
     float units_per_metre;
 } pk_sfx_mesh;
+
+/* The size of the block that would hold it. */
+size_t pk_sfx_mesh_block_bytes(const pk_sfx_mesh *mesh);
+
+/* Whether a block of it fits a bank. */
+bool pk_sfx_text_fits(const pk_arena *parent, const pk_sfx_text *text);
 
 /* These fail if the model passes a limit above. */
 bool pk_sfx_write_text(pk_job *job, const pk_sfx_text *text, const pk_sfx_palette *palette,

@@ -33,9 +33,3 @@ bool pk_sfx_end_block(pk_job *job, pk_writer *out, pk_block_header *header, cons
     *block = pk_finish_block(out, header, 1);
     return true;
 }
-
-void pk_sfx_put_corners(pk_writer *out, const uint8_t *points, int count)
-{
-    while (count > 0)
-        pk_put8(out, points[--count]);
-}

@@ -10,6 +10,7 @@ enum {
     PK_SFX_GLYPH_ROW_BYTES = 12,
     PK_SFX_PLACEMENT_BYTES = 6,
     PK_SFX_WALL_VERTEX_STRIDE = 4, /* a wall names a vertex by the offset of its two points */
+    PK_SFX_MESH_POINT_STRIDE = 2,  /* and a face by that of its one point, in two bytes */
     PK_SFX_NORMAL_LENGTH = 127,
 };
 
@@ -38,9 +39,6 @@ void pk_sfx_list_sections(const pk_block_header *header, uint8_t entry[PK_BLOCK_
 /* Ends the last section and the block. Fails, with `way_out`, if it passes a bank. */
 bool pk_sfx_end_block(pk_job *job, pk_writer *out, pk_block_header *header, const char *way_out,
                       pk_bytes *block);
-
-/* A polygon's corners are stored from the last to the first. */
-void pk_sfx_put_corners(pk_writer *out, const uint8_t *points, int count);
 
 /* A run of a block's bytes that belong together. */
 typedef struct pk_sfx_record {

@@ -61,8 +61,9 @@ static bool is_ramp(int first, int length)
 /* Reads the reach, the count and the vertices. A mesh has a `half_depth` of 0. */
 static bool read_vertices(decoder *d, int half_depth)
 {
-    int reach = pk_get8(&d->in), count = pk_get8(&d->in), squared_radius = 0;
-    if (count == 0 || (half_depth && count > PK_GLYPH_MAX_VERTICES))
+    int reach = pk_get8(&d->in), squared_radius = 0;
+    int count = half_depth ? pk_get8(&d->in) : pk_get16_le(&d->in);
+    if (count == 0 || count > (half_depth ? PK_GLYPH_MAX_VERTICES : PK_SFX_MAX_MESH_VERTICES))
         return refuse(d, "the vertex count is out of range");
     if (!end_record(d, "reach %d, %d vertices", reach, count))
         return false;
@@ -91,9 +92,11 @@ static bool read_polygons(decoder *d, const char *noun, int ramp_length)
             return refuse(d, "a polygon has under 3 or over 16 corners");
         if (ramp_length && !is_ramp(pk_get8(&d->in), ramp_length))
             return refuse(d, "a face's ramp leaves colours 1 to 15");
-        for (int i = 0; i <= last; i++)
-            if (pk_get8(&d->in) >= d->point_count)
+        for (int i = 0, stride = ramp_length ? PK_SFX_MESH_POINT_STRIDE : 1; i <= last; i++) {
+            int corner = ramp_length ? pk_get16_le(&d->in) : pk_get8(&d->in);
+            if (corner % stride || corner / stride >= d->point_count)
                 return refuse(d, "a polygon names a vertex that does not exist");
+        }
         if (!end_record(d, "%s with %d corners", noun, last + 1))
             return false;
     }

@@ -11,12 +11,27 @@ typedef struct tree_writer {
 
 enum { NODE_HEAD_BYTES = 6, EMPTY_SIDE_BYTES = 5 };
 
+static uint32_t face_bytes(const pk_sfx_face *face)
+{
+    return 2 + 2 * face->corner_count;
+}
+
+size_t pk_sfx_mesh_block_bytes(const pk_sfx_mesh *mesh)
+{
+    enum { HEAD_BYTES = PK_BLOCK_FIXED_BYTES + 2 * PK_BLOCK_SECTION_BYTES + 2 * PK_SFX_COLORS + 4 };
+    size_t size = HEAD_BYTES + mesh->vertices.count * sizeof(pk_sfx_vertex) +
+                  (size_t)mesh->nodes.count * (NODE_HEAD_BYTES + 2 * EMPTY_SIDE_BYTES);
+    for (uint32_t i = 0; i < mesh->faces.count; i++)
+        size += face_bytes(&mesh->faces.items[i]);
+    return size;
+}
+
 static uint32_t side_bytes(const pk_sfx_mesh *mesh, const pk_sfx_node *node, bool is_back)
 {
     uint32_t size = EMPTY_SIDE_BYTES;
     for (uint32_t i = 0; i < node->face_count; i++) {
         const pk_sfx_face *face = &mesh->faces.items[node->first_face + i];
-        size += face->faces_back == is_back ? 2 + face->corner_count : 0;
+        size += face->faces_back == is_back ? face_bytes(face) : 0;
     }
     return size;
 }
@@ -62,7 +77,8 @@ static void put_side(pk_writer *out, const tree_writer *tree, const pk_sfx_node 
             continue;
         pk_put8(out, face->corner_count - 1);
         pk_put8(out, face->color);
-        pk_sfx_put_corners(out, face->corners, face->corner_count);
+        for (int corner = face->corner_count - 1; corner >= 0; corner--)
+            pk_put16_le(out, PK_SFX_MESH_POINT_STRIDE * face->corners[corner]);
     }
     pk_put8(out, 0);
     put_subtree(out, tree, near);
@@ -90,7 +106,7 @@ static void put_vertices(pk_writer *out, const pk_sfx_mesh *mesh, pk_bounds *bou
         pk_enclose(bounds, (pk_vec3){v.x, v.y, v.z});
     }
     pk_put8(out, pk_sfx_reach(squared_radius));
-    pk_put8(out, mesh->vertices.count);
+    pk_put16_le(out, mesh->vertices.count);
     pk_put_bytes(out, mesh->vertices.items, mesh->vertices.count * sizeof(pk_sfx_vertex));
 }
 

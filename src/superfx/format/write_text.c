@@ -2,15 +2,15 @@
 #include "superfx/format/seams.h"
 #include "superfx/format/wall_order.h"
 
+/* A polygon's corners are stored anticlockwise, as it is seen. */
 static void put_caps(pk_writer *out, const pk_letter *letter, bool is_back)
 {
     for (int p = 0; p < letter->piece_count; p++) {
         const pk_letter_piece *piece = &letter->pieces[p];
-        uint8_t points[PK_LETTER_MAX_CORNERS];
-        for (int i = 0, last = piece->corner_count - 1; i <= last; i++)
-            points[i] = (uint8_t)(2 * piece->corners[is_back ? last - i : i] + is_back);
-        pk_put8(out, piece->corner_count - 1);
-        pk_sfx_put_corners(out, points, piece->corner_count);
+        int last = piece->corner_count - 1;
+        pk_put8(out, last);
+        for (int i = 0; i <= last; i++)
+            pk_put8(out, 2 * piece->corners[is_back ? i : last - i] + is_back);
     }
     pk_put8(out, 0);
 }
@@ -111,18 +111,21 @@ static void put_shapes(pk_writer *out, const pk_sfx_text *text, bool merges, uin
     }
 }
 
-/* Merged caps only save time, so they are left out where the bank has no room for them. */
-static void put_shapes_to_fit(pk_writer *out, const pk_sfx_text *text, uint32_t *offsets)
+static bool fits(const pk_arena *parent, const pk_sfx_text *text, bool merges)
 {
-    enum { TABLE_HEAD_BYTES = 6 };
-    size_t start = out->size;
-    size_t table_bytes = TABLE_HEAD_BYTES + (size_t)text->glyphs.count * PK_SFX_GLYPH_ROW_BYTES +
-                         (size_t)text->placements.count * PK_SFX_PLACEMENT_BYTES;
-    put_shapes(out, text, true, offsets);
-    if (out->size + table_bytes <= PK_SFX_MAX_BLOCK_BYTES)
-        return;
-    out->size = start;
-    put_shapes(out, text, false, offsets);
+    enum { HEAD_BYTES = PK_BLOCK_FIXED_BYTES + 4 * PK_BLOCK_SECTION_BYTES + 2 * PK_SFX_COLORS + 6 };
+    pk_arena scratch = pk_scratch(parent);
+    pk_writer shapes = {.arena = &scratch};
+    put_shapes(&shapes, text, merges, PK_NEW(&scratch, uint32_t, text->glyphs.count));
+    pk_release(&scratch);
+    return HEAD_BYTES + shapes.size + (size_t)text->glyphs.count * PK_SFX_GLYPH_ROW_BYTES +
+               (size_t)text->placements.count * PK_SFX_PLACEMENT_BYTES <=
+           PK_SFX_MAX_BLOCK_BYTES;
+}
+
+bool pk_sfx_text_fits(const pk_arena *parent, const pk_sfx_text *text)
+{
+    return fits(parent, text, false);
 }
 
 bool pk_sfx_write_text(pk_job *job, const pk_sfx_text *text, const pk_sfx_palette *palette,
@@ -132,7 +135,8 @@ bool pk_sfx_write_text(pk_job *job, const pk_sfx_text *text, const pk_sfx_palett
     pk_writer out = pk_sfx_begin_block(job, &header, 3, palette);
     uint32_t *offsets = PK_NEW(&job->arena, uint32_t, text->glyphs.count);
     pk_begin_section(&out, &header, "SHAP", 1);
-    put_shapes_to_fit(&out, text, offsets);
+    /* Merged caps only save time, so they are left out where the bank has no room for them. */
+    put_shapes(&out, text, fits(&job->arena, text, true), offsets);
     pk_end_section(&out, &header);
     pk_begin_section(&out, &header, "GLYF", 1);
     put_glyph_table(&out, text, offsets);

@@ -39,6 +39,11 @@ static void choose_frame(drawing *d, int reach)
         enter_own_frame(d);
 }
 
+static int load_offset(const uint8_t *at)
+{
+    return at[0] | at[1] << 8;
+}
+
 /* These take the address of a count or a record, and return that of what follows it. */
 static const uint8_t *project_prism(drawing *d, const uint8_t *at, int half_depth)
 {
@@ -54,9 +59,10 @@ static const uint8_t *project_prism(drawing *d, const uint8_t *at, int half_dept
 static const uint8_t *draw_polygon(drawing *d, const uint8_t *at, int count, uint8_t color)
 {
     pk_sfx_point ring[PK_SFX_MAX_CORNERS];
-    for (int i = count - 1; i >= 0; i--)
-        ring[i] = d->points[*at++];
-    d->filler.clocks += PK_CLOCKS_POLYGON + count * PK_CLOCKS_POLYGON_CORNER;
+    bool is_mesh = d->object->kind == PK_SFX_MESH;
+    for (int i = count - 1; i >= 0; i--, at += 1 + is_mesh)
+        ring[i] = d->points[is_mesh ? load_offset(at) / PK_SFX_MESH_POINT_STRIDE : *at];
+    d->filler.clocks += PK_CLOCKS_POLYGON + count * (is_mesh ? PK_CLOCKS_MESH_CORNER : PK_CLOCKS_CAP_CORNER);
     pk_sfx_fill(&d->filler, ring, count, color);
     return at;
 }
@@ -172,11 +178,6 @@ static void draw_letter(drawing *d, const uint8_t *at)
         draw_piece(d, pieces[at[PK_LETTER_ORDERS * step + key]]);
 }
 
-static int load_offset(const uint8_t *at)
-{
-    return at[0] | at[1] << 8;
-}
-
 static void draw_subtree(drawing *d, int offset)
 {
     const uint8_t *mesh = d->object->model;
@@ -200,12 +201,12 @@ static void draw_subtree(drawing *d, int offset)
 static void draw_mesh(drawing *d, const uint8_t *mesh)
 {
     choose_frame(d, mesh[1]);
-    int count = mesh[2];
-    const int8_t *vertex = (const int8_t *)mesh + 3;
+    int count = load_offset(mesh + 2);
+    const int8_t *vertex = (const int8_t *)mesh + 4;
     for (int i = 0; i < count; i++, vertex += 3)
         d->points[i] = pk_sfx_project(&d->pose, vertex[0], vertex[1], vertex[2]);
     d->filler.clocks += PK_CLOCKS_MESH + count * PK_CLOCKS_MESH_VERTEX;
-    draw_subtree(d, 3 + 3 * count);
+    draw_subtree(d, 4 + 3 * count);
 }
 
 uint32_t pk_sfx_draw(pk_sfx_bitmap *bitmap, const pk_sfx_object *object)
