@@ -7,6 +7,16 @@ from bench.process import POLYKILN, Command, median_cpu_ms, run
 from bench.report import Figure, Row, Section, print_table
 
 BUILD = CHECKOUT / "build"
+FONT_FOLDER = Path("/usr/share/fonts")
+MEASURED_FONTS = [
+    "truetype/dejavu/DejaVuSerif.ttf",
+    "truetype/dejavu/DejaVuSans.ttf",
+    "truetype/dejavu/DejaVuSans-ExtraLight.ttf",
+    "opentype/league-spartan/LeagueSpartan-Bold.otf",
+    "truetype/comfortaa/Comfortaa-Bold.ttf",
+    "opentype/dancingscript/DancingScript-Bold.otf",
+    "truetype/inter-vf/Inter.var.ttf",
+]
 FONTS = {
     "sans": "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
     "script": "/usr/share/fonts/opentype/dancingscript/DancingScript-Bold.otf",
@@ -15,15 +25,17 @@ TEXTS = {"one glyph": "R", "a word": "PAUSE", "all 95": "".join(map(chr, range(3
 
 
 def quality(_scratch: Path) -> list[Figure]:
-    """All printable ASCII as .letter data, by the measures of tests/superfx/letter_reference.h."""
+    """All printable ASCII, by the measures of tests/superfx/letter_reference.h."""
     run(["cmake", "--build", BUILD, "--target", "test_lettering"])
-    lines = run([BUILD / "test_lettering", "--all-glyphs"]).stdout.splitlines()
-    results = [line.split()[1:] for line in lines if line.startswith("figures:")]
-    fonts = [(name, float(overlap), float(wrong)) for name, overlap, wrong in results]
-    print_table(["font", "overlap, %", "wrong pixels, %"], fonts)
+    paths = [FONT_FOLDER / name for name in MEASURED_FONTS]
+    lines = run([BUILD / "test_lettering", "--figures", *paths]).stdout.splitlines()
+    results = [[float(number) for number in line.split()] for line in lines]
+    headings = ["font", ".bin overlap, %", "other holes", ".letter overlap, %", "other holes"]
+    rows: list[Row] = [[path.stem, *result] for path, result in zip(paths, results)]
+    print_table([*headings, "wrong pixels, %"], rows)
     return [
-        Figure("overlap on the worst font, %", min(font[1] for font in fonts), 80, True),
-        Figure("wrong pixels on the worst font, %", max(font[2] for font in fonts), 0.25),
+        Figure("overlap on the worst font, %", min(result[2] for result in results), 80, True),
+        Figure("wrong pixels on the worst font, %", max(result[4] for result in results), 0.25),
     ]
 
 

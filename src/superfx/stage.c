@@ -2,7 +2,6 @@
 
 enum {
     TILE_PIXELS = 8,
-    FOCAL_PIXELS = 256,
     ROUNDING_PIXELS = 2,
     BUFFER_COUNT = 2,
     TILES_IN_ONE_BLANK = 264, /* what runtime/superfx/demo/display.s copies, with some to spare */
@@ -17,7 +16,7 @@ typedef struct extent {
 /* All that the actors can cover as they turn. */
 static extent sweep(const pk_sfx_stage *stage, int scale)
 {
-    float radius = (float)(stage->radius * scale) / 256, sine = radius / FOCAL_PIXELS;
+    float radius = (float)(stage->radius * scale) / 256, sine = radius / PK_SFX_FOCAL_PIXELS;
     int reach = (int)(radius / sqrtf(1 - sine * sine)) + ROUNDING_PIXELS;
     extent all = {0};
     for (uint32_t i = 0; i < stage->actors.count; i++) {

@@ -1,12 +1,14 @@
 #include "base/random.h"
 #include "driver/driver.h"
 #include "letter_reference.h"
+#include "superfx/block_forms.h"
 #include "superfx/compile/lettering.h"
 #include "superfx/target.h"
 #include "support/fonts.h"
 #include "support/sfx_models.h"
 #include "support/support.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct compiled {
@@ -96,42 +98,46 @@ static void every_glyph_of_unlike_fonts_is_drawable(void **state)
     }
 }
 
-/* This also prints the figures of docs/measurements.md. */
-static void check_look_and_order(pk_job *job, const char *characters)
+typedef struct font_figures {
+    double overlap;  /* as a mean */
+    int wrong_holes; /* glyphs with another number of holes than the font's */
+    order_error order;
+} font_figures;
+
+static font_figures measure_font(pk_job *job, const char *font, const char *characters,
+                                 pk_lettering_use use)
 {
-    static const char *const fonts[] = {TEST_FONTS};
-    order_error all = {0};
-    for (size_t f = 0; f < PK_COUNT(fonts); f++) {
-        compiled text = compile_text(job, fonts[f], characters);
-        uint32_t count = text.lettering.models.count;
-        order_error font = {0};
-        double overlap = 0;
-        for (uint32_t g = 0; g < count; g++) {
-            assert_drawable(job, &text.lettering.models.items[g].letter);
-            front_match match = match_glyph(&text, g);
-            if (match.holes != match.outline_holes)
-                fail_msg("%s: %s has %d holes", fonts[f], text.lettering.models.items[g].name,
-                         match.holes);
-            overlap += match.overlap / count;
-            order_error error = measure_order_error(&text.lettering.models.items[g].letter);
-            font = (order_error){font.covered + error.covered, font.wrong + error.wrong};
-        }
-        print_message("figures: %s %.1f %.3f\n", pk_path_stem(&job->arena, fonts[f]), 100 * overlap,
-                      100.0 * (double)font.wrong / (double)font.covered);
-        assert_true(overlap >= 0.8);
-        all = (order_error){all.covered + font.covered, all.wrong + font.wrong};
+    pk_options options = pk_default_options();
+    options.text = characters;
+    compiled text;
+    compile(job, read_file(job, font), options, use, &text);
+    assert_job_succeeded(job);
+    font_figures found = {0};
+    for (uint32_t g = 0, count = text.lettering.models.count; g < count; g++) {
+        front_match match = match_glyph(&text, g);
+        found.overlap += match.overlap / count;
+        found.wrong_holes += match.holes != match.outline_holes;
+        if (use != PK_FOR_GAME)
+            continue;
+        assert_drawable(job, &text.lettering.models.items[g].letter);
+        order_error error = measure_order_error(&text.lettering.models.items[g].letter);
+        found.order.covered += error.covered;
+        found.order.wrong += error.wrong;
     }
-    assert_true((double)all.wrong <= 0.0025 * (double)all.covered);
+    return found;
 }
 
 static void unlike_fonts_keep_their_look_and_are_painted_in_order(void **state)
 {
-    check_look_and_order(*state, "BSae4");
-}
-
-static void so_does_all_of_ascii(void **state)
-{
-    check_look_and_order(*state, PRINTABLE_ASCII);
+    static const char *const fonts[] = {TEST_FONTS};
+    order_error all = {0};
+    for (size_t f = 0; f < PK_COUNT(fonts); f++) {
+        font_figures found = measure_font(*state, fonts[f], "BSae4", PK_FOR_GAME);
+        assert_int_equal(found.wrong_holes, 0);
+        assert_true(found.overlap >= 0.8);
+        all = (order_error){all.covered + found.order.covered, all.wrong + found.order.wrong};
+    }
+    assert_true((double)all.wrong <= 0.0025 * (double)all.covered);
 }
 
 static void thin_strokes_keep_their_holes_and_none_is_lost(void **state)
@@ -158,6 +164,26 @@ static void a_block_keeps_more_of_an_intricate_glyph_than_the_game_can(void **st
         assert_true(match.overlap > 0.72);
         assert_true(text.lettering.models.items[0].letter.piece_count > PK_LETTER_MAX_PIECES);
     }
+}
+
+/* The placements leave the bank some 370 bytes for the one shape. */
+static void a_text_that_would_pass_its_bank_falls_back_on_plainer_glyphs(void **state)
+{
+    pk_job *job = *state;
+    pk_writer text = {.arena = &job->arena};
+    for (int i = 1; i <= 5372; i++)
+        pk_put_text(&text, i % 100 ? "@" : "@\n");
+    pk_options options = pk_default_options();
+    options.text = pk_written_text(&text);
+    options.effort = PK_EFFORT_FAST;
+    compiled fine;
+    assert_true(compile(job, read_file(job, SANS_FONT), options, PK_FOR_BLOCK, &fine));
+    assert_false(pk_sfx_text_fits(&job->arena, &fine.lettering.text));
+    pk_artifact artifact = {.choices = pk_make_tree(&job->arena)};
+    pk_request request = {.scene = &fine.scene, .options = &options, .output_path = "text.bin"};
+    pk_build_sfx_block(job, &request, &artifact);
+    assert_job_succeeded(job);
+    assert_in_range(artifact.files.items[0].bytes.size, 6 * 5372, PK_SFX_BANK_BYTES);
 }
 
 static void the_reference_sees_a_wrong_order(void **state)
@@ -315,18 +341,31 @@ static void an_origin_that_letters_cannot_take_gets_a_note(void **state)
     assert_contains(notes_of(job), "--origin and --up are left out");
 }
 
-/* The benchmark passes --all-glyphs. */
+static int print_figures(char **fonts)
+{
+    void *job;
+    begin_test(&job);
+    for (; *fonts; fonts++) {
+        font_figures game = measure_font(job, *fonts, PRINTABLE_ASCII, PK_FOR_GAME);
+        font_figures block = measure_font(job, *fonts, PRINTABLE_ASCII, PK_FOR_BLOCK);
+        printf("%.1f %d %.1f %d %.3f\n", 100 * block.overlap, block.wrong_holes, 100 * game.overlap,
+               game.wrong_holes, 100.0 * (double)game.order.wrong / (double)game.order.covered);
+    }
+    return end_test(&job);
+}
+
+/* Given --figures and fonts, it prints a line for each, as bench/letters.py reads them. */
 int main(int argument_count, char **arguments)
 {
-    const struct CMUnitTest survey[] = {TEST(so_does_all_of_ascii)};
-    if (argument_count > 1 && strcmp(arguments[1], "--all-glyphs") == 0)
-        return cmocka_run_group_tests(survey, NULL, NULL);
+    if (argument_count > 1 && strcmp(arguments[1], "--figures") == 0)
+        return print_figures(arguments + 2);
     const struct CMUnitTest tests[] = {
         TEST(an_origin_that_letters_cannot_take_gets_a_note),
         TEST(every_glyph_of_unlike_fonts_is_drawable),
         TEST(unlike_fonts_keep_their_look_and_are_painted_in_order),
         TEST(thin_strokes_keep_their_holes_and_none_is_lost),
         TEST(a_block_keeps_more_of_an_intricate_glyph_than_the_game_can),
+        TEST(a_text_that_would_pass_its_bank_falls_back_on_plainer_glyphs),
         TEST(the_reference_sees_a_wrong_order),
         TEST(a_t_is_two_boxes_with_a_hidden_seam_and_walls_shaded_by_direction),
         TEST(a_glyph_is_the_same_alone_as_in_a_text_and_on_any_machine),

@@ -86,7 +86,7 @@ static float color_of(int slot, const pk_sfx_object *object)
  * which are commoner in a small glyph. */
 static void compare_with_rays(pk_job *job, int scale, uint32_t poses, int rarity)
 {
-    compiled_font font = compile_font(job, BOLD_FONT, "AEGMRS8&", 128);
+    compiled_font font = compile_font(job, BOLD_FONT, "AEGMRS8&@", 128);
     pk_random random = {3};
     int covered = 0, wrong = 0;
     for (uint32_t i = 0; i < poses; i++) {

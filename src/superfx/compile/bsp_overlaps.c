@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-enum { VIEW_COUNT = 256, SIDE = 128, FOCAL_PIXELS = 256 };
+enum { VIEW_COUNT = 256, SIDE = 128 };
 
 /* As at the largest scale, where a wrong pixel is likeliest to show. */
-static const float eye_distance = 256.0f * FOCAL_PIXELS / PK_SFX_MAX_SCALE;
+static const float eye_distance = 256.0f * PK_SFX_FOCAL_PIXELS / PK_SFX_MAX_SCALE;
 
 typedef struct camera {
     pk_vec3 right, up, back;
@@ -35,7 +35,7 @@ static camera place_camera(int view)
 
 static pk_vec2 project(const camera *eye, pk_vec3 point)
 {
-    float factor = FOCAL_PIXELS / (eye_distance - pk_dot(point, eye->back));
+    float factor = PK_SFX_FOCAL_PIXELS / (eye_distance - pk_dot(point, eye->back));
     return (pk_vec2){SIDE / 2.0f + pk_dot(point, eye->right) * factor,
                      SIDE / 2.0f + pk_dot(point, eye->up) * factor};
 }
@@ -72,8 +72,8 @@ static void draw(canvas *picture, const camera *eye, const pk_facet *polygon, sp
         return;
     trace(eye, polygon, rows);
     float middle = pk_dot(normal, eye->back) / height;
-    float along_x = -pk_dot(normal, eye->right) / (height * FOCAL_PIXELS);
-    float along_y = -pk_dot(normal, eye->up) / (height * FOCAL_PIXELS);
+    float along_x = -pk_dot(normal, eye->right) / (height * PK_SFX_FOCAL_PIXELS);
+    float along_y = -pk_dot(normal, eye->up) / (height * PK_SFX_FOCAL_PIXELS);
     for (int y = rows->top; y < rows->bottom; y++) {
         for (int x = first_pixel_from(rows->left[y]); x < first_pixel_from(rows->right[y]); x++) {
             float nearness = middle + along_x * (x - SIDE / 2.0f) + along_y * (y - SIDE / 2.0f);

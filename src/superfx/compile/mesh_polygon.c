@@ -124,21 +124,18 @@ static uint32_t merge_region(pk_arena *arena, pk_facet *parts, uint32_t count)
 /* Names, for each triangle, one of those that it could be joined with, directly or not. */
 static uint32_t *find_regions(pk_arena *arena, pk_facets triangles)
 {
-    uint32_t *regions = PK_NEW(arena, uint32_t, triangles.count);
+    uint32_t *regions = pk_make_sets(arena, triangles.count);
     for (uint32_t i = 0; i < triangles.count; i++) {
         const pk_facet *own = &triangles.items[i];
-        regions[i] = i;
         for (uint32_t j = 0; j < i; j++) {
             const pk_facet *other = &triangles.items[j];
             if (own->color == other->color && pk_are_coplanar(own, other) &&
-                share_a_corner(own, other)) {
-                uint32_t root = pk_find_root(regions, j);
-                regions[pk_find_root(regions, i)] = root;
-            }
+                share_a_corner(own, other))
+                pk_join_sets(regions, i, j);
         }
     }
     for (uint32_t i = 0; i < triangles.count; i++)
-        regions[i] = pk_find_root(regions, i);
+        regions[i] = pk_find_set(regions, i);
     return regions;
 }
 

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "superfx/compile/order_kernel.h"
 
-#define EYE_DISTANCE (PK_GAME_FOCAL_PIXELS * 256.0f / PK_GAME_SCALE)
+#define EYE_DISTANCE (PK_SFX_FOCAL_PIXELS * 256.0f / PK_GAME_SCALE)
 
 typedef struct planner {
     pk_instruction_set instruction_set;

@@ -11,7 +11,7 @@ enum { CLEARANCE = 3 };
 enum { SMALLEST_LOOP_CELLS = 14, LONGEST_STEP = 4 };
 
 /* For each cell of an edge that is neither level nor upright; it keeps stems straight. */
-#define SLANT_COST 0.2f
+#define SLANT_COST 0.4f
 #define PINCH_COST 90.0f /* for a removal that leaves next to no clearance */
 #define REFLEX_COST (0.7f * (PK_PIECE_COST + 2 * PK_CORNER_COST)) /* its share of a cut */
 #define LEAST_GAIN 0.05f
@@ -20,7 +20,7 @@ static float edge_cost(const pk_ink *ink, pk_grid_point from, pk_grid_point to)
 {
     int width = abs(to.x - from.x), height = abs(to.y - from.y);
     float slant = width && height ? SLANT_COST * (float)pk_max(width, height) : 0;
-    return pk_edge_cost(ink, from, to) + ink->emphasis * slant;
+    return pk_edge_cost(ink, from, to) + slant;
 }
 
 static float lost_loop_cost(const pk_ink *ink)

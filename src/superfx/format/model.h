@@ -9,10 +9,12 @@
 enum {
     PK_SFX_COLORS = 16,
     PK_SFX_MAX_SCALE = 127,
+    PK_SFX_FOCAL_PIXELS = 256, /* from the eye to a model's origin, in the game too */
     PK_SFX_BANK_BYTES = 0x8000,
     PK_SFX_MAX_BLOCK_BYTES = PK_SFX_BANK_BYTES,
-    PK_SFX_WALL_RAMP = 8, /* glyphs use two ramps of four colours, each from dark to light */
+    PK_SFX_WALL_RAMP = 8, /* glyphs use two ramps of colours, each from dark to light */
     PK_SFX_CAP_RAMP = 12,
+    PK_SFX_RAMP_LENGTH = 4,
     PK_SFX_MAX_CORNERS = 16,
     PK_SFX_MAX_MESH_VERTICES = 735, /* with which the routine's RAM ends at $1000 */
     PK_SFX_MAX_MESH_RADIUS = 120, /* so that no edge spans 128 pixels */

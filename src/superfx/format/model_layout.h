@@ -5,7 +5,6 @@
 #include "target/block.h"
 
 enum {
-    PK_SFX_RAMP_LENGTH = 4,
     PK_SFX_MAX_HALF_DEPTH = 64,
     PK_SFX_GLYPH_ROW_BYTES = 12,
     PK_SFX_PLACEMENT_BYTES = 6,

@@ -4,8 +4,6 @@
 #include "base/color.h"
 #include "superfx/format/model.h"
 
-enum { PK_RAMP_STEPS = 4 };
-
 /* For text that has no colour of its own. */
 #define PK_LETTER_COLOR ((pk_rgba){255, 208, 64, 255})
 

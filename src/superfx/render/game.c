@@ -40,7 +40,7 @@ static pk_game_point project(const pk_game_pose *pose, pk_letter_vertex vertex, 
     int x = (int16_t)(4 * (vertex.x * pose->cos_y + z * pose->minus_sin_y));
     int y = (int16_t)(4 * (vertex.y * pose->cos_x - w * pose->minus_sin_x));
     int depth = (int8_t)((w * pose->cos_x + vertex.y * pose->minus_sin_x) >> 6);
-    int nearness = reciprocal(PK_GAME_FOCAL_PIXELS + (pose->scale * depth >> 8));
+    int nearness = reciprocal(PK_SFX_FOCAL_PIXELS + (pose->scale * depth >> 8));
     return (pk_game_point){(int8_t)(x * nearness >> 16) * pose->scale >> 8,
                            (int8_t)(y * nearness >> 16) * pose->scale >> 8};
 }

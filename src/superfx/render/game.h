@@ -5,10 +5,7 @@
 #include "superfx/format/letter.h"
 #include "superfx/render/routine.h"
 
-enum {
-    PK_GAME_SCALE = 48,         /* of the letters on the game-over screen */
-    PK_GAME_FOCAL_PIXELS = 256, /* from the eye to the letter's origin */
-};
+enum { PK_GAME_SCALE = 48 }; /* of the letters on the game-over screen */
 
 /* Cosines, and sines with their sign turned, from -64 to 64. */
 typedef struct pk_game_pose {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { QUARTER_TURN = 64, HALF_TURN = 128, FOCAL_LENGTH = 256, LAST_STEP = 3 };
+enum { QUARTER_TURN = 64, HALF_TURN = 128, LAST_STEP = 3 };
 
 /* 32767 times the sine, by its series to the seventh power. */
 static int sine(int angle)
@@ -53,7 +53,7 @@ pk_sfx_point pk_sfx_project(const pk_sfx_pose *pose, int x, int y, int z)
         seen[axis] = row[0] * x + row[1] * y + row[2] * z;
     }
     int depth = pose->is_flat ? 0 : (int8_t)(seen[2] >> 8);
-    int growth = pk_min(INT16_MAX, 65536 * FOCAL_LENGTH / (FOCAL_LENGTH + depth) - 65536);
+    int growth = pk_min(INT16_MAX, 65536 * PK_SFX_FOCAL_PIXELS / (PK_SFX_FOCAL_PIXELS + depth) - 65536);
     return (pk_sfx_point)(to_pixel(seen[0], growth, pose->centre_x) << 8 |
                           to_pixel(seen[1], growth, pose->centre_y));
 }
