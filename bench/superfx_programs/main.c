@@ -26,8 +26,9 @@ static gsu_command *make_commands(pk_job *job, const compiled_font *font, pk_sfx
     pk_random random = {0};
     for (int i = 0; i < *count; i++) {
         int glyph = i % glyph_count;
-        pk_bytes file = kind == PK_SFX_GLYPH ? font->block.bytes
-                                             : letter_bytes(job, &font->for_game.models.items[glyph].letter);
+        pk_bytes file = kind == PK_SFX_GLYPH
+                            ? font->block.bytes
+                            : letter_bytes(job, &font->for_game.models.items[glyph].letter);
         uint32_t offset = kind == PK_SFX_GLYPH ? font->block.text.glyphs.items[glyph].offset : 0;
         uint64_t bits = pk_random_bits(&random);
         pk_sfx_object object = {kind, file.data + offset, 44 + i / glyph_count % 8, 64};

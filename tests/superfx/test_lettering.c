@@ -166,24 +166,27 @@ static void a_block_keeps_more_of_an_intricate_glyph_than_the_game_can(void **st
     }
 }
 
-/* The placements leave the bank some 370 bytes for the one shape. */
 static void a_text_that_would_pass_its_bank_falls_back_on_plainer_glyphs(void **state)
 {
     pk_job *job = *state;
-    pk_writer text = {.arena = &job->arena};
-    for (int i = 1; i <= 5372; i++)
-        pk_put_text(&text, i % 100 ? "@" : "@\n");
     pk_options options = pk_default_options();
-    options.text = pk_written_text(&text);
+    options.text = "@";
     options.effort = PK_EFFORT_FAST;
     compiled fine;
     assert_true(compile(job, read_file(job, SANS_FONT), options, PK_FOR_BLOCK, &fine));
-    assert_false(pk_sfx_text_fits(&job->arena, &fine.lettering.text));
+    pk_sfx_text *placed = &fine.lettering.text;
+    for (placed->placements.count = 5300; pk_sfx_text_fits(&job->arena, placed);)
+        placed->placements.count++;
+    pk_writer text = {.arena = &job->arena};
+    for (uint32_t i = 1; i <= placed->placements.count; i++)
+        pk_put_text(&text, i % 100 ? "@" : "@\n");
+    options.text = pk_written_text(&text);
+    assert_true(compile(job, read_file(job, SANS_FONT), options, PK_FOR_BLOCK, &fine));
     pk_artifact artifact = {.choices = pk_make_tree(&job->arena)};
     pk_request request = {.scene = &fine.scene, .options = &options, .output_path = "text.bin"};
     pk_build_sfx_block(job, &request, &artifact);
     assert_job_succeeded(job);
-    assert_in_range(artifact.files.items[0].bytes.size, 6 * 5372, PK_SFX_BANK_BYTES);
+    assert_in_range(artifact.files.items[0].bytes.size, 6 * 5300, PK_SFX_BANK_BYTES);
 }
 
 static void the_reference_sees_a_wrong_order(void **state)

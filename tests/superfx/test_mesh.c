@@ -315,7 +315,8 @@ static void a_model_that_is_too_large_is_told_a_budget_that_builds(void **state)
     assert_contains(refusal.errors, "it fits with --triangles ");
     const char *advice = strstr(refusal.errors, "--triangles ");
     assert_in_range(strtol(strchr(advice, ' '), NULL, 10), 300, 1000);
-    assert_command_succeeded(run_command(job, "%s %.*s", build, (int)strcspn(advice, "\n"), advice));
+    assert_command_succeeded(
+        run_command(job, "%s %.*s", build, (int)strcspn(advice, "\n"), advice));
 }
 
 int main(void)

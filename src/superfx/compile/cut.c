@@ -325,7 +325,10 @@ bool pk_cut_into_pieces(const pk_polygon *polygon, const pk_letter_room *room, p
                         pk_letter *letter, float *misfit)
 {
     static const pk_vec2 grains[] = {{0, 0}, {NOISE, 0}, {0, NOISE}};
-    cutter c = {.room = room, .random = random, .grain = grains[pk_random_below(random, PK_COUNT(grains))], .point_count = polygon->count,
+    cutter c = {.room = room,
+                .random = random,
+                .grain = grains[pk_random_below(random, PK_COUNT(grains))],
+                .point_count = polygon->count,
                 .node_count = polygon->count};
     for (int p = 0; p < polygon->count; p++) {
         c.points[p] = polygon->points[p];

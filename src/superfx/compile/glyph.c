@@ -124,11 +124,11 @@ static void cut_level(search *s, level *detail, int attempts)
 {
     for (int attempt = 0; attempt < attempts && detail->least_cost < cost_to_beat(s); attempt++) {
         candidate entry = {.lost_loops = detail->lost_loops};
-        if (!pk_cut_into_pieces(&detail->polygon, s->rules.room, &s->random, &entry.letter, &entry.cost))
+        if (!pk_cut_into_pieces(&detail->polygon, s->rules.room, &s->random, &entry.letter,
+                                &entry.cost))
             continue;
         float culled = s->rules.views ? pk_choose_first_corners(&entry.letter) : 0;
-        entry.cost += detail->misfit + culled +
-                      PK_VERTEX_COST * (float)entry.letter.vertex_count +
+        entry.cost += detail->misfit + culled + PK_VERTEX_COST * (float)entry.letter.vertex_count +
                       PK_CORNER_COST * (float)pk_count_letter_corners(&entry.letter) +
                       PK_PIECE_COST * (float)entry.letter.piece_count;
         detail->best_cost = pk_minf(detail->best_cost, entry.cost);
@@ -242,7 +242,7 @@ static const candidate *choose_winner(const pk_job *job, search *s)
             continue;
         pk_choose_wall_slots(&entry->letter);
         if (s->rules.views)
-        entry->cost += PK_MISORDER_COST * pk_choose_orders(job, s->rules.views, &entry->letter);
+            entry->cost += PK_MISORDER_COST * pk_choose_orders(job, s->rules.views, &entry->letter);
         if (!winner || entry->cost < winner->cost)
             winner = entry;
     }
@@ -270,12 +270,12 @@ pk_fitted_glyph pk_fit_glyph(pk_job *job, const pk_figure *figure, const pk_glyp
     const candidate *winner = choose_winner(job, s);
     if (winner) {
         pk_likeness found = winner->likeness;
-        result = (pk_fitted_glyph){
-            .outcome = found.overlap < LEAST_OVERLAP ? PK_GLYPH_TOO_INTRICATE : PK_GLYPH_FITTED,
-            .letter = winner->letter,
-            .overlap = found.overlap,
-            .missing_share = found.missing_share,
-            .lost_loops = pk_max(winner->lost_loops, found.wrong_holes)};
+        result = (pk_fitted_glyph){.outcome = found.overlap < LEAST_OVERLAP ? PK_GLYPH_TOO_INTRICATE
+                                                                            : PK_GLYPH_FITTED,
+                                   .letter = winner->letter,
+                                   .overlap = found.overlap,
+                                   .missing_share = found.missing_share,
+                                   .lost_loops = pk_max(winner->lost_loops, found.wrong_holes)};
     }
     pk_release(&scratch);
     return result;

@@ -19,7 +19,7 @@ typedef struct pk_fitted_glyph {
     pk_glyph_outcome outcome;
     pk_letter letter;
     float overlap, missing_share; /* see pk_likeness */
-    int lost_loops; /* holes that are lost or made, and parts left out */
+    int lost_loops;               /* holes that are lost or made, and parts left out */
 } pk_fitted_glyph;
 
 typedef struct pk_glyph_rules {

@@ -96,7 +96,8 @@ static void widen_hairlines(plane coverage)
             widened[y][x] = coverage[y][x] >= FAINTEST_INK && sum_around(hairlines, x, y, 2) > 0;
     for (int y = 0; y < PK_INK_SIDE; y++)
         for (int x = 0; x < PK_INK_SIDE; x++)
-            coverage[y][x] = pk_clampf(sum_around(widened, x, y, 1) / STROKE_INK, pk_maxf(coverage[y][x], widened[y][x]), 1);
+            coverage[y][x] = pk_clampf(sum_around(widened, x, y, 1) / STROKE_INK,
+                                       pk_maxf(coverage[y][x], widened[y][x]), 1);
 }
 
 /* Averages down the columns and transposes, so that two calls blur both ways. */

@@ -199,7 +199,7 @@ static void report_choices(const compiler *c, pk_tree *choices)
         pk_add_integer(entry, "vertices", own->fit.letter.vertex_count);
         pk_add_integer(entry, "pieces", own->fit.letter.piece_count);
         if (c->use == PK_FOR_GAME)
-        pk_add_integer(entry, "letter_bytes", pk_letter_size_bytes(&own->fit.letter));
+            pk_add_integer(entry, "letter_bytes", pk_letter_size_bytes(&own->fit.letter));
         pk_add_integer(entry, "overlap_percent", pk_round(100 * own->fit.overlap));
     }
 }
@@ -208,7 +208,10 @@ bool pk_compile_lettering(pk_job *job, const pk_request *request, pk_lettering_u
                           pk_tree *choices, pk_lettering *lettering)
 {
     const pk_scene *scene = request->scene;
-    compiler c = {.scene = scene, .use = use, .rules = {.room = use == PK_FOR_BLOCK ? &pk_block_room : &pk_game_room, .effort = request->options->effort},
+    compiler c = {.scene = scene,
+                  .use = use,
+                  .rules = {.room = use == PK_FOR_BLOCK ? &pk_block_room : &pk_game_room,
+                            .effort = request->options->effort},
                   .is_text = scene->prisms.items[0].glyph.character != 0};
     if (!pk_choose_frame(job, scene, request->options, &c.frame))
         return false;
@@ -222,11 +225,10 @@ bool pk_compile_lettering(pk_job *job, const pk_request *request, pk_lettering_u
     if (!fit_parts(job, &c))
         return false;
 
-    *lettering = (pk_lettering){.text = {.line_height = to_units(&c, scene->font.line_height),
-                                         .half_depth = half_depth}};
-    const pk_ramps *ramps = use != PK_FOR_GAME
-                                ? pk_choose_fills(job, scene, &lettering->palette)
-                                : PK_NEW(&job->arena, pk_ramps, scene->prisms.count);
+    *lettering = (pk_lettering){
+        .text = {.line_height = to_units(&c, scene->font.line_height), .half_depth = half_depth}};
+    const pk_ramps *ramps = use != PK_FOR_GAME ? pk_choose_fills(job, scene, &lettering->palette)
+                                               : PK_NEW(&job->arena, pk_ramps, scene->prisms.count);
     lettering->units_per_metre = c.frame.units_per_metre;
     add_glyphs(&job->arena, &c, ramps, lettering);
     add_placements(&job->arena, &c, &lettering->text);

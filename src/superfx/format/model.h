@@ -17,8 +17,8 @@ enum {
     PK_SFX_RAMP_LENGTH = 4,
     PK_SFX_MAX_CORNERS = 16,
     PK_SFX_MAX_MESH_VERTICES = 735, /* with which the routine's RAM ends at $1000 */
-    PK_SFX_MAX_MESH_RADIUS = 120, /* so that no edge spans 128 pixels */
-    PK_SFX_MAX_TREE_DEPTH = 64,   /* a node counts unless its subtree is always drawn last */
+    PK_SFX_MAX_MESH_RADIUS = 120,   /* so that no edge spans 128 pixels */
+    PK_SFX_MAX_TREE_DEPTH = 64,     /* a node counts unless its subtree is always drawn last */
     PK_SFX_NO_NODE = -1,
 };
 
@@ -34,7 +34,7 @@ typedef struct pk_sfx_glyph {
     /* From the pen on the baseline to the point that the glyph turns about. */
     int origin_x, origin_y;
     uint8_t wall_ramp, cap_ramp; /* the first of four colours, 1 to 12; 0 for the usual ramp */
-    const pk_letter *shape; /* for the writer; NULL for a space */
+    const pk_letter *shape;      /* for the writer; NULL for a space */
     uint32_t offset; /* from the reader: where a PK_GLYPH's model starts; 0 for a space */
 } pk_sfx_glyph;
 

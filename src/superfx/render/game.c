@@ -45,8 +45,7 @@ static pk_game_point project(const pk_game_pose *pose, pk_letter_vertex vertex, 
                            (int8_t)(y * nearness >> 16) * pose->scale >> 8};
 }
 
-void pk_project_as_game(const pk_letter *letter, const pk_game_pose *pose,
-                        pk_game_point *points)
+void pk_project_as_game(const pk_letter *letter, const pk_game_pose *pose, pk_game_point *points)
 {
     for (int v = 0; v < letter->vertex_count; v++) {
         *points++ = project(pose, letter->vertices[v], -PK_LETTER_HALF_DEPTH);

@@ -21,8 +21,7 @@ typedef struct pk_game_point {
 pk_game_pose pk_make_game_pose(uint8_t angle_x, uint8_t angle_y, int scale);
 
 /* Fills two points for each vertex. */
-void pk_project_as_game(const pk_letter *letter, const pk_game_pose *pose,
-                        pk_game_point *points);
+void pk_project_as_game(const pk_letter *letter, const pk_game_pose *pose, pk_game_point *points);
 
 /* Only the first three points of a face have a say, and its slot has none. */
 static inline bool pk_passes_cull_test(const pk_letter_face *face, const pk_game_point *points)

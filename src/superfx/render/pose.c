@@ -53,7 +53,8 @@ pk_sfx_point pk_sfx_project(const pk_sfx_pose *pose, int x, int y, int z)
         seen[axis] = row[0] * x + row[1] * y + row[2] * z;
     }
     int depth = pose->is_flat ? 0 : (int8_t)(seen[2] >> 8);
-    int growth = pk_min(INT16_MAX, 65536 * PK_SFX_FOCAL_PIXELS / (PK_SFX_FOCAL_PIXELS + depth) - 65536);
+    int growth =
+        pk_min(INT16_MAX, 65536 * PK_SFX_FOCAL_PIXELS / (PK_SFX_FOCAL_PIXELS + depth) - 65536);
     return (pk_sfx_point)(to_pixel(seen[0], growth, pose->centre_x) << 8 |
                           to_pixel(seen[1], growth, pose->centre_y));
 }

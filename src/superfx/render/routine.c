@@ -62,7 +62,8 @@ static const uint8_t *draw_polygon(drawing *d, const uint8_t *at, int count, uin
     bool is_mesh = d->object->kind == PK_SFX_MESH;
     for (int i = count - 1; i >= 0; i--, at += 1 + is_mesh)
         ring[i] = d->points[is_mesh ? load_offset(at) / PK_SFX_MESH_POINT_STRIDE : *at];
-    d->filler.clocks += PK_CLOCKS_POLYGON + count * (is_mesh ? PK_CLOCKS_MESH_CORNER : PK_CLOCKS_CAP_CORNER);
+    d->filler.clocks +=
+        PK_CLOCKS_POLYGON + count * (is_mesh ? PK_CLOCKS_MESH_CORNER : PK_CLOCKS_CAP_CORNER);
     pk_sfx_fill(&d->filler, ring, count, color);
     return at;
 }
