@@ -5,7 +5,7 @@
 /* Wide enough for compressed formats, where a byte of the file becomes a hundred in memory. */
 enum {
     MEGABYTE = 1 << 20,
-    BASE_MEMORY_BYTES = 1024 * MEGABYTE,
+    BASE_MEMORY_BYTES = 512 * MEGABYTE,
     MEMORY_PER_FILE_BYTE = 200,
     BASE_SECONDS = 5,
     SECONDS_PER_MEGABYTE = 2,
@@ -21,7 +21,8 @@ pk_child_limits pk_limits_for_file(size_t size_bytes)
 
 bool pk_import_in_child(pk_job *job, pk_file file, pk_scene *scene)
 {
-    static const char advice[] = "the file is probably damaged or cut short; export it again";
+    static const char advice[] =
+        "the file is damaged, cut short or beyond Assimp; export it again, as glTF if you can";
     pk_child_limits limits = pk_limits_for_file(file.bytes.size);
     const char *arguments[] = {pk_companion_program(&job->arena, PK_CHILD_PROGRAM), file.path,
                                NULL};

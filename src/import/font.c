@@ -82,6 +82,23 @@ static hb_unicode_general_category_t category_of(const font_file *own, uint32_t 
     return own->api.hb_unicode_general_category(own->api.hb_unicode_funcs_get_default(), character);
 }
 
+static hb_script_t script_of(const font_file *own, uint32_t character)
+{
+    return own->api.hb_unicode_script(own->api.hb_unicode_funcs_get_default(), character);
+}
+
+/* Spaces, digits, punctuation and accents go with any script. */
+static bool is_shared(hb_script_t script)
+{
+    return script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED ||
+           script == HB_SCRIPT_UNKNOWN;
+}
+
+static bool runs_leftwards(const font_file *own, hb_script_t script)
+{
+    return own->api.hb_script_get_horizontal_direction(script) == HB_DIRECTION_RTL;
+}
+
 static bool is_blank(const font_file *own, uint32_t character)
 {
     hb_unicode_general_category_t category = category_of(own, character);
@@ -95,29 +112,39 @@ static bool mixes_directions(const font_file *own, const uint32_t *characters, u
 {
     bool leftwards = false, rightwards = false;
     for (uint32_t i = 0; i < count; i++) {
-        hb_script_t script =
-            own->api.hb_unicode_script(own->api.hb_unicode_funcs_get_default(), characters[i]);
+        hb_script_t script = script_of(own, characters[i]);
         if (category_of(own, characters[i]) == HB_UNICODE_GENERAL_CATEGORY_DECIMAL_NUMBER)
             rightwards = true;
-        else if (own->api.hb_script_get_horizontal_direction(script) == HB_DIRECTION_RTL)
+        else if (runs_leftwards(own, script))
             leftwards = true;
         else
-            rightwards |= script != HB_SCRIPT_COMMON && script != HB_SCRIPT_INHERITED;
+            rightwards |= !is_shared(script);
     }
     return leftwards && rightwards;
 }
 
-static bool shape(pk_job *job, const pk_font *font, const uint32_t *characters, uint32_t count,
-                  pk_shaped_glyphs *glyphs, float *width)
+/* HarfBuzz shapes one script at a time. A right-to-left line stays whole, to keep its order. */
+static uint32_t run_length(const font_file *own, const uint32_t *characters, uint32_t count)
+{
+    hb_script_t first = HB_SCRIPT_COMMON;
+    for (uint32_t i = 0; i < count; i++) {
+        hb_script_t script = script_of(own, characters[i]);
+        if (is_shared(first))
+            first = script;
+        else if (!is_shared(script) && script != first && !runs_leftwards(own, first))
+            return i;
+    }
+    return count;
+}
+
+/* `pen` is in the font's units. Returns where it ends. */
+static float shape_run(pk_job *job, const font_file *own, const uint32_t *characters,
+                       uint32_t count, float pen, pk_shaped_glyphs *glyphs)
 {
     static const hb_feature_t plain[] = {
         {HB_TAG('l', 'i', 'g', 'a'), .end = HB_FEATURE_GLOBAL_END},
         {HB_TAG('c', 'l', 'i', 'g'), .end = HB_FEATURE_GLOBAL_END},
         {HB_TAG('c', 'a', 'l', 't'), .end = HB_FEATURE_GLOBAL_END}};
-    const font_file *own = (const font_file *)font;
-    if (mixes_directions(own, characters, count))
-        return pk_fail(job, "a line mixes right-to-left writing with digits or left-to-right "
-                            "writing; put them on separate lines");
     hb_buffer_t *buffer = own->api.hb_buffer_create();
     own->api.hb_buffer_set_cluster_level(buffer, HB_BUFFER_CLUSTER_LEVEL_CHARACTERS);
     own->api.hb_buffer_add_codepoints(buffer, characters, (int)count, 0, (int)count);
@@ -129,7 +156,7 @@ static bool shape(pk_job *job, const pk_font *font, const uint32_t *characters, 
     unsigned length;
     const hb_glyph_info_t *infos = own->api.hb_buffer_get_glyph_infos(buffer, &length);
     const hb_glyph_position_t *positions = own->api.hb_buffer_get_glyph_positions(buffer, NULL);
-    float pen = 0, scale = own->ems_per_unit;
+    float scale = own->ems_per_unit;
     for (unsigned i = 0; i < length; i++) {
         uint32_t number = infos[i].codepoint, character = characters[infos[i].cluster];
         pk_shaped_glyph glyph = {
@@ -142,8 +169,23 @@ static bool shape(pk_job *job, const pk_font *font, const uint32_t *characters, 
         PK_PUSH(&job->arena, glyphs, glyph);
         pen += (float)positions[i].x_advance;
     }
-    *width = pen * scale;
     own->api.hb_buffer_destroy(buffer);
+    return pen;
+}
+
+static bool shape(pk_job *job, const pk_font *font, const uint32_t *characters, uint32_t count,
+                  pk_shaped_glyphs *glyphs, float *width)
+{
+    const font_file *own = (const font_file *)font;
+    if (mixes_directions(own, characters, count))
+        return pk_fail(job, "a line mixes right-to-left writing with digits or left-to-right "
+                            "writing; put them on separate lines");
+    float pen = 0;
+    for (uint32_t start = 0, length; start < count; start += length) {
+        length = run_length(own, characters + start, count - start);
+        pen = shape_run(job, own, characters + start, length, pen, glyphs);
+    }
+    *width = pen * own->ems_per_unit;
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "passes/outline.h"
 
 enum { GLYPHS_PER_TASK = 32 };
+enum { LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
 typedef PK_LIST(uint32_t) code_points;
 
@@ -28,7 +29,8 @@ static bool decode(pk_job *job, const char *text, code_points *characters)
             character = '\n';
             length += next == '\n';
         }
-        PK_PUSH(&job->arena, characters, character);
+        bool breaks_line = character == LINE_SEPARATOR || character == PARAGRAPH_SEPARATOR;
+        PK_PUSH(&job->arena, characters, breaks_line ? '\n' : character == '\t' ? ' ' : character);
     }
     if (characters->count > PK_MAX_CHARACTERS)
         return pk_fail(job, "the text has more than %d characters; split it", PK_MAX_CHARACTERS);

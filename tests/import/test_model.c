@@ -74,6 +74,7 @@ static void a_bad_file_gets_its_true_cause(void **state)
         {"a.ply", PLY_HEADER "0 0 0\n1 0 0\n0 nan 0\n3 0 1 2\n",
          "mesh 'a' has a position that is NaN"},
         {"a.stl", "solid a\n" STL_FACET, "does not end with 'endsolid'"},
+        {"a.amf", "<amf><constellation><instance/><instance/>", "several instances"},
         {"a.dae", "<COLLADA><asset>", "damaged"},
     };
     pk_job *job = *state;
@@ -449,6 +450,63 @@ static void an_iqm_keeps_its_skin_and_clip(void **state)
     assert_failed_with(job, "joints or clips are damaged");
 }
 
+static void a_library_is_read_as_its_standard_says(void **state)
+{
+    pk_job *job = *state;
+    write_scratch_text(job, "a.mtl",
+                       "newmtl Grey\nKd 0.25\nd 1\nTr 1\nmap_Bump a.png\n"
+                       "newmtl Glass\nTr 0.75\nmap_Kd \"old glass.png\"\n");
+    pk_scene scene = import(
+        job, "a.obj", "mtllib a.mtl\n" TRIANGLE "usemtl Grey\nf 1 2 3\nusemtl Glass\nf 3 2 1\n");
+    const pk_material *grey = scene.materials.items, *glass = grey + 1;
+    assert_true(grey->color.r == 0.25f && grey->color.b == 0.25f && grey->color.a == 1);
+    assert_near(glass->color.a, 0.25, 0);
+    assert_int_equal(scene.images.count, 2);
+    assert_string_equal(scene.images.items[0].reference, "old glass.png");
+    assert_string_equal(scene.images.items[1].reference, "a.png");
+}
+
+static void only_what_assimp_makes_up_is_replaced_by_white(void **state)
+{
+    pk_job *job = *state;
+    pk_scene scene = import(job, "a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+    assert_near(scene.materials.items[0].color.g, 1, 0);
+    scene = import(job, "a.nff", "f 1 0 0 1 0 0 0 1\ns 0 0 0 1\n");
+    assert_near(scene.materials.items[0].color.g, 0, 0);
+    scene = import(job, "a.amf",
+                   "<amf><object id='1'><mesh><vertices>"
+                   "<vertex><coordinates><x>0</x><y>0</y><z>0</z></coordinates></vertex>"
+                   "<vertex><coordinates><x>1</x><y>0</y><z>0</z></coordinates></vertex>"
+                   "<vertex><coordinates><x>0</x><y>1</y><z>0</z></coordinates></vertex></vertices>"
+                   "<volume><triangle><v1>0</v1><v2>1</v2><v3>2</v3></triangle></volume></mesh></"
+                   "object></amf>");
+    assert_null(scene.meshes.items[0].colors);
+}
+
+static void a_projected_texture_gets_uvs(void **state)
+{
+    pk_scene scene = import(*state, "a.nff", "f 1 1 1 1 0 0 0 1 earth.png\ns 0 0 0 1\n");
+    const pk_mesh *mesh = scene.meshes.items;
+    assert_non_null(mesh->uvs);
+    float top = 1, bottom = 0;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        top = pk_minf(top, mesh->uvs[i].y);
+        bottom = pk_maxf(bottom, mesh->uvs[i].y);
+    }
+    assert_near(bottom - top, 1, 0.05);
+}
+
+static void an_old_format_glows_in_its_texture_and_not_over_it(void **state)
+{
+    pk_scene scene =
+        import(*state, "a.ac",
+               "AC3Db\nMATERIAL \"sky\" rgb 1 1 1 amb 0 0 0 emis 1 1 1 spec 0 0 0 shi 0 trans 0\n"
+               "OBJECT poly\ntexture \"sky.png\"\nnumvert 3\n0 0 0\n1 0 0\n0 1 0\nnumsurf 1\n"
+               "SURF 0x0\nmat 0\nrefs 3\n0 0 0\n1 1 0\n2 0 1\nkids 0\n");
+    const pk_map *maps = scene.materials.items[0].maps;
+    assert_true(maps[PK_MAP_COLOR].image == 0 && maps[PK_MAP_EMISSION].image == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -468,6 +526,10 @@ int main(void)
         TEST(an_fbx_clip_turns_about_pivots_and_after_fixed_turns),
         TEST(an_fbx_skin_takes_its_own_geometric_offset_and_not_its_bones),
         TEST(an_iqm_keeps_its_skin_and_clip),
+        TEST(a_library_is_read_as_its_standard_says),
+        TEST(only_what_assimp_makes_up_is_replaced_by_white),
+        TEST(a_projected_texture_gets_uvs),
+        TEST(an_old_format_glows_in_its_texture_and_not_over_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -229,6 +229,26 @@ static void text_builds_alike_on_any_thread_count_and_lists_its_font(void **stat
     assert_contains(box.output, "\"triangles\": 12");
 }
 
+static float distance_of_last_two(pk_job *job, const char *text)
+{
+    pk_scene scene;
+    assert_true(load_text_prisms(job, text, SANS_FONT, &scene));
+    const pk_node *last = &scene.nodes.items[scene.nodes.count - 1];
+    return pk_length(pk_subtract(last->transform.translation, last[-1].transform.translation));
+}
+
+/* This font kerns A and V only in Latin text. */
+static void each_script_of_a_line_is_shaped_by_its_own_rules(void **state)
+{
+    assert_near(distance_of_last_two(*state, "Ω AV"), distance_of_last_two(*state, "AV"), 1e-5);
+}
+
+static void a_tab_is_a_space_and_a_line_separator_a_break(void **state)
+{
+    assert_near(distance_of_last_two(*state, "A\tB"), distance_of_last_two(*state, "A B"), 0);
+    assert_near(distance_of_last_two(*state, "A\u2028B"), distance_of_last_two(*state, "A\nB"), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,6 +261,8 @@ int main(void)
         TEST(a_face_is_chosen_from_a_collection),
         TEST(bad_input_is_named_and_leaves_no_output),
         TEST(text_builds_alike_on_any_thread_count_and_lists_its_font),
+        TEST(each_script_of_a_line_is_shaped_by_its_own_rules),
+        TEST(a_tab_is_a_space_and_a_line_separator_a_break),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "import/assimp/pivots.h"
+#include "import/model.h"
 
 #include <stdlib.h>
 
@@ -160,7 +161,10 @@ static bool convert_meshes(pk_conversion *conversion)
             return pk_fail(conversion->job, "it has more than the limit of %d triangles",
                            PK_MAX_TRIANGLES);
     }
-    return true;
+    uint64_t input_bytes = conversion->files->model.bytes.size;
+    for (uint32_t i = 0; i < conversion->files->others.count; i++)
+        input_bytes += conversion->files->others.items[i].bytes.size;
+    return pk_check_triangle_count(conversion->job, triangles, input_bytes);
 }
 
 /* From "Blender 3.4.1" or "Blender (stable FBX IO) - 2.76 (sub 0)". */
@@ -179,7 +183,10 @@ bool pk_convert_scene(const pk_source_files *files, const struct aiScene *source
 {
     pk_job *job = files->job;
     if (!source->mRootNode)
-        return pk_fail(job, "it holds no scene");
+        return pk_fail(job, PK_NO_FACES);
+    if (source->mNumMaterials > PK_MAX_MATERIALS)
+        return pk_fail(job, "the file has %u materials, and the limit is %d", source->mNumMaterials,
+                       PK_MAX_MATERIALS);
 
     pk_conversion conversion = {
         .job = job,
@@ -190,6 +197,7 @@ bool pk_convert_scene(const pk_source_files *files, const struct aiScene *source
         .source = source,
         .blender_version = blender_version(source),
         .scene = scene,
+        .images_by_path = {.arena = &job->arena},
         .materials = PK_NEW(&job->arena, pk_used_material, source->mNumMaterials),
     };
     for (uint32_t i = 0; i < source->mNumMaterials; i++)
@@ -206,5 +214,6 @@ bool pk_convert_scene(const pk_source_files *files, const struct aiScene *source
             scene->nodes.items[node].is_camera = true;
     }
     pk_convert_lights(&conversion);
-    return scene->meshes.count || scene->clips.count || pk_fail(job, "it has no faces to draw");
+    pk_list_image_files(&conversion);
+    return scene->meshes.count || scene->clips.count || pk_fail(job, PK_NO_FACES);
 }

@@ -2,6 +2,7 @@
  * followed. Names are made printable, and numbers checked, when the parent receives them. */
 #pragma once
 
+#include "base/name_table.h"
 #include "import/assimp/files.h"
 #include "scene/scene.h"
 
@@ -31,7 +32,7 @@ typedef struct pk_conversion {
     pk_used_material *materials;            /* for each of Assimp's */
     PK_LIST(const struct aiNode *) origins; /* for each node */
     struct pk_named_node *by_name;          /* sorted */
-    PK_LIST(const char *) image_paths;      /* for each image */
+    pk_name_table images_by_path;           /* one more than each index */
 } pk_conversion;
 
 bool pk_convert_scene(const pk_source_files *files, const struct aiScene *source, pk_scene *scene);
@@ -48,6 +49,17 @@ bool pk_convert_skin(pk_conversion *conversion, uint32_t node, uint32_t *const *
 
 /* Converts a material on its first use. */
 const pk_used_material *pk_use_material(pk_conversion *conversion, uint32_t source_index);
+
+/* NULL unless the material comes from an OBJ's library. */
+const pk_library_material *pk_library_entry(const pk_conversion *conversion,
+                                            const struct aiMaterial *material);
+
+/* The scene's index for the image that a material names. PK_NONE if Assimp has made the name up. */
+uint32_t pk_use_image(pk_conversion *conversion, const pk_library_material *entry,
+                      const char *path);
+
+/* Adds the image files that no material of ours uses, so that no output takes their place. */
+void pk_list_image_files(pk_conversion *conversion);
 
 bool pk_convert_clips(pk_conversion *conversion);
 void pk_convert_lights(pk_conversion *conversion);

@@ -2,6 +2,15 @@
 
 #include "import/find.h"
 
+/* Assimp takes an instance's angles for its position. */
+static bool check_amf(pk_job *job, pk_bytes text)
+{
+    const char *first = strstr((const char *)text.data, "<instance");
+    return !first || !strstr(first + 1, "<instance") ||
+           pk_fail(job,
+                   "it has several instances, which Assimp misplaces; export it as 3MF or STL");
+}
+
 bool pk_prepare_model(pk_source_files *files)
 {
     if (!pk_make_utf8(files->job, &files->job->arena, "the file", &files->model.bytes))
@@ -13,6 +22,8 @@ bool pk_prepare_model(pk_source_files *files)
         return pk_check_ply(files->job, files->model.bytes);
     case PK_DIALECT_STL:
         return pk_prepare_stl(files->job, &files->model.bytes);
+    case PK_DIALECT_AMF:
+        return check_amf(files->job, files->model.bytes);
     default:
         return true;
     }

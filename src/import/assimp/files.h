@@ -8,6 +8,8 @@
 
 #include <assimp/cfileio.h>
 
+#define PK_NO_FACES "no faces can be found in it; export a mesh, not only points, lines or lights"
+
 /* What Assimp drops from a material in an OBJ's library. */
 typedef struct pk_library_material {
     const char *name;

@@ -10,6 +10,7 @@ typedef enum pk_dialect {
     PK_DIALECT_STL,
     PK_DIALECT_PLY,
     PK_DIALECT_GLTF,
+    PK_DIALECT_AMF,
 } pk_dialect;
 
 enum {
@@ -19,6 +20,8 @@ enum {
     PK_STAYS_Z_UP = 2,
     /* STL's facet normals are often zero or wrong, and Assimp gives some formats' inside out. */
     PK_FALSE_NORMALS = 4,
+    /* Assimp gives the faces the wrong way round. */
+    PK_CLOCKWISE = 8,
 };
 
 typedef struct pk_source_format {

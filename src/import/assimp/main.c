@@ -7,6 +7,8 @@
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/material.h>
+#include <assimp/postprocess.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,8 +17,32 @@ static void out_of_memory(void)
     _Exit(PK_CHILD_OUT_OF_MEMORY);
 }
 
-/* No post-processing is asked for: Assimp's welding ignores colours and weights, its triangulation
- * spoils concave polygons, and its validation refuses files that can be used. */
+/* Whether a texture is projected, as from a sphere or a plane, in place of having UVs. */
+static bool has_projection(const struct aiScene *source)
+{
+    for (uint32_t i = 0; i < source->mNumMaterials; i++) {
+        int mapping = aiTextureMapping_UV;
+        aiGetMaterialIntegerArray(source->mMaterials[i], AI_MATKEY_MAPPING_DIFFUSE(0), &mapping,
+                                  NULL);
+        if (mapping != aiTextureMapping_UV)
+            return true;
+    }
+    return false;
+}
+
+/* Assimp's message may quote any file that it has read, and a model can name any file. */
+static void refuse(pk_job *job, const pk_source_files *files)
+{
+    if (strstr(aiGetErrorString(), "bad_alloc"))
+        out_of_memory();
+    bool may_quote = files->format->dialect == PK_DIALECT_OBJ || !files->others.count;
+    pk_fail(job, "this %s file is damaged, cut short or of a kind that Assimp cannot read: %s",
+            pk_path_ending(files->model.path),
+            may_quote ? aiGetErrorString() : "the fault may lie in a file that it names");
+}
+
+/* No other post-processing is asked for: Assimp's welding ignores colours and weights, its
+ * triangulation spoils concave polygons, and its validation refuses files that can be used. */
 static const struct aiScene *run_assimp(pk_job *job, pk_source_files *files)
 {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
@@ -28,11 +54,10 @@ static const struct aiScene *run_assimp(pk_job *job, pk_source_files *files)
     const struct aiScene *source =
         aiImportFileExWithProperties(files->model.path, 0, &system, settings);
     aiReleasePropertyStore(settings);
-    if (!source && strstr(aiGetErrorString(), "bad_alloc"))
-        out_of_memory();
+    if (source && has_projection(source))
+        source = aiApplyPostProcessing(source, aiProcess_GenUVCoords);
     if (!source)
-        pk_fail(job, "this %s file is damaged, cut short or of a kind that Assimp cannot read: %s",
-                pk_path_ending(files->model.path), aiGetErrorString());
+        refuse(job, files);
     return job->error ? NULL : source;
 }
 
@@ -47,8 +72,8 @@ static bool import(pk_job *job, const char *path, pk_scene *scene)
 
     const char *ending = pk_path_ending(path);
     if (!*ending || !aiIsExtensionSupported(ending))
-        return pk_fail(job, "its name does not end like that of a model; the usual endings are "
-                            ".glb, .gltf, .fbx, .obj, .dae, .stl and .ply");
+        return pk_fail(job, "its name does not end like that of a model that polykiln reads; the "
+                            "usual endings are .glb, .gltf, .fbx, .obj, .dae, .stl and .ply");
     if (!pk_prepare_model(&files))
         return false;
     const struct aiScene *source = run_assimp(job, &files);

@@ -3,7 +3,6 @@
 #include "import/highlight.h"
 
 #include <assimp/material.h>
-#include <stdlib.h>
 
 typedef struct material_reader {
     pk_conversion *conversion;
@@ -35,62 +34,6 @@ static pk_color get_color(const material_reader *reader, const char *key, unsign
     if (aiGetMaterialColor(reader->source, key, type, index, &color) != aiReturn_SUCCESS)
         return (pk_color){fallback, fallback, fallback, 1};
     return pk_color_from(color, reader->conversion->traits & PK_LINEAR_MATERIALS);
-}
-
-static const char *file_name_of(const char *path)
-{
-    const char *backslash = strrchr(path, '\\');
-    return pk_path_name(backslash ? backslash + 1 : path);
-}
-
-/* A material names an embedded image as "*2", or by the path that it once had. */
-static const struct aiTexture *find_embedded(const struct aiScene *source, const char *path)
-{
-    if (*path == '*') {
-        unsigned long index = strtoul(path + 1, NULL, 10);
-        return index < source->mNumTextures ? source->mTextures[index] : NULL;
-    }
-    const struct aiTexture *namesake = NULL;
-    for (uint32_t i = 0; i < source->mNumTextures; i++) {
-        const struct aiTexture *texture = source->mTextures[i];
-        if (strcmp(texture->mFilename.data, path) == 0)
-            return texture;
-        if (strcmp(file_name_of(texture->mFilename.data), file_name_of(path)) == 0)
-            namesake = texture;
-    }
-    return namesake;
-}
-
-static pk_pixels copy_texels(pk_arena *arena, const struct aiTexture *texture)
-{
-    size_t count = (size_t)texture->mWidth * texture->mHeight;
-    pk_pixels pixels = {(int)texture->mWidth, (int)texture->mHeight, PK_NEW(arena, pk_rgba, count)};
-    for (size_t i = 0; i < count; i++) {
-        struct aiTexel texel = texture->pcData[i];
-        pixels.rgba[i] = (pk_rgba){texel.r, texel.g, texel.b, texel.a};
-    }
-    return pixels;
-}
-
-static uint32_t use_image(pk_conversion *conversion, const char *path)
-{
-    for (uint32_t i = 0; i < conversion->image_paths.count; i++)
-        if (strcmp(conversion->image_paths.items[i], path) == 0)
-            return i;
-    pk_image image = {.name = file_name_of(path)};
-    const struct aiTexture *texture = find_embedded(conversion->source, path);
-    if (!texture || !texture->mWidth)
-        image.reference = path;
-    else if (texture->mHeight)
-        image.pixels = copy_texels(conversion->arena, texture);
-    else
-        image.encoded = (pk_bytes){(const uint8_t *)texture->pcData, texture->mWidth};
-    if (texture && *path == '*')
-        image.name = texture->mFilename.length ? file_name_of(texture->mFilename.data)
-                                               : pk_format(conversion->arena, "image%s", path + 1);
-    PK_PUSH(conversion->arena, &conversion->image_paths, path);
-    PK_PUSH(conversion->arena, &conversion->scene->images, image);
-    return conversion->image_paths.count - 1;
 }
 
 /* Scales, turns about `pivot` and moves, all with V up as in every Assimp scene; then flips V. */
@@ -140,11 +83,11 @@ static bool read_map(material_reader *reader, pk_map_role role, enum aiTextureTy
             aiReturn_SUCCESS ||
         !path.length)
         return false;
-    bool is_absolute = path.data[0] == '/' || path.data[1] == ':';
-    const char *folder = reader->entry && !is_absolute ? reader->entry->folder : "";
-    pk_conversion *conversion = reader->conversion;
+    uint32_t image = pk_use_image(reader->conversion, reader->entry, path.data);
+    if (image == PK_NONE)
+        return false;
     reader->material.maps[role] = (pk_map){
-        .image = use_image(conversion, pk_format(conversion->arena, "%s%s", folder, path.data)),
+        .image = image,
         .wrap_u = wrap_from(get_integer(reader, AI_MATKEY_MAPPINGMODE_U(type, 0), 0)),
         .wrap_v = wrap_from(get_integer(reader, AI_MATKEY_MAPPINGMODE_V(type, 0), 0)),
     };
@@ -222,6 +165,19 @@ static void read_specular(material_reader *reader, int shading)
     material->shininess = shininess;
 }
 
+/* Formats from the time of fixed-function lighting multiply all light by the texture. */
+static void read_emission(material_reader *reader)
+{
+    pk_material *material = &reader->material;
+    bool has_map = read_map(reader, PK_MAP_EMISSION, aiTextureType_EMISSIVE) ||
+                   read_map(reader, PK_MAP_EMISSION, aiTextureType_EMISSION_COLOR);
+    pk_color glow = has_map ? PK_WHITE : get_color(reader, AI_MATKEY_COLOR_EMISSIVE, 0);
+    material->emission = glow;
+    if (!has_map && !(reader->conversion->traits & PK_LINEAR_MATERIALS) &&
+        glow.r + glow.g + glow.b > 0)
+        material->maps[PK_MAP_EMISSION] = material->maps[PK_MAP_COLOR];
+}
+
 static void read_material(material_reader *reader)
 {
     pk_material *material = &reader->material;
@@ -235,21 +191,43 @@ static void read_material(material_reader *reader)
     read_opacity(reader);
     if (material->lit) {
         read_specular(reader, shading);
-        bool has_map = read_map(reader, PK_MAP_EMISSION, aiTextureType_EMISSIVE) ||
-                       read_map(reader, PK_MAP_EMISSION, aiTextureType_EMISSION_COLOR);
-        material->emission = has_map ? PK_WHITE : get_color(reader, AI_MATKEY_COLOR_EMISSIVE, 0);
+        read_emission(reader);
     }
-    /* PLY cannot say, and Assimp makes all of it two-sided. */
-    material->two_sided = dialect != PK_DIALECT_PLY && get_integer(reader, AI_MATKEY_TWOSIDED, 0);
     material->properties = pk_material_properties(reader->conversion, reader->source);
 }
 
-static const pk_library_material *find_in_library(const pk_source_files *files, const char *name)
+static struct aiString name_of(const struct aiMaterial *material)
 {
+    struct aiString name = {0};
+    aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    return name;
+}
+
+const pk_library_material *pk_library_entry(const pk_conversion *conversion,
+                                            const struct aiMaterial *material)
+{
+    const pk_source_files *files = conversion->files;
+    struct aiString name = name_of(material);
     for (uint32_t i = 0; i < files->library.count; i++)
-        if (strcmp(files->library.items[i].name, name) == 0)
+        if (strcmp(files->library.items[i].name, name.data) == 0)
             return &files->library.items[i];
     return NULL;
+}
+
+/* What the file does not define, Assimp makes grey, which would darken vertex colours. Some of its
+ * importers leave that material nameless, and some give its name to real ones. */
+static bool is_invented(const material_reader *reader, bool is_default, bool is_nameless)
+{
+    const float usual_grey = 0.6f;
+    if (reader->conversion->dialect == PK_DIALECT_OBJ)
+        return !reader->entry;
+    if (reader->conversion->dialect == PK_DIALECT_STL ||
+        aiGetMaterialTextureCount(reader->source, aiTextureType_DIFFUSE))
+        return false;
+    struct aiColor4D color = {1, 1, 1, 1};
+    aiGetMaterialColor(reader->source, AI_MATKEY_COLOR_DIFFUSE, &color);
+    return color.r == color.g && color.g == color.b &&
+           (is_default || (is_nameless && (color.r == usual_grey || color.r + color.a == 0)));
 }
 
 const pk_used_material *pk_use_material(pk_conversion *conversion, uint32_t source_index)
@@ -260,22 +238,20 @@ const pk_used_material *pk_use_material(pk_conversion *conversion, uint32_t sour
     material_reader reader = {.conversion = conversion,
                               .source = conversion->source->mMaterials[source_index],
                               .uv = make_mapping(0, (pk_vec2){1, 1}, 0, 0, (pk_vec2){0, 0})};
-    struct aiString name = {0};
-    aiGetMaterialString(reader.source, AI_MATKEY_NAME, &name);
-    bool is_default = strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;
-    reader.entry = find_in_library(conversion->files, name.data);
+    struct aiString name = name_of(reader.source);
+    bool is_default =
+        strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 || strcmp(name.data, "%%%DEFAULT") == 0;
+    reader.entry = pk_library_entry(conversion, reader.source);
     reader.material = pk_default_material(
         is_default || !name.length ? "default" : pk_format(conversion->arena, "%s", name.data));
     reader.material.alpha_mode = PK_ALPHA_UNSTATED;
+    /* PLY cannot say, and Assimp makes all of it two-sided. */
+    reader.material.two_sided =
+        conversion->dialect != PK_DIALECT_PLY && get_integer(&reader, AI_MATKEY_TWOSIDED, 0);
 
-    /* What the file does not define, Assimp makes grey, which would darken vertex colours. */
-    bool is_invented = conversion->dialect == PK_DIALECT_OBJ
-                           ? !reader.entry
-                           : is_default && conversion->dialect != PK_DIALECT_STL &&
-                                 !aiGetMaterialTextureCount(reader.source, aiTextureType_DIFFUSE);
-    if (!is_invented)
+    if (!is_invented(&reader, is_default, !name.length))
         read_material(&reader);
-    else if (!is_default && !conversion->files->lacks_library)
+    else if (!is_default && name.length && !conversion->files->lacks_library)
         pk_note(conversion->job, "material '%s' is in no material library, so it is plain white",
                 name.data);
     *used = (pk_used_material){conversion->scene->materials.count, reader.uv};

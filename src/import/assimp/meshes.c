@@ -28,14 +28,16 @@ static bool has_uvs(const struct aiMesh *part)
     return part->mTextureCoords[0];
 }
 
+/* Where a file has no colours, some importers give white and some give zeros. */
 static bool has_colors(const struct aiMesh *part)
 {
+    bool is_white = true, is_zero = true;
     for (uint32_t i = 0; part->mColors[0] && i < part->mNumVertices; i++) {
         struct aiColor4D color = part->mColors[0][i];
-        if (color.r != 1 || color.g != 1 || color.b != 1 || color.a != 1)
-            return true;
+        is_white &= color.r == 1 && color.g == 1 && color.b == 1 && color.a == 1;
+        is_zero &= color.r == 0 && color.g == 0 && color.b == 0 && color.a == 0;
     }
-    return false;
+    return !is_white && !is_zero;
 }
 
 static bool allocate(mesh_builder *builder, uint32_t node)
@@ -127,7 +129,7 @@ static void add_colors(pk_color *colors, const struct aiMesh *part, const uint32
                        bool is_linear)
 {
     /* Some importers leave alpha at zero when the file has none. */
-    const struct aiColor4D *source = part->mColors[0];
+    const struct aiColor4D *source = has_colors(part) ? part->mColors[0] : NULL;
     bool has_alpha = false;
     for (uint32_t i = 0; source && i < part->mNumVertices; i++)
         has_alpha |= source[i].a != 0;
@@ -160,7 +162,8 @@ static bool add_part(mesh_builder *builder, const struct aiMesh *part, uint32_t 
         if (numbers[i] == PK_NONE)
             continue;
         mesh->positions[numbers[i]] = pk_vector_from(part->mVertices[i]);
-        if (has_normals(conversion, part))
+        /* Assimp marks a normal that it cannot work out by NaN. */
+        if (has_normals(conversion, part) && pk_is_finite(pk_vector_from(part->mNormals[i])))
             mesh->normals[numbers[i]] = pk_vector_from(part->mNormals[i]);
     }
     if (has_uvs(part))
@@ -168,6 +171,15 @@ static bool add_part(mesh_builder *builder, const struct aiMesh *part, uint32_t 
     if (mesh->colors)
         add_colors(mesh->colors, part, numbers, conversion->dialect == PK_DIALECT_GLTF);
     return true;
+}
+
+static void turn_faces_over(pk_mesh *mesh)
+{
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        uint32_t *corners = &mesh->indices[3 * i], second = corners[1];
+        corners[1] = corners[2];
+        corners[2] = second;
+    }
 }
 
 static void apply_offset(pk_mesh *mesh, pk_mat4 offset)
@@ -178,13 +190,8 @@ static void apply_offset(pk_mesh *mesh, pk_mat4 offset)
         if (mesh->normals)
             mesh->normals[i] = pk_transform_direction(&normal_matrix, mesh->normals[i]);
     }
-    if (pk_determinant(&offset) >= 0)
-        return;
-    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        uint32_t *corners = &mesh->indices[3 * i], second = corners[1];
-        corners[1] = corners[2];
-        corners[2] = second;
-    }
+    if (pk_determinant(&offset) < 0)
+        turn_faces_over(mesh);
 }
 
 /* Assimp invents names such as "<STL_BINARY>", or leaves them empty. */
@@ -220,6 +227,8 @@ bool pk_convert_mesh(pk_conversion *conversion, uint32_t node)
         return true;
     if (conversion->dialect == PK_DIALECT_FBX)
         apply_offset(&builder.mesh, pk_geometric_offset(conversion->origins.items[node]));
+    if (conversion->traits & PK_CLOCKWISE)
+        turn_faces_over(&builder.mesh);
     pk_scene *scene = conversion->scene;
     scene->nodes.items[node].mesh = scene->meshes.count;
     PK_PUSH(conversion->arena, &scene->meshes, builder.mesh);

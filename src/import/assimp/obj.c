@@ -79,6 +79,20 @@ static void copy_map(pk_writer *out, pk_bytes line, pk_library_material *materia
     pk_put8(out, '\n');
 }
 
+/* One number stands for all three, where Assimp would take it for red. */
+static void copy_color(pk_writer *out, pk_bytes line)
+{
+    pk_bytes rest = line, keyword = pk_take_word(&rest), red = pk_take_word(&rest);
+    if (pk_take_word(&rest).size) {
+        put_line(out, line);
+        return;
+    }
+    pk_put_bytes(out, keyword.data, keyword.size);
+    for (int i = 0; i < 3; i++)
+        pk_print(out, " %.*s", (int)red.size, (const char *)red.data);
+    pk_put8(out, '\n');
+}
+
 static bool copy_library(obj_copy *copy, const char *path)
 {
     pk_source_files *files = copy->files;
@@ -98,18 +112,24 @@ static bool copy_library(obj_copy *copy, const char *path)
                                  .uv_scale = {1, 1},
                                  .is_from_blender = pk_starts_with(text, "# Blender")};
     pk_library_material unused = blank, *current = NULL;
+    bool has_opacity = false;
     while (text.size) {
         pk_bytes line = pk_take_line(&text), rest = line, keyword = pk_take_word(&rest);
         if (pk_is_word(keyword, "newmtl")) {
             blank.name = pk_word_text(arena, pk_trim(rest));
             PK_PUSH(arena, &files->library, blank);
             current = &files->library.items[files->library.count - 1];
+            has_opacity = false;
             /* Assimp's default is a grey, which would darken vertex colours. */
             pk_print(&copy->library, "newmtl %s\nKd 1 1 1\n", blank.name);
         } else if (current && pk_starts_with(keyword, "map_")) {
             bool is_color = pk_equal_ignoring_case(pk_word_text(arena, keyword), "map_Kd");
             copy_map(&copy->library, line, is_color ? current : &unused);
-        } else if (current) {
+        } else if (current && pk_starts_with(keyword, "K")) {
+            copy_color(&copy->library, line);
+        } else if (current && !(has_opacity && pk_is_word(keyword, "Tr"))) {
+            /* Exporters disagree on which way Tr runs, so the standard's d wins over it. */
+            has_opacity |= pk_is_word(keyword, "d");
             put_line(&copy->library, line);
         }
     }

@@ -116,6 +116,8 @@ bool pk_check_ply(pk_job *job, pk_bytes file)
     header layout = {0};
     if (!read_header(job, &file, &layout))
         return false;
+    if (layout.elements.count == 1 && strcmp(layout.elements.items[0].name, "vertex") == 0)
+        return pk_fail(job, PK_NO_FACES);
     for (uint32_t i = 0; i < layout.elements.count; i++) {
         const element *kind = &layout.elements.items[i];
         for (uint64_t done = 0; done < kind->count && kind->properties.count; done++)
