@@ -1,82 +1,44 @@
-/* Draws two N64 blocks of one model through the same cameras, and prints the means for each.
+/* Draws two N64 blocks of one model through the same cameras (cameras.h), and prints the means for
+ * each and for the second with its list chosen by the view, and then the first one's floors.
  *
- *     bench_frame walk|far FIRST.bin SECOND.bin
+ *     bench_frame CAMERAS FIRST.bin SECOND.bin [CHANGES.png]
  *
- * `walk` has 64 cameras on a grid at eye height. `far` has 8 around the model, which is a quarter
- * of the screen high. The view is 60 degrees high, and reaches from 0.25 to 100 metres. */
+ * The picture is of the view that changed most: the first block's, the second's, and the changes. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/platform.h"
+#include "cameras.h"
+#include "changes.h"
+#include "floors.h"
 #include "n64/format/decode.h"
 #include "n64/render/estimate.h"
 #include "n64/render/recording.h"
 #include "n64/render/renderer.h"
+#include "texture/png.h"
 
-enum { GRID = 8, PIXELS = PK_N64_WIDTH * PK_N64_HEIGHT, FEW_LEVELS = 16 };
-
-static const float near_metres = 0.25f, far_metres = 100, eye_metres = 1.6f, focal = 1.7320508f;
+/* The last is the second block, called as pk_n64_opaque_list_for_view says. */
+enum { FIRST, SECOND, CHOSEN, SIDES };
+enum { PIXELS = PK_N64_WIDTH * PK_N64_HEIGHT };
 
 typedef struct side {
     pk_n64_block block;
     pk_rgba picture[PIXELS];
-    double rsp_ms, rdp_ms, frame_ms, vertices, triangles, covered;
+    double rsp_ms, rdp_ms, frame_ms, vertices, triangles;
+    double changed, strayed; /* pixels, from the first side's */
 } side;
 
-typedef struct ground {
-    double area, height_by_area;
-} ground;
-
-static void add_ground(void *context, const pk_n64_state *state, const pk_n64_triangle *triangle)
-{
-    (void)state;
-    ground *sum = context;
-    pk_n64_vertex a = triangle->corners[0]->vertex, b = triangle->corners[1]->vertex,
-                  c = triangle->corners[2]->vertex;
-    double area = fmax((double)(b.z - a.z) * (c.x - a.x) - (double)(b.x - a.x) * (c.z - a.z), 0);
-    sum->area += area;
-    sum->height_by_area += area * (a.y + b.y + c.y) / 3;
-}
-
-static pk_camera look(pk_vec3 eye, float yaw, float units_per_metre)
-{
-    float near = near_metres * units_per_metre, far = far_metres * units_per_metre;
-    float sine = sinf(yaw), cosine = cosf(yaw);
-    return (pk_camera){{{cosine, 0, -sine, sine * eye.z - cosine * eye.x},
-                        {0, 1, 0, -eye.y},
-                        {sine, 0, cosine, -sine * eye.x - cosine * eye.z}},
-                       {{focal * 3 / 4},
-                        {0, focal},
-                        {0, 0, (near + far) / (near - far), 2 * near * far / (near - far)},
-                        {0, 0, -1}},
-                       near,
-                       far};
-}
-
-static pk_camera place_camera(const pk_block_header *header, bool walks, float floor_units,
-                              int number)
-{
-    pk_vec3 size = pk_subtract(header->bounds.max, header->bounds.min);
-    int column = number % GRID, row = number / GRID;
-    float yaw = 2.39996f * (float)number, distance = 2 * focal * size.y;
-    pk_vec3 inside = {header->bounds.min.x + size.x * ((float)column + 0.5f) / GRID,
-                      floor_units + eye_metres * header->units_per_metre,
-                      header->bounds.min.z + size.z * ((float)row + 0.5f) / GRID};
-    pk_vec3 outside =
-        pk_add(pk_centre(header->bounds), (pk_vec3){distance * sinf(yaw), 0, distance * cosf(yaw)});
-    return look(walks ? inside : outside, yaw, header->units_per_metre);
-}
+typedef struct comparison {
+    side sides[SIDES];
+    floors least;
+    int most_changed;
+    pk_rgba sheet[3][PIXELS];
+} comparison;
 
 static void count_command(void *context, const pk_n64_command *command)
 {
     side *sum = context;
     sum->vertices += command->operation == PK_N64_LOAD_VERTICES ? command->load.count : 0;
     sum->triangles += command->operation == PK_N64_TRIANGLES ? command->triangles.count : 0;
-}
-
-static int difference(pk_rgba a, pk_rgba b)
-{
-    return pk_max(abs(a.r - b.r), pk_max(abs(a.g - b.g), abs(a.b - b.b)));
 }
 
 static void measure(pk_job *job, side *sum, const pk_camera *camera)
@@ -102,57 +64,112 @@ static void measure(pk_job *job, side *sum, const pk_camera *camera)
 static bool is_drawn(const side *shown, int pixel)
 {
     return pixel >= 0 && pixel < PIXELS &&
-           difference(shown->picture[pixel], (pk_rgba)PK_BACKGROUND) > 7;
+           !is_background(shown->picture[pixel]);
 }
 
 /* Whether one picture has a pixel with none of the other's beside it. */
 static bool strays(const side *one, const side *other, int pixel)
 {
-    bool is_near = false;
-    for (int i = 0; i < 9; i++)
-        is_near |= is_drawn(other, pixel + (i / 3 - 1) * PK_N64_WIDTH + i % 3 - 1);
-    return is_drawn(one, pixel) && !is_near;
+    bool is_near = !is_drawn(one, pixel);
+    for (int i = 0; i < 9 && !is_near; i++)
+        is_near = is_drawn(other, pixel + (i / 3 - 1) * PK_N64_WIDTH + i % 3 - 1);
+    return !is_near;
 }
 
-static bool compare(pk_job *job, bool walks, char **paths)
+static int compare_pictures(const side *first, side *other)
 {
-    side *sides = PK_NEW(&job->arena, side, 2);
-    for (int i = 0; i < 2; i++) {
+    int changed = 0;
+    for (int i = 0; i < PIXELS; i++) {
+        changed += has_changed(first->picture[i], other->picture[i]);
+        other->strayed += strays(first, other, i) || strays(other, first, i);
+    }
+    other->changed += changed;
+    return changed;
+}
+
+static void keep_worst(comparison *result, int changed)
+{
+    if (changed < result->most_changed)
+        return;
+    result->most_changed = changed;
+    const side *first = &result->sides[FIRST], *second = &result->sides[SECOND];
+    for (int i = 0; i < PIXELS; i++) {
+        result->sheet[0][i] = first->picture[i];
+        result->sheet[1][i] = second->picture[i];
+        result->sheet[2][i] = has_changed(first->picture[i], second->picture[i]) ? (pk_rgba){255, 0, 0, 255} : second->picture[i];
+    }
+}
+
+/* Makes offset 0 call the chosen list and then the translucent one, as a game would. */
+static void choose_list(const pk_n64_block *block, const pk_camera *camera)
+{
+    float eye[3] = {0}, forward[3];
+    for (int axis = 0; axis < 3; axis++) {
+        forward[axis] = -camera->model_view[2][axis];
+        for (int row = 0; row < 3; row++)
+            eye[axis] -= camera->model_view[row][axis] * camera->model_view[row][3];
+    }
+    const pk_n64_table *table = &block->table;
+    uint8_t *bytes = (uint8_t *)block->bytes.data;
+    uint32_t list = pk_segmented(table->segment, pk_n64_opaque_list_for_view(bytes, eye, forward));
+    if (table->translucent_list)
+        pk_store_gfx(bytes + PK_N64_CALL_BOTH, pk_sp_display_list(pk_n64_dialect_of(table), list));
+    else
+        pk_store_gfx(bytes, pk_sp_branch_list(pk_n64_dialect_of(table), list));
+}
+
+static void print_means(const comparison *result, double views)
+{
+    for (const side *sum = result->sides; sum < result->sides + SIDES; sum++)
+        printf("%f %f %f %f %f %f %f\n", sum->rsp_ms / views, sum->rdp_ms / views,
+               sum->frame_ms / views, sum->vertices / views, sum->triangles / views,
+               sum->changed / views, sum->strayed / views);
+    printf("%f %f %f %f\n", result->least.covered_pixels / views, result->least.sorted_ms / views, result->least.ordered_ms / views,
+           result->least.occluded_ms / views);
+}
+
+static bool save_sheet(pk_job *job, comparison *result, const char *path)
+{
+    pk_bytes png = pk_encode_png(job, (pk_pixels){PK_N64_WIDTH, 3 * PK_N64_HEIGHT, *result->sheet});
+    FILE *file = fopen(path, "wb");
+    bool is_written = file && fwrite(png.data, 1, png.size, file) == png.size;
+    return (file && fclose(file) == 0 && is_written) || pk_fail(job, "cannot write %s", path);
+}
+
+static bool compare(pk_job *job, char **arguments)
+{
+    comparison *result = PK_NEW(&job->arena, comparison, 1);
+    side *sides = result->sides;
+    for (int i = 0; i < SIDES; i++) {
         pk_bytes bytes;
-        if (!pk_read_file(job, &job->arena, paths[i], &bytes) ||
+        if (!pk_read_file(job, &job->arena, arguments[i == FIRST ? 1 : 2], &bytes) ||
             !pk_n64_validate(job, bytes, &sides[i].block))
             return false;
     }
-    ground floor = {0};
-    pk_n64_decode(job, &sides->block, PK_N64_DRAW_ALL, &(pk_n64_visitor){&floor, NULL, add_ground});
-    int views = walks ? GRID * GRID : GRID, changed = 0, strayed = 0;
-    for (int view = 0; view < views; view++) {
-        pk_camera camera = place_camera(&sides->block.header, walks,
-                                        (float)(floor.height_by_area / floor.area), view);
-        measure(job, &sides[0], &camera);
-        measure(job, &sides[1], &camera);
-        for (int i = 0; i < PIXELS; i++) {
-            sides[0].covered += is_drawn(&sides[0], i);
-            sides[1].covered += is_drawn(&sides[1], i);
-            changed += difference(sides[0].picture[i], sides[1].picture[i]) > FEW_LEVELS;
-            strayed += strays(&sides[0], &sides[1], i) || strays(&sides[1], &sides[0], i);
-        }
+    camera_list cameras = place_cameras(job, &sides->block, arguments[0]);
+    if (!cameras.count)
+        return false;
+    for (const pk_camera *camera = cameras.items; camera < cameras.items + cameras.count; camera++) {
+        choose_list(&sides[CHOSEN].block, camera);
+        for (int i = 0; i < SIDES; i++)
+            measure(job, &sides[i], camera);
+        add_floors(job, &sides->block, camera, &result->least);
+        keep_worst(result, compare_pictures(&sides[FIRST], &sides[SECOND]));
+        compare_pictures(&sides[FIRST], &sides[CHOSEN]);
     }
-    for (const side *sum = sides; sum < sides + 2; sum++)
-        printf("%f %f %f %f %f %f\n", sum->rsp_ms / views, sum->rdp_ms / views,
-               sum->frame_ms / views, sum->vertices / views, sum->triangles / views,
-               sum->covered / views);
-    printf("%f %f\n", (double)changed / views, (double)strayed / views);
-    return !job->error;
+    print_means(result, cameras.count);
+    return !job->error && (!arguments[3] || save_sheet(job, result, arguments[3]));
 }
 
 int main(int count, char **arguments)
 {
     pk_job job = pk_make_job();
-    bool succeeded = count == 4 && compare(&job, !strcmp(arguments[1], "walk"), arguments + 2);
+    job.thread_count = 1;
+    bool succeeded = (count == 4 || count == 5) && compare(&job, arguments + 1);
     if (!succeeded)
         fprintf(stderr, "%s\n",
-                job.error ? job.error : "usage: bench_frame walk|far FIRST.bin SECOND.bin");
+                job.error ? job.error
+                          : "usage: bench_frame walk|far|around FIRST.bin SECOND.bin [CHANGES.png]");
     pk_release(&job.arena);
     return !succeeded;
 }

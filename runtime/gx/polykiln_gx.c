@@ -108,11 +108,52 @@ static const pk_gx_chunk_record *draw_chunk(pk_gx_drawing *draw, const pk_gx_sha
     return chunk;
 }
 
+/* Chunks in view, from near to far. Those that follow each other in a level lie close together, so
+ * sorting a few dozen at a time is enough. */
+enum { QUEUE_LENGTH = 48 };
+typedef struct chunk_queue {
+    int count;
+    struct queued_chunk {
+        uint32_t number;
+        float depth;
+    } items[QUEUE_LENGTH];
+} chunk_queue;
+
+/* Takes the shape's chunks from `number` on, and returns the first that found no room. */
+static uint32_t fill_queue(const pk_gx_drawing *draw, const pk_gx_shape_record *shape,
+                           uint32_t number, chunk_queue *queue)
+{
+    const pk_gx_chunk_record *chunks = pk_gx_table(draw->model, PK_GX_CHUNKS);
+    chunks += pk_read32(shape->first_chunk);
+    for (queue->count = 0; queue->count < QUEUE_LENGTH && number < pk_read32(shape->chunk_count); number++) {
+        if (!pk_gx_is_in_view(draw, &chunks[number]))
+            continue;
+        float depth = pk_gx_chunk_depth(draw, &chunks[number]);
+        int place = queue->count++;
+        for (; place > 0 && queue->items[place - 1].depth > depth; place--)
+            queue->items[place] = queue->items[place - 1];
+        queue->items[place] = (struct queued_chunk){number, depth};
+    }
+    return number;
+}
+
 static void draw_chunks(pk_gx_drawing *draw, const pk_gx_shape_record *shape)
 {
+    const pk_gx_model *model = draw->model;
+    const pk_gx_model_record *whole = pk_gx_table(model, PK_GX_MODEL);
+    bool sorts = whole->sorts_chunks && !pk_gx_is_animated(model) &&
+                 pk_gx_material_of(model, shape)->alpha < PK_GX_BLEND;
     const pk_gx_chunk_record *last = NULL;
-    for (uint32_t number = 0; number < pk_read32(shape->chunk_count); number++)
-        last = draw_chunk(draw, shape, number, last);
+    for (uint32_t number = 0; number < pk_read32(shape->chunk_count);) {
+        if (!sorts) {
+            last = draw_chunk(draw, shape, number++, last);
+            continue;
+        }
+        chunk_queue queue;
+        number = fill_queue(draw, shape, number, &queue);
+        for (int i = 0; i < queue.count; i++)
+            last = draw_chunk(draw, shape, queue.items[i].number, last);
+    }
 }
 
 static void draw_shape(pk_gx_drawing *draw, const pk_gx_shape_record *shape)

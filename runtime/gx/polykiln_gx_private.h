@@ -92,6 +92,9 @@ void pk_gx_reset_material(void);
 void pk_gx_survey(pk_gx_drawing *draw, Mtx model_view);
 bool pk_gx_is_in_view(const pk_gx_drawing *draw, const pk_gx_chunk_record *chunk);
 
+/* How far along the view the far end of a chunk lies. A floor so follows what stands on it. */
+float pk_gx_chunk_depth(const pk_gx_drawing *draw, const pk_gx_chunk_record *chunk);
+
 /* The order of the cell that the eye is in, or that for all sides if it is too near. */
 int pk_gx_choose_order(const pk_gx_drawing *draw, Mtx model_view);
 

@@ -61,15 +61,28 @@ void pk_gx_survey(pk_gx_drawing *draw, Mtx model_view)
         draw->pixel_metres = nearest_w / pixels_per_metre;
 }
 
+static void read_bounds(const pk_gx_chunk_record *chunk, float min[3], float max[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        min[axis] = (int16_t)pk_read16(chunk->bounds_min[axis]);
+        max[axis] = (int16_t)pk_read16(chunk->bounds_max[axis]);
+    }
+}
+
+float pk_gx_chunk_depth(const pk_gx_drawing *draw, const pk_gx_chunk_record *chunk)
+{
+    const float *back = draw->view_from_units[2];
+    float min[3], max[3];
+    read_bounds(chunk, min, max);
+    return reach_of((float[4]){-back[0], -back[1], -back[2], -back[3]}, min, max);
+}
+
 bool pk_gx_is_in_view(const pk_gx_drawing *draw, const pk_gx_chunk_record *chunk)
 {
     if (draw->plane_count == 0)
         return true;
     float min[3], max[3];
-    for (int axis = 0; axis < 3; axis++) {
-        min[axis] = (int16_t)pk_read16(chunk->bounds_min[axis]);
-        max[axis] = (int16_t)pk_read16(chunk->bounds_max[axis]);
-    }
+    read_bounds(chunk, min, max);
     for (int i = 0; i < draw->plane_count; i++)
         if (reach_of(draw->planes[i], min, max) < 0)
             return false;

@@ -7,8 +7,9 @@
 /* Those passes take a list of triangle numbers, and rearrange it. */
 typedef struct pk_faces {
     const pk_vec3 *positions;
-    const uint32_t *indices; /* front faces run anticlockwise */
+    const uint32_t *indices;
     pk_bounds bounds;        /* of the whole model */
+    bool is_clockwise; /* front faces are */
 } pk_faces;
 
 static inline pk_vec3 pk_face_corner(const pk_faces *faces, uint32_t triangle, int corner)

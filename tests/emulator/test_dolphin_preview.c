@@ -224,11 +224,41 @@ static void a_model_with_no_z_buffer_looks_as_in_dolphin(void **state)
     compare_built_model(job, "ordered");
 }
 
+/* Dolphin draws the calls that the runtime leaves, and the preview draws the whole level. */
+static void a_culled_level_looks_whole_in_dolphin(void **state)
+{
+    pk_job *job = *state;
+    const pk_view view = {.yaw_degrees = 120, .pitch_degrees = 25, .zoom = 8, .clip = PK_NO_CLIP};
+    pk_bytes blocks[2];
+    pk_renderer renderers[2];
+    pk_frame_cost costs[2];
+    for (int is_plain = 0; is_plain < 2; is_plain++) {
+        assert_command_succeeded(run_command(
+            job, "polykiln build '%s' -t wii --effort fast %s -o model.bin",
+            shared_path(job, "corpus/models/floatland/platformer.glb"), is_plain ? "--plain" : ""));
+        blocks[is_plain] = read_file(job, scratch_path(job, "model.bin")).bytes;
+        pk_renderer *renderer = &renderers[is_plain];
+        assert_true(pk_gx_open_renderer(job, blocks[is_plain], renderer));
+        assert_true(renderer->estimate(job, renderer->model, &view, &costs[is_plain], NULL));
+    }
+    assert_true(costs[0].stage_ms[0] < 0.75 * costs[1].stage_ms[0]);
+    comparison pairs = {0};
+    assert_true(renderers[1].draw(job, renderers[1].model, &view, add_picture(job, &pairs, "culled")));
+
+    pk_dff *dff = pk_begin_dff(job, true, background);
+    pk_gx_model model;
+    pk_gx_load_model_into_dff(job, dff, blocks[0], &model);
+    pk_gx_show_model(&model, &view);
+    end_frame(dff);
+    assert_dolphin_agrees(job, dff, &pairs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_coarse_level_of_a_skinned_model_looks_as_in_dolphin),
         TEST(a_model_with_no_z_buffer_looks_as_in_dolphin),
+        TEST(a_culled_level_looks_whole_in_dolphin),
         TEST(every_corpus_model_looks_as_in_dolphin),
         TEST(a_pose_under_an_environment_map_looks_as_in_dolphin),
         TEST(random_states_look_as_in_dolphin),

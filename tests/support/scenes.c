@@ -212,3 +212,21 @@ void add_box(pk_scene *scene, uint32_t material, pk_bounds box)
         add_triangle(scene, material, corners[0], corners[3], corners[2]);
     }
 }
+
+pk_scene *town_scene(pk_job *job)
+{
+    enum { BOXES_A_SIDE = 10 };
+    pk_scene *scene = empty_scene(job);
+    for (int i = 0; i < 3; i++) {
+        pk_material paint = pk_default_material("paint");
+        paint.color.r = (float)i / 2;
+        add_material(job, scene, paint);
+    }
+    for (int row = 0; row < BOXES_A_SIDE; row++)
+        for (int column = 0; column < BOXES_A_SIDE; column++) {
+            pk_vec3 corner = {4 * (float)column - 19, -2, 4 * (float)row - 19};
+            add_box(scene, (row + column) % 3,
+                    (pk_bounds){corner, pk_add(corner, (pk_vec3){2, 3, 2})});
+        }
+    return scene;
+}

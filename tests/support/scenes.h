@@ -20,6 +20,9 @@ uint32_t add_square(pk_scene *scene, uint32_t material, float x, pk_vec2 uv_min,
 /* Twelve white triangles that face outwards. The last two face +Z. */
 void add_box(pk_scene *scene, uint32_t material, pk_bounds box);
 
+/* A hundred boxes of three colours that stand apart on 40 by 40 metres around the origin. */
+pk_scene *town_scene(pk_job *job);
+
 /* A few bumpy patches, smooth or faceted, with holes and repeated faces, in materials that differ
  * in colour, texture, sampling, alpha, lighting and sides. Its UVs may be far from zero and repeat
  * many times, but no one face spans more than four repeats. */

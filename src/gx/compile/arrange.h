@@ -1,7 +1,8 @@
-/* Zones for a still model, whose chunks the runtime can then skip, or draws in a useful order. */
+/* Zones for a still model, whose chunks the runtime can then skip, and the order of faces. */
 #pragma once
 
 #include "gx/compile/attribute.h"
+#include "gx/compile/strip.h"
 
 /* Both group the triangles as pk_gx_find_zones does. `bounds` are the whole model's, in units. */
 
@@ -12,3 +13,7 @@ uint32_t pk_gx_zones_by_place(pk_arena *arena, const pk_gx_welded_mesh *mesh, pk
 /* Layers of translucent faces, from the inside out. */
 uint32_t pk_gx_zones_by_layer(pk_arena *arena, const pk_gx_welded_mesh *mesh, pk_bounds bounds,
                               pk_groups *zones);
+
+/* Gives opaque figures their turns, outermost first. That changes no vertex and no primitive. */
+void pk_gx_order_figures(const pk_arena *parent, const pk_gx_welded_mesh *mesh, pk_bounds bounds,
+                         pk_gx_figures *figures);

@@ -168,6 +168,23 @@ static uint32_t grow_chunk(grouper *state, uint32_t seed)
     return first_misfit;
 }
 
+static pk_groups sort_figures(pk_arena *arena, const grouper *state, const pk_gx_figure *figures)
+{
+    uint32_t count = state->figure_count, *keys = PK_NEW(state->scratch, uint32_t, count);
+    uint32_t last_turn = 0;
+    for (uint32_t i = 0; i < count; i++)
+        last_turn = pk_max(last_turn, keys[i] = figures[i].turn);
+    const uint32_t *by_turn = pk_group_by(state->scratch, keys, count, last_turn + 1).members;
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = (state->figures[by_turn[i]].chunk - 1) * PK_GX_FIGURE_KINDS + figures[by_turn[i]].kind;
+    pk_groups chunks = pk_group_by(arena, keys, count, state->chunk * PK_GX_FIGURE_KINDS);
+    for (uint32_t i = 0; i < count; i++)
+        chunks.members[i] = by_turn[chunks.members[i]];
+    for (uint32_t i = 0; i <= state->chunk; i++)
+        chunks.first[i] = chunks.first[i * PK_GX_FIGURE_KINDS];
+    return chunks;
+}
+
 uint32_t pk_gx_group_figures(pk_arena *arena, const pk_gx_welded_mesh *mesh,
                              const pk_gx_figures *figures, uint32_t attempt, uint32_t attempt_count,
                              pk_groups *chunks)
@@ -187,13 +204,7 @@ uint32_t pk_gx_group_figures(pk_arena *arena, const pk_gx_welded_mesh *mesh,
             seed = grow_chunk(&state, seed);
     }
 
-    uint32_t *keys = PK_NEW(&scratch, uint32_t, count);
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] =
-            (state.figures[i].chunk - 1) * PK_GX_FIGURE_KINDS + figures->figures.items[i].kind;
-    *chunks = pk_group_by(arena, keys, count, state.chunk * PK_GX_FIGURE_KINDS);
-    for (uint32_t i = 0; i <= state.chunk; i++)
-        chunks->first[i] = chunks->first[i * PK_GX_FIGURE_KINDS];
+    *chunks = sort_figures(arena, &state, figures->figures.items);
     pk_release(&scratch);
     return state.chunk;
 }

@@ -64,7 +64,7 @@ static pk_gx_figures find_figures(pk_job *job, const zoned_mesh *mesh, pk_effort
 }
 
 static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t group,
-                        zoning zones, pk_effort effort, int vertex_format, pk_gx_shape *shape)
+                        zoning zones, bool orders_figures, pk_effort effort, int vertex_format, pk_gx_shape *shape)
 {
     /* The search neither notes nor fails, so a copy of the job can hold all its temporaries. */
     pk_job search = *job;
@@ -79,6 +79,8 @@ static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t
     else
         mesh.zone_count = pk_gx_find_zones(&search.arena, &mesh.welded, effort, &mesh.zones);
     pk_gx_figures figures = find_figures(&search, &mesh, effort, shape);
+    if (orders_figures)
+        pk_gx_order_figures(&search.arena, &mesh.welded, bounds, &figures);
     pk_gx_encode_chunks(&job->arena, &mesh.welded, &figures, effort, vertex_format, shape);
     pk_release(&search.arena);
 }
@@ -134,13 +136,13 @@ bool pk_gx_build_geometry(pk_job *job, const pk_scene *scene, const pk_options *
     if (options->no_zbuffer)
         return build_painted_shapes(job, &source, options->effort, vertex_format, geometry);
     zoning usual = pk_wants_chunks(scene, options) ? BY_PLACE : BY_MATRIX;
-    bool sorts = !options->is_plain && !scene->rig.bones.count;
+    bool sorts = geometry->sorts_chunks = !options->is_plain && !scene->rig.bones.count;
     for (uint32_t i = 0; i < shape_count; i++) {
         uint32_t material = i % scene->materials.count;
         bool blends = scene->materials.items[material].alpha_mode == PK_ALPHA_BLEND;
         if (!needs[material].is_left_out &&
             source.by_material.first[i + 1] > source.by_material.first[i])
-            build_shape(job, &source, i, sorts && blends ? BY_LAYER : usual, options->effort,
+            build_shape(job, &source, i, sorts && blends ? BY_LAYER : usual, !options->is_plain && !blends, options->effort,
                         vertex_format, &geometry->shapes[i]);
     }
     return true;

@@ -21,6 +21,7 @@ typedef struct pk_gx_figure {
     pk_gx_figure_kind kind;
     uint32_t first_vertex, vertex_count;
     uint32_t zone; /* 0, until a caller joins the figures of several searches */
+    uint32_t turn; /* 0, until a caller gives the order of the figures of a kind in a chunk */
 } pk_gx_figure;
 
 typedef struct pk_gx_figures {

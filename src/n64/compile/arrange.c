@@ -1,203 +1,134 @@
 #include "n64/compile/arrange.h"
 
-#include <stdlib.h>
-
+#include "n64/compile/plan_runs.h"
+#include "n64/compile/regroup.h"
 #include "passes/face_order.h"
 
-/* A test takes the RSP about 450 cycles and costs some shared vertices, and a triangle that is out
- * of view takes about 80. Each level of chunks takes one of the calls that a game may nest. */
-static const pk_chunk_rules chunk_rules = {
-    .test_price = 7, .fewest_triangles = 24, .most_depth = 4};
+/* A test and the vertices that its border repeats take the RSP as long as 7 triangles that are out of
+ * view. Its price is about three times that, to keep a level cheap when all is in view. Each level of
+ * chunks takes one of the calls that a game may nest. */
+static const pk_chunk_rules chunk_rules = {.test_price = 20, .fewest_triangles = 24, .most_depth = 4};
 
-typedef struct ranked_group {
-    uint32_t group;
-    float rank;
-} ranked_group;
+/* A model that is no level is often small on the screen, where faces that lie far apart still meet
+ * in depth. */
+enum { CELLS_ALONG_A_PROP = 10 };
 
 typedef struct arranger {
-    pk_arena *arena, *scratch;
+    pk_arena *arena;
     const pk_n64_geometry *source;
     pk_faces faces;
-    uint32_t *numbers, *groups_of; /* for each triangle of the source: itself, and its group */
-    uint32_t *order, placed_count; /* the source's triangles in their new order */
-    PK_LIST(pk_triangle_group) groups;
-    PK_LIST(pk_n64_draw) draws;
+    pk_chunks *chunks;
+    /* For each place in the plan: the triangle that is to be drawn there, and the run it had. */
+    uint32_t *order;
+    const uint32_t *runs;
+    uint32_t *groups, *leaves; /* for each triangle */
 } arranger;
 
-static int compare_ranks(const void *first, const void *second)
+static const pk_n64_draw *draw_at(const arranger *state, uint32_t place)
 {
-    const ranked_group *a = first, *b = second;
-    if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
-    return a->group < b->group ? -1 : 1;
+    return &state->source->draws[state->groups[state->order[place]]];
 }
 
-static const ranked_group *rank_groups(const arranger *state, uint32_t first, uint32_t count,
-                                       pk_face_order order)
+/* Without the colour read, nothing is blended. */
+static pk_contacts find_contacts(pk_arena *arena, const arranger *state, uint32_t first, uint32_t end)
 {
-    ranked_group *ranked = PK_NEW(state->scratch, ranked_group, count);
-    for (uint32_t i = 0; i < count; i++) {
-        pk_triangle_group group = state->source->mesh.groups[first + i];
-        float outwardness =
-            count == 1 ? 0
-                       : pk_outwardness(&state->faces, &state->numbers[group.first_triangle],
-                                        group.triangle_count);
-        ranked[i] =
-            (ranked_group){first + i, order == PK_OUTERMOST_FIRST ? -outwardness : outwardness};
+    return draw_at(state, first)->state.mode_low & PK_IM_RD
+               ? pk_find_contacts(arena, &state->faces, &state->order[first], end - first, state->chunks ? PK_MOST_CONTACT_CELLS : CELLS_ALONG_A_PROP)
+               : (pk_contacts){0};
+}
+
+static bool divide(const arranger *state, uint32_t first, uint32_t end)
+{
+    pk_arena scratch = pk_scratch(state->arena);
+    pk_contacts contacts = find_contacts(&scratch, state, first, end);
+    uint32_t *triangles = &state->order[first], first_chunk = state->chunks->count;
+    pk_divide_into_chunks(state->arena, &state->faces, &chunk_rules, &contacts, triangles,
+                          end - first, state->chunks);
+    for (uint32_t index = first_chunk; index < state->chunks->count; index++) {
+        const pk_chunk *chunk = &state->chunks->items[index];
+        for (uint32_t i = 0; chunk->is_leaf && i < chunk->count; i++)
+            state->leaves[triangles[chunk->firsts[PK_ANY_HEADING] + i]] = index;
     }
-    qsort(ranked, count, sizeof *ranked, compare_ranks);
-    return ranked;
+    pk_release(&scratch);
+    return state->chunks->count > first_chunk;
 }
 
-static void place_group(arranger *state, uint32_t index, pk_face_order order, uint32_t *islands)
+/* The runs that share vertices with the states on either side stay where they are. */
+static bool sort(const arranger *state, uint32_t first, uint32_t end)
 {
-    pk_triangle_group group = state->source->mesh.groups[index];
-    uint32_t *placed = &state->order[state->placed_count];
-    memcpy(placed, &state->numbers[group.first_triangle], group.triangle_count * sizeof *placed);
-    pk_order_faces(state->scratch, &state->faces, order, placed, group.triangle_count, islands);
-    state->placed_count += group.triangle_count;
+    const uint32_t *runs = state->runs;
+    while (first > 0 && first < end && runs[first] == runs[first - 1])
+        first++;
+    while (end < state->source->mesh.triangle_count && end > first && runs[end - 1] == runs[end])
+        end--;
+    if (first == end || runs[first] == runs[end - 1])
+        return false;
+    pk_arena scratch = pk_scratch(state->arena);
+    uint32_t *own_runs = PK_NEW(&scratch, uint32_t, end - first);
+    for (uint32_t i = first; i < end; i++)
+        own_runs[i - first] = runs[i] - runs[first];
+    pk_contacts contacts = find_contacts(&scratch, state, first, end);
+    bool has_moved = pk_order_opaque_faces(&scratch, &state->faces, &contacts, own_runs,
+                                           &state->order[first], end - first);
+    pk_release(&scratch);
+    return has_moved;
 }
 
-/* Makes a group of each run of placed triangles that came from one. */
-static void add_groups(arranger *state, uint32_t first, uint32_t end, uint32_t chunk)
+static bool arrange_states(const arranger *state)
 {
-    while (first < end) {
-        uint32_t source = state->groups_of[state->order[first]], next = first;
-        while (next < end && state->groups_of[state->order[next]] == source)
-            next++;
-        pk_n64_draw draw = state->source->draws[source];
-        draw.chunk = chunk;
-        PK_PUSH(state->arena, &state->draws, draw);
-        PK_PUSH(state->arena, &state->groups, (pk_triangle_group){first, next - first});
-        first = next;
+    bool has_changed = false;
+    uint32_t count = state->source->mesh.triangle_count;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        const pk_n64_draw *draw = draw_at(state, first);
+        for (end++; end < count && pk_n64_share_state(draw_at(state, end - 1), draw_at(state, end));)
+            end++;
+        if (!draw->state.is_translucent && pk_n64_may_reorder(&draw->state))
+            has_changed |= state->chunks ? divide(state, first, end) : sort(state, first, end);
     }
+    return has_changed;
 }
 
-static void keep_order(arranger *state, uint32_t first_group, uint32_t count)
+/* Makes a group of each stretch of triangles that have one draw and one leaf. */
+static pk_n64_geometry regroup(const arranger *state)
 {
-    const pk_triangle_group *groups = &state->source->mesh.groups[first_group];
-    for (uint32_t group = 0; group < count; group++)
-        for (uint32_t i = 0; i < groups[group].triangle_count; i++)
-            state->order[state->placed_count++] = groups[group].first_triangle + i;
-}
-
-static void sort_opaque(arranger *state, uint32_t first_group, uint32_t count)
-{
-    const ranked_group *ranked = rank_groups(state, first_group, count, PK_OUTERMOST_FIRST);
-    for (uint32_t i = 0; i < count; i++)
-        place_group(state, ranked[i].group, PK_OUTERMOST_FIRST, NULL);
-}
-
-/* Sorting changes the pixels on smoothed edges, so it waits until less smoothing is asked for. */
-static void arrange_opaque(arranger *state, uint32_t first_group, uint32_t count, pk_chunks *chunks)
-{
-    uint32_t first = state->placed_count, first_chunk = chunks ? chunks->count : 0;
-    if (state->source->draws[first_group].state.mode_low & PK_IM_RD)
-        keep_order(state, first_group, count);
-    else
-        sort_opaque(state, first_group, count);
-    if (chunks)
-        pk_divide_into_chunks(state->arena, &state->faces, &chunk_rules, &state->order[first],
-                              state->placed_count - first, chunks);
-    if (!chunks || chunks->count == first_chunk) {
-        add_groups(state, first, state->placed_count, PK_NONE);
-        return;
+    pk_n64_regrouper regrouper = pk_n64_begin_regrouping(state->arena, state->source);
+    const uint32_t *order = state->order;
+    uint32_t count = state->source->mesh.triangle_count;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        pk_n64_draw draw = *draw_at(state, first);
+        draw.chunk = state->leaves[order[first]];
+        while (end < count && draw_at(state, end) == draw_at(state, first) &&
+               state->leaves[order[end]] == draw.chunk)
+            end++;
+        pk_n64_add_group(&regrouper, &draw, &order[first], end - first);
     }
-    for (uint32_t i = first_chunk; i < chunks->count; i++) {
-        pk_chunk chunk = chunks->items[i];
-        if (chunk.is_leaf)
-            add_groups(state, first + chunk.first, first + chunk.first + chunk.count, i);
-    }
+    return pk_n64_end_regrouping(&regrouper);
 }
 
-static void arrange_translucent(arranger *state, uint32_t first_group, uint32_t count)
+void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_n64_geometry *geometry,
+                                 pk_batch_plan *plan, pk_chunks *chunks)
 {
-    const ranked_group *ranked = rank_groups(state, first_group, count, PK_INNERMOST_FIRST);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t first = state->placed_count;
-        uint32_t size = state->source->mesh.groups[ranked[i].group].triangle_count;
-        uint32_t *islands = PK_NEW(state->scratch, uint32_t, size);
-        place_group(state, ranked[i].group, PK_INNERMOST_FIRST, islands);
-        for (uint32_t start = 0, end; start < size; start = end) {
-            end = pk_end_of_layer(islands, start, size);
-            add_groups(state, first + start, first + end, PK_NONE);
-        }
-    }
-}
-
-/* How many groups from `first` on may be drawn in any order. */
-static uint32_t count_free_groups(const pk_n64_geometry *geometry, uint32_t first)
-{
-    const pk_n64_draw *draws = geometry->draws;
-    uint32_t end = first + 1;
-    while (end < geometry->mesh.group_count && draws[end].subset == draws[first].subset &&
-           draws[end].state.part == draws[first].state.part &&
-           (draws[first].state.is_translucent
-                ? draws[end].state.is_translucent &&
-                      draws[end].state.mode_low == draws[first].state.mode_low
-                : geometry->mesh.groups[end].mixes_with_previous))
-        end++;
-    return end - first;
-}
-
-static pk_faces faces_of(pk_arena *arena, const pk_n64_geometry *geometry)
-{
-    uint32_t count = geometry->mesh.vertex_count;
-    pk_vec3 *positions = PK_NEW(arena, pk_vec3, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const pk_n64_vertex *vertex = &geometry->vertices[i];
-        positions[i] = (pk_vec3){vertex->x, vertex->y, vertex->z};
-    }
-    return (pk_faces){positions, geometry->mesh.indices, pk_bounds_of(positions, count)};
-}
-
-static bool has_any_to_sort(const pk_n64_geometry *geometry)
-{
-    for (uint32_t i = 0; i < geometry->mesh.group_count; i++)
-        if (geometry->draws[i].state.is_translucent ||
-            !(geometry->draws[i].state.mode_low & PK_IM_RD))
-            return true;
-    return false;
-}
-
-void pk_n64_arrange_faces(pk_arena *arena, pk_n64_geometry *geometry, pk_chunks *chunks)
-{
-    if (!chunks && !has_any_to_sort(geometry))
-        return;
-    pk_arena scratch = pk_scratch(arena);
-    pk_indexed_mesh *mesh = &geometry->mesh;
-    arranger state = {.arena = arena,
-                      .scratch = &scratch,
+    pk_arena scratch = pk_scratch(&job->arena);
+    uint32_t count = geometry->mesh.triangle_count;
+    arranger state = {.arena = &job->arena,
                       .source = geometry,
-                      .faces = faces_of(&scratch, geometry),
-                      .numbers = pk_make_sets(&scratch, mesh->triangle_count),
-                      .groups_of = PK_NEW(&scratch, uint32_t, mesh->triangle_count),
-                      .order = PK_NEW(&scratch, uint32_t, mesh->triangle_count)};
-    for (uint32_t group = 0; group < mesh->group_count; group++)
-        for (uint32_t i = 0; i < mesh->groups[group].triangle_count; i++)
-            state.groups_of[mesh->groups[group].first_triangle + i] = group;
-    for (uint32_t first = 0, count; first < mesh->group_count; first += count) {
-        count = count_free_groups(geometry, first);
-        uint32_t mode = geometry->draws[first].state.mode_low;
-        if (!(mode & PK_Z_CMP) || (mode & PK_ZMODE_MASK) == PK_ZMODE_DEC) {
-            /* Backgrounds and decals cover each other in the order that the artist gave them. */
-            uint32_t start = state.placed_count;
-            keep_order(&state, first, count);
-            add_groups(&state, start, state.placed_count, PK_NONE);
-        } else if (geometry->draws[first].state.is_translucent) {
-            arrange_translucent(&state, first, count);
-        } else {
-            arrange_opaque(&state, first, count, chunks);
+                      .faces = pk_n64_faces_of(&scratch, geometry),
+                      .chunks = chunks,
+                      .order = PK_NEW(&scratch, uint32_t, count),
+                      .groups = PK_NEW(&scratch, uint32_t, count),
+                      .leaves = PK_NEW(&scratch, uint32_t, count)};
+    for (const pk_batch *batch = plan->batches.items; batch < plan->batches.items + plan->batches.count; batch++) {
+        for (uint32_t i = batch->first_triangle; i < batch->first_triangle + batch->triangle_count; i++) {
+            uint32_t triangle = state.order[i] = plan->triangles.items[i].source;
+            state.groups[triangle] = batch->group;
+            state.leaves[triangle] = PK_NONE;
         }
     }
-
-    uint32_t *indices = PK_NEW(arena, uint32_t, 3 * (size_t)mesh->triangle_count);
-    for (uint32_t i = 0; i < mesh->triangle_count; i++)
-        memcpy(&indices[3 * i], &mesh->indices[3 * state.order[i]], 3 * sizeof *indices);
-    pk_n64_link_groups(state.draws.items, state.groups.items, state.groups.count);
-    mesh->indices = indices;
-    mesh->groups = state.groups.items;
-    mesh->group_count = state.groups.count;
-    geometry->draws = state.draws.items;
+    if (!chunks)
+        state.runs = pk_number_runs(&scratch, &geometry->mesh, plan->triangles.items);
+    if (arrange_states(&state)) {
+        *geometry = regroup(&state);
+        *plan = pk_plan_loads(job, &geometry->mesh, rules);
+    }
     pk_release(&scratch);
 }

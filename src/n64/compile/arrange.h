@@ -1,11 +1,14 @@
-/* The order of the faces within one state, and the chunks that a list can skip. */
+/* The order of the opaque faces within each state, and the chunks that a list can skip.
+ *
+ * The planner's order decides the pixels where faces touch (passes/contacts.h). So this starts from
+ * a finished plan, moves what can move without changing them, and has the loads planned again. The
+ * order of the states stays, since changing one costs more than it could save. */
 #pragma once
 
 #include "n64/compile/vertices.h"
 #include "passes/chunks.h"
 
-/* Sorts opaque faces for the least overdraw unless they read the colour, and translucent ones from
- * the inside out. The order of the opaque states stays, since changing one costs more than it could
- * save. Unless `chunks` is NULL, the faces of each opaque state are divided too, and their draws
- * name their leaves. */
-void pk_n64_arrange_faces(pk_arena *arena, pk_n64_geometry *geometry, pk_chunks *chunks);
+/* `plan` is of `geometry`, which has no bones. Replaces both unless nothing is to be gained. With
+ * `chunks`, the faces of each state are divided too, and their draws name their leaves. */
+void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_n64_geometry *geometry,
+                                 pk_batch_plan *plan, pk_chunks *chunks);

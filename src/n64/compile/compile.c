@@ -2,6 +2,7 @@
 
 #include "n64/compile/arrange.h"
 #include "n64/compile/encode.h"
+#include "n64/compile/layers.h"
 #include "n64/compile/live.h"
 #include "n64/compile/painting.h"
 #include "n64/compile/parts.h"
@@ -61,25 +62,27 @@ static void advise_on_sharing(pk_job *job, const pk_welded_mesh *welded, pk_tree
     pk_note(job, "--share-flat would load about %d%% fewer vertices; " FLAT_SAFETY, percent);
 }
 
-static void plan_sharing_flat(pk_job *job, const pk_welded_mesh *welded, const pk_load_rules *rules,
-                              pk_n64_model *model, pk_tree *choices)
+static pk_batch_plan plan_sharing_flat(pk_job *job, const pk_welded_mesh *welded, const pk_load_rules *rules,
+                              pk_n64_geometry *geometry, pk_tree *choices)
 {
     pk_shared_mesh shared;
-    model->plan = pk_plan_sharing_flat(job, welded, rules, &shared);
+    pk_batch_plan plan = pk_plan_sharing_flat(job, welded, rules, &shared);
     pk_n64_draw *draws = PK_NEW(&job->arena, pk_n64_draw, shared.mesh.group_count);
     bool is_used = false;
     for (uint32_t i = 0; i < shared.mesh.group_count; i++) {
-        draws[i] = model->draws[shared.shading[i].source];
+        draws[i] = geometry->draws[shared.shading[i].source];
         if (shared.shading[i].flat)
             draws[i].state.geometry_mode &= ~PK_G_SHADING_SMOOTH;
         is_used |= shared.shading[i].flat;
     }
-    model->draws = draws;
+    geometry->mesh = shared.mesh;
+    geometry->draws = draws;
 
     pk_tree *advice = pk_add_map(choices, "share_flat");
     pk_add_boolean(advice, "used", is_used);
     if (is_used)
         pk_add_text(advice, "safe_on", "consoles and low-level emulators");
+    return plan;
 }
 
 /* Fog lies in the alpha and changes across a face, so it cannot be flattened. */
@@ -93,7 +96,12 @@ static const bool *find_unshareable(pk_arena *arena, const pk_n64_geometry *geom
     return is_unshareable;
 }
 
-static void plan_batches(pk_job *job, const pk_n64_geometry *geometry, const pk_options *options,
+static bool sorts_faces(const pk_options *options)
+{
+    return !options->no_zbuffer && !options->is_plain;
+}
+
+static void plan_batches(pk_job *job, const pk_scene *scene, pk_n64_geometry *geometry, const pk_options *options,
                          pk_n64_model *model, pk_tree *choices)
 {
     const pk_n64_dialect *dialect = &pk_n64_dialects[model->microcode];
@@ -105,14 +113,18 @@ static void plan_batches(pk_job *job, const pk_n64_geometry *geometry, const pk_
                              .vertices = geometry->vertices,
                              .needs_every_normal = find_unshareable(&job->arena, geometry, dialect),
                              .flattens_alpha = dialect->flattens_alpha};
-    model->vertices = geometry->vertices;
-    model->draws = geometry->draws;
     if (options->share_flat) {
-        plan_sharing_flat(job, &welded, &rules, model, choices);
+        model->plan = plan_sharing_flat(job, &welded, &rules, geometry, choices);
     } else {
         advise_on_sharing(job, &welded, choices);
         model->plan = pk_plan_batches(job, &geometry->mesh, &rules);
     }
+    /* A pose decides which faces touch, and the bones decide their order. */
+    if (sorts_faces(options) && !geometry->mesh.bones)
+        pk_n64_arrange_opaque_faces(job, &rules, geometry, &model->plan,
+                                    pk_wants_chunks(scene, options) ? &model->chunks : NULL);
+    model->vertices = geometry->vertices;
+    model->draws = geometry->draws;
 }
 
 bool pk_n64_check_size(pk_job *job, size_t size_bytes)
@@ -222,11 +234,10 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
     if (job->error || !check_counts(job, &geometry.mesh, options))
         return false;
 
-    if (!options->no_zbuffer && !options->is_plain)
-        pk_n64_arrange_faces(&job->arena, &geometry,
-                             pk_wants_chunks(scene, options) ? &model.chunks : NULL);
+    if (sorts_faces(options))
+        pk_n64_layer_translucent_faces(&job->arena, &geometry);
     model.detail = pk_n64_choose_depths(scene, options, &geometry, model.units_per_metre, choices);
-    plan_batches(job, &geometry, options, &model, choices);
+    plan_batches(job, scene, &geometry, options, &model, choices);
     *block = pk_n64_encode(&job->arena, &model);
     return check_block(job, *block);
 }

@@ -7,6 +7,13 @@
 #include "n64/compile/triangles.h"
 #include "n64/format/layout.h"
 
+/* The batches of one state whose faces lie in chunks. */
+typedef struct division {
+    uint32_t end_batch; /* 0 for none */
+    pk_n64_chunk_span chunks;
+    bool colors_vary, shadings_vary; /* so its leaves set them, and may have been skipped */
+} division;
+
 typedef struct encoder {
     const pk_n64_model *model;
     const pk_n64_dialect *dialect;
@@ -14,6 +21,8 @@ typedef struct encoder {
     pk_n64_table table;
     uint32_t vertices_address, probe_address;
     pk_n64_culler culler;
+    division *divisions; /* for each batch, the one that starts there */
+    int chunk_order; /* in the list being written */
     pk_n64_texture_place *places;
     uint32_t *table_entries;         /* for each of the scene's materials, its index plus one */
     bool is_posed;                   /* the list being written reads the game's segments */
@@ -32,7 +41,7 @@ static void put_vertices(encoder *state)
     state->vertices_address = next_address(state);
     for (uint32_t i = 0; i < model->plan.vertices.count; i++)
         pk_put_n64_vertex(&state->out, &model->vertices[model->plan.vertices.items[i]]);
-    state->culler = pk_n64_put_boxes(&state->out, state->table.segment, model->chunks);
+    state->culler = pk_n64_put_boxes(&state->out, state->dialect, state->table.segment, model->chunks);
     state->probe_address = next_address(state);
     if (model->detail.level_count > 1)
         pk_put_n64_vertex(&state->out, &model->detail.probe);
@@ -125,6 +134,77 @@ static pk_n64_list_writer begin_list(encoder *state)
                                 .live_segment = state->is_posed ? state->table.live.segment : 0};
 }
 
+static const pk_n64_draw *draw_of(const encoder *state, uint32_t batch)
+{
+    return &state->model->draws[state->model->plan.batches.items[batch].group];
+}
+
+static division find_division(const encoder *state, uint32_t first_batch, uint32_t first_chunk)
+{
+    const pk_n64_draw *first = draw_of(state, first_batch);
+    division found = {.end_batch = first_batch, .chunks.first = first_chunk};
+    for (; found.end_batch < state->model->plan.batches.count; found.end_batch++) {
+        const pk_n64_draw *draw = draw_of(state, found.end_batch);
+        if (!pk_n64_share_state(first, draw))
+            break;
+        found.chunks.end = draw->chunk + 1;
+        found.colors_vary |= draw->state.primitive != first->state.primitive;
+        found.shadings_vary |= draw->state.geometry_mode != first->state.geometry_mode;
+    }
+    return found;
+}
+
+/* Returns the batch after the leaf's last. */
+static uint32_t put_leaf(encoder *state, const division *whole, uint32_t batch)
+{
+    const pk_n64_draw *first = draw_of(state, batch);
+    pk_n64_list_writer list = begin_list(state);
+    if (!whole->shadings_vary)
+        list.known.geometry_mode = first->state.geometry_mode;
+    begin_run(state, first->surface);
+    pk_n64_begin_leaf(&state->culler, first->chunk);
+    for (; batch < whole->end_batch && draw_of(state, batch)->chunk == first->chunk; batch++) {
+        pk_n64_draw_state shading = draw_of(state, batch)->state;
+        shading.uses_primitive &= whole->colors_vary;
+        begin_run(state, draw_of(state, batch)->surface);
+        pk_n64_set_shading(&list, &shading);
+        put_batch(state, &state->model->plan.batches.items[batch]);
+    }
+    pk_put_gfx(&state->out, pk_sp_end_display_list(state->dialect));
+    return batch;
+}
+
+/* Parts and levels of detail choose among lists already. */
+static bool has_heading_lists(const pk_n64_model *model)
+{
+    return model->chunks.count && !model->parts.list.count && model->detail.level_count <= 1;
+}
+
+static void put_chunks(encoder *state)
+{
+    const pk_n64_model *model = state->model;
+    state->divisions = PK_NEW(state->out.arena, division, model->plan.batches.count);
+    for (uint32_t batch = 0, chunk = 0; chunk < model->chunks.count;) {
+        while (draw_of(state, batch)->chunk == PK_NONE)
+            batch++;
+        const division *whole = &state->divisions[batch];
+        state->divisions[batch] = find_division(state, batch, chunk);
+        while (batch < whole->end_batch)
+            batch = put_leaf(state, whole, batch);
+        pk_n64_put_inner_chunks(&state->culler, whole->chunks, has_heading_lists(model) ? 0 : PK_ANY_HEADING);
+        chunk = whole->chunks.end;
+    }
+}
+
+static void call_division(const encoder *state, pk_n64_list_writer *list, const division *whole)
+{
+    pk_n64_call_chunks(&state->culler, whole->chunks, state->chunk_order);
+    if (whole->colors_vary)
+        list->known.primitive = 0;
+    if (whole->shadings_vary)
+        list->known.geometry_mode = 0;
+}
+
 static void put_level(encoder *state, bool translucent, uint32_t level)
 {
     const pk_n64_model *model = state->model;
@@ -137,14 +217,16 @@ static void put_level(encoder *state, bool translucent, uint32_t level)
             continue;
         if (batch->group != group) {
             group = batch->group;
-            pk_n64_leave_chunks(&state->culler, &list, draw->chunk);
             begin_run(state, draw->surface);
             pk_n64_set_state(&list, &draw->state);
-            pk_n64_enter_chunks(&state->culler, &list, draw->chunk);
         }
-        put_batch(state, batch);
+        if (draw->chunk == PK_NONE) {
+            put_batch(state, batch);
+        } else {
+            call_division(state, &list, &state->divisions[i]);
+            i = state->divisions[i].end_batch - 1;
+        }
     }
-    pk_n64_leave_chunks(&state->culler, &list, PK_NONE);
     if (state->bone != PK_NONE)
         pk_put_gfx(&state->out, pk_sp_pop_matrices(state->dialect, 1));
     pk_n64_end_list(&list);
@@ -223,6 +305,17 @@ static void put_lists(encoder *state)
         differs_when_posed(state, true) ? put_list(state, true) : table->translucent_list;
 }
 
+/* They are posed if the block has posed lists. */
+static void put_heading_lists(encoder *state)
+{
+    uint32_t *lists = PK_NEW(state->out.arena, uint32_t, PK_N64_HEADING_LISTS);
+    for (int i = 0; i < PK_N64_HEADING_LISTS; i++) {
+        state->chunk_order = i == PK_N64_ALL_IN_VIEW ? PK_N64_UNTESTED : i;
+        lists[i] = put_list(state, false);
+    }
+    state->table.heading_lists = lists;
+}
+
 static uint32_t put_part_batches(void *context, uint32_t first, uint32_t end, bool is_posed)
 {
     encoder *state = context;
@@ -256,6 +349,7 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
                   .live = model->live,
                   .parts = pk_list_parts(arena, &model->parts)},
         .end_batch = model->plan.batches.count,
+        .chunk_order = PK_ANY_HEADING,
         .places = PK_NEW(arena, pk_n64_texture_place, model->fitted->textures.count),
         .table_entries = PK_NEW(arena, uint32_t, model->material_count),
     };
@@ -273,6 +367,7 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
 
     uint32_t placements = pk_n64_put_placements(&state.out, &header, &model->parts);
     pk_begin_section(&state.out, &header, PK_N64_COMMANDS, PK_DMA_ALIGNMENT);
+    put_chunks(&state);
     if (model->painting)
         pk_n64_put_painted_lists(&(pk_n64_painted_writer){model, &state.table, begin_list(&state),
                                                           state.vertices_address, begin_painted_run,
@@ -282,6 +377,8 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
                                                     put_part_batches, &state});
     else
         put_lists(&state);
+    if (has_heading_lists(model))
+        put_heading_lists(&state);
     pk_end_section(&state.out, &header);
 
     if (state.table.bone_count)

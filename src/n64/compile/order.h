@@ -19,5 +19,11 @@ void pk_n64_separate_subsets(pk_arena *arena, pk_n64_surfaces *fitted);
  */
 pk_n64_draw *pk_n64_order_surfaces(pk_arena *arena, pk_n64_surfaces *fitted);
 
+/* Whether going from one draw to the other takes only cheap commands. */
+static inline bool pk_n64_share_state(const pk_n64_draw *a, const pk_n64_draw *b)
+{
+    return a == b || (a->subset == b->subset && pk_n64_compare_states(&a->state, &b->state) == 0);
+}
+
 /* Tells the planner what may carry over from one draw to the next. */
 void pk_n64_link_groups(const pk_n64_draw *draws, pk_triangle_group *groups, uint32_t count);

@@ -2,6 +2,7 @@
  *
  *     plan_outline    splits the mesh into pieces, and packs the small ones (plan_bins)
  *     plan_search     orders the triangles of each other piece, by many sweeps (plan_sweep)
+ *     plan_runs       takes the place of those two where the order is settled
  *     plan_stays      decides which vertices stay in their slots
  *     plan_bones      brings the loads of each bone together
  *     plan_slots      gives them slots, for few load commands
@@ -16,6 +17,7 @@
 #include "n64/compile/plan_assemble.h"
 #include "n64/compile/plan_outline.h"
 #include "n64/compile/plan_pairs.h"
+#include "n64/compile/plan_runs.h"
 #include "n64/compile/plan_search.h"
 
 /* How many triangles to sweep make threads worth starting, at each effort. */
@@ -34,7 +36,7 @@ typedef struct planner {
     const pk_indexed_mesh *mesh;
     const pk_load_rules *rules;
     pk_planned_triangle *triangles;
-    pk_outline outline;
+    pk_plan_outline outline;
     PK_LIST(schedule) schedules;
 } planner;
 
@@ -177,15 +179,26 @@ static pk_batch_plan join_stretches(pk_arena *arena, pk_arena *scratch, const pl
     return plan;
 }
 
-pk_batch_plan pk_plan_batches(pk_job *job, const pk_indexed_mesh *mesh, const pk_load_rules *rules)
+static pk_batch_plan plan_from(pk_job *job, const pk_indexed_mesh *mesh, const pk_load_rules *rules,
+                               pk_outliner *outline)
 {
     pk_job scratch = {.arena = pk_scratch(&job->arena), .thread_count = job->thread_count};
     planner state = {.mesh = mesh,
                      .rules = rules,
                      .triangles = PK_NEW(&job->arena, pk_planned_triangle, mesh->triangle_count)};
-    state.outline = pk_outline_mesh(&scratch.arena, mesh, rules->slots, state.triangles);
+    state.outline = outline(&scratch.arena, mesh, rules->slots, state.triangles);
     sweep_stretches(&scratch, &state);
     pk_batch_plan plan = join_stretches(&job->arena, &scratch.arena, &state);
     pk_release(&scratch.arena);
     return plan;
+}
+
+pk_batch_plan pk_plan_batches(pk_job *job, const pk_indexed_mesh *mesh, const pk_load_rules *rules)
+{
+    return plan_from(job, mesh, rules, pk_outline_mesh);
+}
+
+pk_batch_plan pk_plan_loads(pk_job *job, const pk_indexed_mesh *mesh, const pk_load_rules *rules)
+{
+    return plan_from(job, mesh, rules, pk_outline_in_order);
 }

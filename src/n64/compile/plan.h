@@ -72,3 +72,6 @@ typedef struct pk_batch_plan {
 /* Orders triangles into vertex loads for `rules->slots` slots. The plan lives in the job's arena.
  */
 pk_batch_plan pk_plan_batches(pk_job *job, const pk_indexed_mesh *mesh, const pk_load_rules *rules);
+
+/* The same for triangles that are in a good order already, which the plan keeps. */
+pk_batch_plan pk_plan_loads(pk_job *job, const pk_indexed_mesh *mesh, const pk_load_rules *rules);

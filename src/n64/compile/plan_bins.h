@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Triangles that are connected through their vertices. */
@@ -15,6 +16,12 @@ typedef struct pk_piece {
 typedef struct pk_bin {
     uint32_t piece_count, vertex_count;
 } pk_bin;
+
+/* Whether a bin deserves a load of its own. */
+static inline bool pk_is_well_filled(uint32_t vertex_count, int slots)
+{
+    return 8 * vertex_count >= 7u * slots;
+}
 
 /* Chooses a bin, which includes the first of `pieces`, and moves it to the front. The others keep
  * their order. No piece may have more than `slots` vertices. */

@@ -40,7 +40,7 @@ typedef struct outliner {
     pk_planned_triangle *triangles;
     uint32_t placed_count;
     bool stretch_is_open;
-    pk_outline outline;
+    pk_plan_outline outline;
 } outliner;
 
 static pass pass_after(const pk_indexed_mesh *mesh, pass before)
@@ -145,7 +145,7 @@ static pk_triangle_span place(outliner *state, const uint32_t *members, uint32_t
 
 static void add_patch(outliner *state, const uint32_t *members, uint32_t count)
 {
-    pk_outline *outline = &state->outline;
+    pk_plan_outline *outline = &state->outline;
     pk_triangle_span span = place(state, members, count);
     PK_PUSH(state->arena, &outline->patches, span);
     pk_stretch *open =
@@ -243,7 +243,7 @@ static uint32_t add_bins(outliner *state, const pass_pieces *all, pk_piece *piec
     uint32_t left_count = 0;
     for (uint32_t i = 0; i < count;) {
         pk_bin bin = pk_fill_bin(&pieces[i], count - i, state->slots);
-        if (8 * bin.vertex_count >= 7u * state->slots) {
+        if (pk_is_well_filled(bin.vertex_count, state->slots)) {
             add_bin(state, all, &pieces[i], bin.piece_count);
         } else {
             memmove(&pieces[left_count], &pieces[i], bin.piece_count * sizeof *pieces);
@@ -299,7 +299,7 @@ static void add_unshared_pieces(pk_arena *scratch, outliner *state, const pass_p
     }
 }
 
-pk_outline pk_outline_mesh(pk_arena *arena, const pk_indexed_mesh *mesh, int slots,
+pk_plan_outline pk_outline_mesh(pk_arena *arena, const pk_indexed_mesh *mesh, int slots,
                            pk_planned_triangle *triangles)
 {
     pk_arena scratch = pk_scratch(arena);

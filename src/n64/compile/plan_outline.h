@@ -18,12 +18,14 @@ typedef struct pk_stretch {
     bool is_bin; /* one load holds all its vertices */
 } pk_stretch;
 
-typedef struct pk_outline {
+typedef struct pk_plan_outline {
     PK_LIST(pk_stretch) stretches;
     PK_LIST(pk_triangle_span) patches; /* the parts of the other stretches, each to be swept */
-} pk_outline;
+} pk_plan_outline;
 
 /* Sets the `source` of each of `triangles`, which the spans then refer to. No span is longer than a
  * fixed limit, so that a large mesh makes many tasks of a size that fits a processor's cache. */
-pk_outline pk_outline_mesh(pk_arena *arena, const pk_indexed_mesh *mesh, int slots,
-                           pk_planned_triangle *triangles);
+typedef pk_plan_outline pk_outliner(pk_arena *arena, const pk_indexed_mesh *mesh, int slots,
+                               pk_planned_triangle *triangles);
+
+pk_outliner pk_outline_mesh;

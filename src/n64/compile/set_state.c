@@ -68,6 +68,13 @@ static void set_modes(pk_n64_list_writer *list, const pk_n64_draw_state *state)
                                       state->mode_low & PK_G_RM_MASK));
 }
 
+static void set_primitive(pk_n64_list_writer *list, const pk_n64_draw_state *state)
+{
+    if (state->uses_primitive)
+        set(list, &list->known.primitive,
+            pk_dp_set_prim_color_and_fraction(state->primitive, state->lod_fraction));
+}
+
 static void set_colors(pk_n64_list_writer *list, const pk_n64_draw_state *state)
 {
     sync_and_set(list, &list->known.combiner, state->combiner);
@@ -77,9 +84,7 @@ static void set_colors(pk_n64_list_writer *list, const pk_n64_draw_state *state)
         sync_and_set(list, &list->known.blend, pk_dp_set_blend_color(state->blend));
     if (state->uses_fog_color)
         sync_and_set(list, &list->known.fog_color, pk_dp_set_fog_color(state->fog_color));
-    if (state->uses_primitive)
-        set(list, &list->known.primitive,
-            pk_dp_set_prim_color_and_fraction(state->primitive, state->lod_fraction));
+    set_primitive(list, state);
 }
 
 static void set_tile(pk_n64_list_writer *list, uint32_t index, pk_tile tile)
@@ -166,6 +171,12 @@ void pk_n64_set_state(pk_n64_list_writer *list, const pk_n64_draw_state *state)
     if (state->live_number && list->live_segment)
         call_live_list(list, state->live_number);
     list->known.is_idle = false;
+}
+
+void pk_n64_set_shading(pk_n64_list_writer *list, const pk_n64_draw_state *state)
+{
+    set_geometry_mode(list, state->geometry_mode);
+    set_primitive(list, state);
 }
 
 void pk_n64_end_list(pk_n64_list_writer *list)

@@ -33,5 +33,8 @@ typedef struct pk_n64_list_writer {
 /* Sets all that `state` uses, for triangles that follow. */
 void pk_n64_set_state(pk_n64_list_writer *list, const pk_n64_draw_state *state);
 
+/* The same after a state that pk_n64_compare_states finds equal. */
+void pk_n64_set_shading(pk_n64_list_writer *list, const pk_n64_draw_state *state);
+
 /* Returns to the resting state's modes, and ends the list. */
 void pk_n64_end_list(pk_n64_list_writer *list);

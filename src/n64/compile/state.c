@@ -204,7 +204,7 @@ int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b
         {a->lod_fraction, b->lod_fraction},
         {a->uses_primitive << 1 | a->uses_environment,
          b->uses_primitive << 1 | b->uses_environment},
-        {a->geometry_mode, b->geometry_mode},
+        {a->geometry_mode | PK_G_SHADING_SMOOTH, b->geometry_mode | PK_G_SHADING_SMOOTH},
         {a->live_number, b->live_number},
     };
     for (size_t i = 0; i < PK_COUNT(keys); i++)

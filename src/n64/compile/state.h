@@ -39,9 +39,15 @@ uint32_t pk_n64_with_first_blender_cycle(uint32_t render_mode, bool has_fog);
 /* Takes the colour read, or all smoothing, from an opaque state that has it. */
 void pk_n64_lessen_antialiasing(pk_n64_draw_state *state, pk_antialias antialias);
 
+/* Backgrounds and decals cover each other in the order that the artist gave them. */
+static inline bool pk_n64_may_reorder(const pk_n64_draw_state *state)
+{
+    return state->mode_low & PK_Z_CMP && (state->mode_low & PK_ZMODE_MASK) != PK_ZMODE_DEC;
+}
+
 /* The modes that every list leaves behind: those of a lit, opaque, one-sided, plain material. */
 pk_n64_draw_state pk_n64_resting_state(void);
 
 /* Orders states so that those which share the costliest things to change lie together, and the
- * translucent ones come last. The primitive colour is left out: at 0, only it differs. */
+ * translucent ones come last. At 0 they differ at most in the primitive colour and in smooth shading. */
 int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b);

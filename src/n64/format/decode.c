@@ -415,6 +415,9 @@ bool pk_n64_decode_orders(pk_job *job, const pk_n64_block *block, const pk_n64_v
         if (first == cell && !pk_n64_decode(job, block, lists[cell], visitor))
             return false;
     }
+    for (int i = 0; block->table.heading_lists && i < PK_N64_HEADING_LISTS; i++)
+        if (!walk_level(job, block, block->table.heading_lists[i], pk_n64_has_posed_lists(&block->table), 0, visitor, &(uint32_t){most_commands(block)}, &(bool){false}))
+            return false;
     return true;
 }
 

@@ -64,7 +64,7 @@ bool pk_n64_decode(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
 bool pk_n64_decode_levels(pk_job *job, const pk_n64_block *block, pk_n64_entry entry,
                           const pk_n64_visitor *visitor);
 
-/* The same from each view cell's list, if the block has any. */
+/* The same from each view cell's or heading's list, if the block has any. */
 bool pk_n64_decode_orders(pk_job *job, const pk_n64_block *block, const pk_n64_visitor *visitor);
 
 /* The same from each list of each part. */

@@ -80,7 +80,7 @@ static int list_fixed_commands(const pk_n64_table *table, fixed_command *command
 }
 
 /* None is stored if the opaque list serves every cell. */
-static int count_view_lists(const pk_n64_table *table)
+static uint32_t count_view_lists(const pk_n64_table *table)
 {
     for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++)
         if (table->view_lists[cell] != table->opaque_list)
@@ -88,14 +88,21 @@ static int count_view_lists(const pk_n64_table *table)
     return 0;
 }
 
+static void put_offsets(pk_writer *out, pk_block_header *header, const char *tag,
+                        const uint32_t *offsets, uint32_t count)
+{
+    pk_begin_section(out, header, tag, PK_DMA_ALIGNMENT);
+    for (uint32_t i = 0; i < count; i++)
+        pk_put32(out, offsets[i]);
+    pk_end_section(out, header);
+}
+
 pk_bytes pk_n64_finish_block(pk_writer *out, pk_block_header *header, const pk_n64_table *table)
 {
-    if (table->view_lists) {
-        pk_begin_section(out, header, PK_N64_ORDERS, PK_DMA_ALIGNMENT);
-        for (int cell = 0, count = count_view_lists(table); cell < count; cell++)
-            pk_put32(out, table->view_lists[cell]);
-        pk_end_section(out, header);
-    }
+    if (table->view_lists)
+        put_offsets(out, header, PK_N64_ORDERS, table->view_lists, count_view_lists(table));
+    if (table->heading_lists)
+        put_offsets(out, header, PK_N64_HEADINGS, table->heading_lists, PK_N64_HEADING_LISTS);
     pk_put_live_materials(out, header, &table->live);
     pk_put_parts(out, header, &table->parts);
     pk_begin_section(out, header, PK_N64_TABLE, PK_DMA_ALIGNMENT);
@@ -236,23 +243,23 @@ static bool read_table(pk_job *job, pk_section section, pk_n64_block *block)
            (!pk_n64_has_posed_lists(table) || read_posed_lists(job, &in, block));
 }
 
-static bool read_view_lists(pk_job *job, pk_n64_block *block)
+static bool read_offsets(pk_job *job, const pk_n64_block *block, const char *tag, uint32_t count,
+                         const uint32_t **offsets)
 {
-    const pk_section *section = pk_find_section(&block->header, PK_N64_ORDERS);
+    const pk_section *section = pk_find_section(&block->header, tag);
     if (!section)
         return true;
-    uint32_t *lists = PK_NEW(&job->arena, uint32_t, PK_VIEW_CELL_COUNT);
-    if (section->size_bytes && section->size_bytes != PK_VIEW_CELL_COUNT * sizeof *lists)
-        return pk_fail(job, "at offset 0x%X: section %s does not have %d offsets", section->offset,
-                       section->tag, PK_VIEW_CELL_COUNT);
-    for (uint32_t cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {
-        uint32_t at = section->offset + cell * (uint32_t)sizeof *lists;
-        lists[cell] =
-            section->size_bytes ? pk_load32(block->bytes.data + at) : block->table.opaque_list;
-        if (!is_command(block, lists[cell]))
+    uint32_t *lists = PK_NEW(&job->arena, uint32_t, count);
+    if (section->size_bytes && section->size_bytes != count * sizeof *lists)
+        return pk_fail(job, "at offset 0x%X: section %s does not have %u offsets", section->offset,
+                       section->tag, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t at = section->offset + i * (uint32_t)sizeof *lists;
+        lists[i] = section->size_bytes ? pk_load32(block->bytes.data + at) : block->table.opaque_list;
+        if (!is_command(block, lists[i]))
             return pk_fail(job, "at offset 0x%X: a draw order does not start at a command", at);
     }
-    block->table.view_lists = lists;
+    *offsets = lists;
     return true;
 }
 
@@ -311,7 +318,8 @@ bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
            find_section(job, header, PK_N64_COMMANDS, PK_GFX_BYTES, &block->commands) &&
            find_section(job, header, PK_N64_VERTICES, PK_VERTEX_BYTES, &block->vertices) &&
            find_section(job, header, PK_N64_TABLE, 1, &table) && read_table(job, table, block) &&
-           read_view_lists(job, block) && read_parts(job, block) && check_entry_points(job, block);
+           read_offsets(job, block, PK_N64_ORDERS, PK_VIEW_CELL_COUNT, &block->table.view_lists) &&
+read_offsets(job, block, PK_N64_HEADINGS, PK_N64_HEADING_LISTS, &block->table.heading_lists) && read_parts(job, block) && check_entry_points(job, block);
 }
 
 pk_n64_span pk_n64_find_span(const pk_n64_table *table, uint32_t offset)

@@ -12,6 +12,7 @@
 #include "animation/sections.h"
 #include "runtime/n64/gbi.h"
 #include "runtime/n64/polykiln_n64.h"
+#include "runtime/n64/polykiln_n64_headings.h"
 #include "runtime/n64/polykiln_n64_orders.h"
 #include "target/block.h"
 #include "target/live.h"
@@ -56,6 +57,7 @@ typedef struct pk_n64_table {
      * live materials. Each is 0 where it does not apply. */
     uint32_t bone_count, bone_segment, posed_opaque_list, posed_translucent_list;
     const uint32_t *view_lists; /* with no z-buffer, a list for each view cell; else NULL */
+    const uint32_t *heading_lists; /* in a level, PK_N64_HEADING_LISTS opaque ones; else NULL */
     pk_live_list live;
     pk_part_list parts;
     PK_LIST(const char *) material_names;

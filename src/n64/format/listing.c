@@ -85,6 +85,9 @@ static const char *find_heading(const pk_n64_table *table, uint32_t offset)
     for (int cell = 0; table->view_lists && cell < PK_VIEW_CELL_COUNT; cell++)
         if (offset == table->view_lists[cell])
             return "draw order";
+    for (int i = 0; table->heading_lists && i < PK_N64_HEADING_LISTS; i++)
+        if (offset == table->heading_lists[i])
+            return i == PK_N64_ALL_IN_VIEW ? "opaque list with no tests" : "opaque list for a heading";
     return pk_n64_has_posed_lists(table) ? find_posed_heading(table, offset) : NULL;
 }
 

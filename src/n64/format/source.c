@@ -21,7 +21,7 @@ typedef struct source_writer {
     pk_n64_listing listing;
     const pk_n64_dialect *dialect;
     pk_c_files files;
-    const char *vertices, *texels, *orders, *live_block;
+    const char *vertices, *texels, *orders, *headings, *live_block;
     const char *placements, *parts_block;
     entry_names part_tables[2]; /* as built, and posed */
     entry_names at_rest, posed;
@@ -58,6 +58,7 @@ static void make_names(source_writer *writer)
     writer->vertices = make_name(writer, "vertices");
     writer->texels = make_name(writer, "texels");
     writer->orders = make_name(writer, "orders");
+    writer->headings = make_name(writer, "headings");
     writer->placements = make_name(writer, "placements");
     writer->live_block = make_name(writer, "live");
     writer->parts_block = make_name(writer, "parts");
@@ -239,6 +240,11 @@ static void write_header(source_writer *writer)
                  "\n/* For each pk_view_cell, a list that draws rightly from there. */\n"
                  "extern const Gfx *const %s[%d];\n",
                  writer->orders, PK_VIEW_CELL_COUNT);
+    if (table->heading_lists)
+        pk_print(&writer->files.header,
+                 "\n/* The opaque faces from near to far for each pk_heading, and then with no culling. */\n"
+                 "extern const Gfx *const %s[%d];\n",
+                 writer->headings, PK_N64_HEADING_LISTS);
     pk_declare_c_level(&writer->files, &writer->level);
     pk_declare_c_level_block(&writer->files, &writer->level);
     if (table->live.count)
@@ -377,16 +383,15 @@ static void write_entry_points(source_writer *writer)
                       is_run[PK_N64_DRAW_POSED / PK_GFX_BYTES + 1] ? 2 : 1);
 }
 
-static void write_orders(source_writer *writer)
+static void write_lists(source_writer *writer, const char *name, const uint32_t *lists, int count)
 {
-    const uint32_t *lists = writer->listing.block.table.view_lists;
     if (!lists)
         return;
     pk_writer *out = &writer->files.source;
-    pk_print(out, "\nconst Gfx *const %s[%d] = {\n", writer->orders, PK_VIEW_CELL_COUNT);
-    for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {
+    pk_print(out, "\nconst Gfx *const %s[%d] = {\n", name, count);
+    for (int i = 0; i < count; i++) {
         put_constant(out, "    ");
-        print_pointer(writer, out, pk_segmented(writer->listing.block.table.segment, lists[cell]));
+        print_pointer(writer, out, pk_segmented(writer->listing.block.table.segment, lists[i]));
         put_constant(out, ",\n");
     }
     pk_put_text(out, "};\n");
@@ -409,7 +414,9 @@ bool pk_n64_write_source(pk_job *job, pk_bytes bytes, const char *path, pk_artif
     write_data(&writer);
     write_arrays(&writer);
     write_entry_points(&writer);
-    write_orders(&writer);
+    const pk_n64_table *table = &writer.listing.block.table;
+    write_lists(&writer, writer.orders, table->view_lists, PK_VIEW_CELL_COUNT);
+    write_lists(&writer, writer.headings, table->heading_lists, PK_N64_HEADING_LISTS);
     pk_define_c_animation_block(&writer.files, &writer.listing.block.header,
                                 &writer.listing.block.animation);
     pk_define_c_level_block(&writer.files, &writer.level);

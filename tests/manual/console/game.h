@@ -30,6 +30,7 @@ extern pk_gx_lighting lighting;
 #else
 
 #include "polykiln_n64.h"
+#include "polykiln_n64_headings.h"
 #include "polykiln_n64_orders.h"
 
 #include <ultra64.h>
