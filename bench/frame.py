@@ -1,15 +1,18 @@
-"""What culling, the order of faces and levels of detail save on the N64, against --plain."""
+"""What culling, the order of faces and levels of detail save against --plain."""
 
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.corpus import CHECKOUT, MODELS
-from bench.process import POLYKILN, run
+from bench.corpus import CHECKOUT, MODELS, read_baseline
+from bench.process import POLYKILN, read_report, run
 from bench.report import Figure, Row, Section, print_table
 
 BUILD = CHECKOUT / "build"
 WRITE_MS_PER_PIXEL = 4.95 / (320 * 240)
-HEADINGS = ["model", "RSP ms", "RDP ms", "frame ms", "vertices", "triangles", "pixels"]
+# Half an unlit pair and its transfer, at 62.5 MHz.
+LEAST_MS_PER_VERTEX = (54 / 2 + 16 / 2.2) / 62500
+HEADINGS = ["model", "RSP ms", "RDP ms", "frame ms", "vertices", "triangles", "changed", "stray"]
+LEVELS = ["dungeon", "floatland"]
 
 
 class Means(NamedTuple):
@@ -18,41 +21,96 @@ class Means(NamedTuple):
     frame_ms: float
     vertices: float
     triangles: float
+    changed_pixels: float
+    stray_pixels: float
+
+
+class Floors(NamedTuple):
     covered_pixels: float
+    sorted_ms: float
+    ordered_ms: float
+    occluded_ms: float
 
 
 class Comparison(NamedTuple):
     plain: Means
     ours: Means
-    changed_pixels: float
-    stray_pixels: float
+    chosen: Means
+    floors: Floors
+
+    def percent_changed(self, means: Means) -> float:
+        return 100 * means.changed_pixels / self.floors.covered_pixels
+
+    def over_one_write(self, rdp_ms: float) -> float:
+        return rdp_ms / (self.floors.covered_pixels * WRITE_MS_PER_PIXEL)
 
 
-def compare(scratch: Path, name: str, cameras: str, options: list[str]) -> Comparison:
-    run(["cmake", "--build", BUILD, "--target", "bench_frame"])
+def _build_both(scratch: Path, name: str, common: list[str], options: list[str]) -> list[Path]:
     blocks = [scratch / "plain.bin", scratch / "ours.bin"]
     for block, extra in zip(blocks, [["--plain"], options], strict=True):
-        run([POLYKILN, "build", MODELS[name], "-t", "n64", "-o", block, *extra])
+        run([POLYKILN, "build", MODELS[name], "-o", block, *common, *extra])
+    return blocks
+
+
+def _compare(cameras: str, blocks: list[Path]) -> Comparison:
+    run(["cmake", "--build", BUILD, "--target", "bench_frame"])
     output = run([BUILD / "bench_frame", cameras, *blocks]).stdout
-    plain, ours, pixels = ([float(word) for word in line.split()] for line in output.splitlines())
-    return Comparison(Means(*plain), Means(*ours), *pixels)
+    *sides, floors = ([float(word) for word in line.split()] for line in output.splitlines())
+    plain, ours, chosen = (Means(*side) for side in sides)
+    return Comparison(plain, ours, chosen, Floors(*floors))
 
 
 def levels(scratch: Path) -> list[Figure]:
-    """Means over 64 cameras at eye height."""
+    """Means over 64 cameras at eye height: at offset 0, and with the list chosen by the view."""
+    peer_loads, unique = (read_baseline("n64", key) for key in ("best_peer_loads", "unique_verts"))
     rows: list[Row] = []
+    floor_rows: list[Row] = []
     figures: list[Figure] = []
-    for name in ["dungeon", "floatland"]:
-        plain, ours, changed, _ = compare(scratch, name, "walk", [])
-        rows += [[f"{name} --plain", *plain], [name, *ours]]
-        one_write_ms = ours.covered_pixels * WRITE_MS_PER_PIXEL
+    for name in LEVELS:
+        blocks = _build_both(scratch, name, ["-t", "n64"], [])
+        result = _compare("walk", blocks)
+        plain, ours, chosen, floors = result
+        rows += [[f"{name} --plain", *plain], [name, *ours], [f"{name}, chosen", *chosen]]
+        times = [plain.rdp_ms, ours.rdp_ms, chosen.rdp_ms, *floors[1:]]
+        floor_rows.append([name, *map(result.over_one_write, times)])
+        peer_ms = plain.rsp_ms + (peer_loads[name] - unique[name]) * LEAST_MS_PER_VERTEX
+        plain_whole, whole = (read_report(block)["estimated_frame"]["rsp_ms"] for block in blocks)
         figures += [
             Figure(f"{name}: RSP time over plain", ours.rsp_ms / plain.rsp_ms, 0.5),
-            Figure(f"{name}: RDP time over one write a pixel", ours.rdp_ms / one_write_ms, 1.15),
-            Figure(f"{name}: percent of pixels changed", 100 * changed / ours.covered_pixels, 0.1),
+            Figure(f"{name}: the same with the best peer's loads", ours.rsp_ms / peer_ms, 0.5),
+            Figure(f"{name}: RSP time over plain, all in view", whole / plain_whole, 1.05),
         ]
+        for label, means in [(name, ours), (f"{name}, chosen", chosen)]:
+            figures += [
+                Figure(f"{label}: RDP over one write", result.over_one_write(means.rdp_ms), 1.15),
+                Figure(f"{label}: percent of pixels changed", result.percent_changed(means), 0.1),
+            ]
     print_table(HEADINGS, rows)
+    floor_headings = ["triangles sorted", "perfect order", "perfect occlusion"]
+    print_table(["RDP over one write", "plain", "offset 0", "chosen", *floor_headings], floor_rows)
     return figures
+
+
+def corpus(scratch: Path) -> list[Figure]:
+    """Every model standing still, over --plain, from 24 views around it."""
+    run(["cmake", "--build", BUILD, "--target", "bench_frame_gx"])
+    rows: list[Row] = []
+    worst_n64 = worst_gx = 0.0
+    for name in MODELS:
+        result = _compare("around", _build_both(scratch, name, ["-t", "n64", "--static"], []))
+        plain, ours, chosen, _ = result
+        blocks = _build_both(scratch, name, ["-t", "wii", "--static"], [])
+        gx_percent = 100 * float(run([BUILD / "bench_frame_gx", *blocks]).stdout)
+        percent = result.percent_changed(ours)
+        rsp = [ours.rsp_ms / plain.rsp_ms, chosen.rsp_ms / plain.rsp_ms]
+        rows.append([name, *rsp, ours.rdp_ms / plain.rdp_ms, percent, gx_percent])
+        if name != "tree":  # its translucent leaves are sorted in order to change them
+            worst_n64, worst_gx = max(worst_n64, percent), max(worst_gx, gx_percent)
+    print_table(["model", "RSP", "RSP, chosen", "RDP", "% changed", "% changed on GX"], rows)
+    return [
+        Figure("percent of pixels changed, on the worst opaque model", worst_n64, 0.1),
+        Figure("the same on GX", worst_gx, 0.1),
+    ]
 
 
 def characters(scratch: Path) -> list[Figure]:
@@ -60,14 +118,15 @@ def characters(scratch: Path) -> list[Figure]:
     rows: list[Row] = []
     figures: list[Figure] = []
     for name in ["cesium_man", "knight", "spot"]:
-        plain, ours, _, stray = compare(scratch, name, "far", ["--lods", "4"])
+        blocks = _build_both(scratch, name, ["-t", "n64"], ["--lods", "4"])
+        plain, ours, _, _ = _compare("far", blocks)
         rows += [[f"{name} --plain", *plain], [f"{name} --lods 4", *ours]]
         figures += [
             Figure(f"{name}: frame time over plain", ours.frame_ms / plain.frame_ms, 0.5),
-            Figure(f"{name}: pixels more than one from the outline", stray, 0),
+            Figure(f"{name}: pixels more than one from the outline", ours.stray_pixels, 0),
         ]
     print_table(HEADINGS, rows)
     return figures
 
 
-SECTIONS: list[Section] = [levels, characters]
+SECTIONS: list[Section] = [levels, corpus, characters]

@@ -82,8 +82,7 @@ static n64_shot make_shot(const shot_camera *camera, uint32_t entry_offset)
     return shot;
 }
 
-pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset,
-                              const shot_camera *camera)
+static void write_rom(pk_job *job, pk_bytes block, uint32_t entry_offset, const shot_camera *camera)
 {
     pk_bytes program = build_n64_program(job, "n64_shot.c");
     assert_in_range(program.size, 1, SHOT_ROM_OFFSET);
@@ -98,15 +97,22 @@ pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset
     pk_put_bytes(&rom, block.data, block.size);
     pk_pad_to(&rom, 1 << 20);
     write_scratch(job, "shot.z64", pk_written(&rom));
+}
 
-    /* Unless that backend is emptied, the emulator opens a webcam. */
+/* Unless that backend is emptied, the emulator opens a webcam. */
+#define EMULATOR \
+    "timeout -k 2 60 mupen64plus --configdir . --sshotdir . --nosaveoptions --noosd " \
+    "--set 'Core[GbCameraVideoCaptureBackend1]=' --windowed --resolution 320x240 " \
+    "--audio dummy --input dummy --rsp mupen64plus-rsp-hle "
+
+pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset,
+                              const shot_camera *camera)
+{
+    write_rom(job, block, entry_offset, camera);
     assert_command_succeeded(run_command(
         job, "rm -f polykiln-000.png && HOME=\"$PWD\" xvfb-run -a -s '-screen 0 640x480x24 "
-             "-nolisten tcp' "
-             "timeout -k 2 60 mupen64plus --configdir . --sshotdir . --nosaveoptions --noosd "
-             "--set 'Core[GbCameraVideoCaptureBackend1]=' --nospeedlimit --windowed "
-             "--resolution 320x240 --audio dummy --input dummy --gfx mupen64plus-video-rice "
-             "--rsp mupen64plus-rsp-hle --testshots 5 shot.z64"));
+             "-nolisten tcp' " EMULATOR
+             "--nospeedlimit --gfx mupen64plus-video-rice --testshots 5 shot.z64"));
     pk_file screenshot = read_file(job, scratch_path(job, "polykiln-000.png"));
     pk_pixels picture = {0};
     pk_decode_image(job, screenshot.path, screenshot.bytes, &picture);
@@ -118,6 +124,33 @@ pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset
     for (int i = 0; i < SHOT_WIDTH * SHOT_HEIGHT; i++)
         if (i < SHOT_WIDTH || i % SHOT_WIDTH == SHOT_WIDTH - 1)
             picture.rgba[i] = SHOT_BACKGROUND;
+    return picture;
+}
+
+/* Its screenshots are black, so this reads the X server's screen, once a frame has appeared near the
+ * top. That is a file which ends with the pixels, as blue, green, red and a spare byte. */
+pk_pixels draw_in_glide64mk2(pk_job *job, pk_bytes block, uint32_t entry_offset,
+                             const shot_camera *camera)
+{
+    enum { PIXEL_COUNT = SHOT_WIDTH * SHOT_HEIGHT, CAPTION_ROWS = 24 };
+    write_rom(job, block, entry_offset, camera);
+    write_scratch_text(job, "grab.sh",
+                       EMULATOR "--gfx mupen64plus-video-glide64mk2 shot.z64 &\n"
+                       "pixels() { tail -c $((320 * 240 * 4)) Xvfb_screen0; }\n"
+                       "while kill -0 $! && [ \"$(pixels | od -An -j 6421 -N 1 -tu1)\" -eq 0 ]; do\n"
+                       "    sleep 0.1\n"
+                       "done\n"
+                       "sleep 0.3 && pixels > screen.raw && kill $! && wait\n");
+    assert_command_succeeded(run_command(job, "HOME=\"$PWD\" xvfb-run -a -s '-screen 0 320x240x24 "
+                                              "-nolisten tcp -fbdir .' sh grab.sh"));
+    pk_bytes screen = read_file(job, scratch_path(job, "screen.raw")).bytes;
+    assert_int_equal(screen.size, 4 * PIXEL_COUNT);
+    pk_pixels picture = {SHOT_WIDTH, SHOT_HEIGHT, PK_NEW(&job->arena, pk_rgba, PIXEL_COUNT)};
+    for (int i = 0; i < PIXEL_COUNT; i++) {
+        const uint8_t *at = &screen.data[4 * i];
+        bool is_caption = i / SHOT_WIDTH >= SHOT_HEIGHT - CAPTION_ROWS;
+        picture.rgba[i] = is_caption ? SHOT_BACKGROUND : (pk_rgba){at[2], at[1], at[0], 255};
+    }
     return picture;
 }
 

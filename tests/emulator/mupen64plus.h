@@ -28,5 +28,9 @@ float light_on(const shot_camera *camera, pk_vec3 normal);
 pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset,
                               const shot_camera *camera);
 
+/* The same with another plug-in, for F3DEX2 only. It obeys the cull command, which rice ignores. */
+pk_pixels draw_in_glide64mk2(pk_job *job, pk_bytes block, uint32_t entry_offset,
+                             const shot_camera *camera);
+
 /* The largest difference in red, green or blue. */
 int color_distance(pk_rgba a, pk_rgba b);

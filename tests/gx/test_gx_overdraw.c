@@ -3,6 +3,7 @@
 #include "gx/render/geometry.h"
 #include "gx/render/preview.h"
 #include "gx/target.h"
+#include "runtime/gx/bare/context.h"
 #include "runtime/gx/bare/show.h"
 #include "support/scenes.h"
 #include "support/support.h"

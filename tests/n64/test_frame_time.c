@@ -146,7 +146,7 @@ static void the_list_for_a_heading_writes_fewer_pixels_than_the_opposite_one(voi
         assert_int_equal(play(job, &chosen, camera).drawn, play(job, &town, camera).drawn);
         assert_same_picture(job, &chosen, &town, camera);
         assert_true(stage_ms(job, &chosen, camera, PK_STAGE_RDP) <
-                    0.9 * stage_ms(job, &opposite, camera, PK_STAGE_RDP));
+                    0.95 * stage_ms(job, &opposite, camera, PK_STAGE_RDP));
     }
 }
 

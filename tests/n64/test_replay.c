@@ -1,6 +1,7 @@
 /* What the decoder replays from a compiled list is the input: its triangles and winding, and at
  * each corner the colour or normal that the RSP would use, and across it the colours in TMEM. */
 #include "driver/driver.h"
+#include "passes/chunks.h"
 #include "support/n64_sample.h"
 #include "support/scenes.h"
 #include "support/support.h"
@@ -234,7 +235,8 @@ static uint32_t assert_replays_in_each_microcode(pk_job *job, const pk_scene *sc
     for (options.microcode = 0; options.microcode < PK_MICROCODE_COUNT; options.microcode++)
         replays[options.microcode] =
             assert_replays_both_ways(job, scene, options, most_face_error, most_error);
-    if (!has_packed_normals(replays[PK_F3DEX3]))
+    /* Chunks follow from the plan, and so differ. */
+    if (!has_packed_normals(replays[PK_F3DEX3]) && !pk_wants_chunks(scene, &options))
         assert_in_range(replays[PK_F3DEX3]->vertices_loaded, 0,
                         replays[PK_F3DEX2]->vertices_loaded);
     return replays[PK_F3DEX3]->triangles_in_snakes;

@@ -250,7 +250,8 @@ static bool read_offsets(pk_job *job, const pk_n64_block *block, const char *tag
     if (!section)
         return true;
     uint32_t *lists = PK_NEW(&job->arena, uint32_t, count);
-    if (section->size_bytes && section->size_bytes != count * sizeof *lists)
+    bool may_be_empty = !strcmp(tag, PK_N64_ORDERS);
+    if ((section->size_bytes || !may_be_empty) && section->size_bytes != count * sizeof *lists)
         return pk_fail(job, "at offset 0x%X: section %s does not have %u offsets", section->offset,
                        section->tag, count);
     for (uint32_t i = 0; i < count; i++) {

@@ -106,10 +106,10 @@ static uint32_t *write_frame(uint32_t *list)
 static void run_task(const uint32_t *list, const uint32_t *end)
 {
     /* The rice plug-in knows a microcode by the first name that it finds from its data onwards, and
-     * takes one with no name that is not all zeros for F3DEX2. */
+     * takes one with no name that is not all zeros for F3DEX2. Glide64mk2 knows one by the sum of its words. */
     static _Alignas(8)
         const char names[2][32] = {"RSP SW Version: 2.0", "RSP Gfx ucode F3DEX 1.23"};
-    static _Alignas(8) const uint32_t microcode[0x400] = {1};
+    static _Alignas(8) const uint32_t microcode[0x400] = {0x03044B84};
     enum { GRAPHICS = 1, TYPE = 0, BOOT = 2, CODE = 4, DATA = 6, STACK = 8, LIST = 12 };
     volatile uint32_t *task = word_at(SP_TASK);
     for (int i = 0; i < 16; i++)
