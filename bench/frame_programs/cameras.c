@@ -50,7 +50,8 @@ static void walk(pk_job *job, const pk_n64_block *block, camera_list *cameras)
                        (float)(floor.height_by_area / floor.area) +
                            eye_metres * header->units_per_metre,
                        header->bounds.min.z + size.z * ((float)row + 0.5f) / GRID};
-        PK_PUSH(&job->arena, cameras, look(eye, golden_radians * (float)i, header->units_per_metre));
+        PK_PUSH(&job->arena, cameras,
+                look(eye, golden_radians * (float)i, header->units_per_metre));
     }
 }
 

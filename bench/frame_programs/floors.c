@@ -63,7 +63,8 @@ static run_list sort_runs(pk_arena *arena, const pk_rdp_frame *frame, pk_rdp_cou
         uint32_t index = (uint32_t)keys.items[i], needed = settings_before[index];
         for (sent = sent > needed ? 0 : sent; sent < needed; sent++)
             PK_PUSH(arena, &sorted, settings.items[sent]);
-        PK_PUSH(arena, &sorted, (pk_rdp_run){frame->runs[index].words, frame->runs[index].word_count, counts});
+        PK_PUSH(arena, &sorted,
+                (pk_rdp_run){frame->runs[index].words, frame->runs[index].word_count, counts});
     }
     return sorted;
 }

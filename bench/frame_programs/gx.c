@@ -1,4 +1,5 @@
-/* Draws two GX blocks of one model from around it, and prints the share of drawn pixels that differ.
+/* Draws two GX blocks of one model from around it, and prints the share of drawn pixels that
+ * differ.
  *
  *     bench_frame_gx FIRST.bin SECOND.bin */
 #include <stdio.h>
@@ -18,7 +19,8 @@ static bool compare(pk_job *job, char **paths)
             !pk_gx_open_renderer(job, bytes, &renderers[i]))
             return false;
         int width = renderers[i].width, height = renderers[i].height;
-        pictures[i] = (pk_pixels){width, height, PK_NEW(&job->arena, pk_rgba, (size_t)width * height)};
+        pictures[i] =
+            (pk_pixels){width, height, PK_NEW(&job->arena, pk_rgba, (size_t)width * height)};
     }
     double drawn = 0, changed = 0;
     for (int number = 0; number < VIEWS_FROM_AROUND; number++) {
@@ -40,7 +42,8 @@ int main(int count, char **arguments)
     pk_job job = pk_make_job();
     bool succeeded = count == 3 && compare(&job, arguments + 1);
     if (!succeeded)
-        fprintf(stderr, "%s\n", job.error ? job.error : "usage: bench_frame_gx FIRST.bin SECOND.bin");
+        fprintf(stderr, "%s\n",
+                job.error ? job.error : "usage: bench_frame_gx FIRST.bin SECOND.bin");
     pk_release(&job.arena);
     return !succeeded;
 }

@@ -3,7 +3,8 @@
  *
  *     bench_frame CAMERAS FIRST.bin SECOND.bin [CHANGES.png]
  *
- * The picture is of the view that changed most: the first block's, the second's, and the changes. */
+ * The picture is of the view that changed most: the first block's, the second's, and the changes.
+ */
 #include <stdio.h>
 
 #include "base/platform.h"
@@ -63,8 +64,7 @@ static void measure(pk_job *job, side *sum, const pk_camera *camera)
 
 static bool is_drawn(const side *shown, int pixel)
 {
-    return pixel >= 0 && pixel < PIXELS &&
-           !is_background(shown->picture[pixel]);
+    return pixel >= 0 && pixel < PIXELS && !is_background(shown->picture[pixel]);
 }
 
 /* Whether one picture has a pixel with none of the other's beside it. */
@@ -96,7 +96,9 @@ static void keep_worst(comparison *result, int changed)
     for (int i = 0; i < PIXELS; i++) {
         result->sheet[0][i] = first->picture[i];
         result->sheet[1][i] = second->picture[i];
-        result->sheet[2][i] = has_changed(first->picture[i], second->picture[i]) ? (pk_rgba){255, 0, 0, 255} : second->picture[i];
+        result->sheet[2][i] = has_changed(first->picture[i], second->picture[i])
+                                  ? (pk_rgba){255, 0, 0, 255}
+                                  : second->picture[i];
     }
 }
 
@@ -124,8 +126,8 @@ static void print_means(const comparison *result, double views)
         printf("%f %f %f %f %f %f %f\n", sum->rsp_ms / views, sum->rdp_ms / views,
                sum->frame_ms / views, sum->vertices / views, sum->triangles / views,
                sum->changed / views, sum->strayed / views);
-    printf("%f %f %f %f\n", result->least.covered_pixels / views, result->least.sorted_ms / views, result->least.ordered_ms / views,
-           result->least.occluded_ms / views);
+    printf("%f %f %f %f\n", result->least.covered_pixels / views, result->least.sorted_ms / views,
+           result->least.ordered_ms / views, result->least.occluded_ms / views);
 }
 
 static bool save_sheet(pk_job *job, comparison *result, const char *path)
@@ -149,7 +151,8 @@ static bool compare(pk_job *job, char **arguments)
     camera_list cameras = place_cameras(job, &sides->block, arguments[0]);
     if (!cameras.count)
         return false;
-    for (const pk_camera *camera = cameras.items; camera < cameras.items + cameras.count; camera++) {
+    for (const pk_camera *camera = cameras.items; camera < cameras.items + cameras.count;
+         camera++) {
         choose_list(&sides[CHOSEN].block, camera);
         for (int i = 0; i < SIDES; i++)
             measure(job, &sides[i], camera);
@@ -168,8 +171,9 @@ int main(int count, char **arguments)
     bool succeeded = (count == 4 || count == 5) && compare(&job, arguments + 1);
     if (!succeeded)
         fprintf(stderr, "%s\n",
-                job.error ? job.error
-                          : "usage: bench_frame walk|far|around FIRST.bin SECOND.bin [CHANGES.png]");
+                job.error
+                    ? job.error
+                    : "usage: bench_frame walk|far|around FIRST.bin SECOND.bin [CHANGES.png]");
     pk_release(&job.arena);
     return !succeeded;
 }

@@ -125,7 +125,8 @@ static uint32_t fill_queue(const pk_gx_drawing *draw, const pk_gx_shape_record *
 {
     const pk_gx_chunk_record *chunks = pk_gx_table(draw->model, PK_GX_CHUNKS);
     chunks += pk_read32(shape->first_chunk);
-    for (queue->count = 0; queue->count < QUEUE_LENGTH && number < pk_read32(shape->chunk_count); number++) {
+    for (queue->count = 0; queue->count < QUEUE_LENGTH && number < pk_read32(shape->chunk_count);
+         number++) {
         if (!pk_gx_is_in_view(draw, &chunks[number]))
             continue;
         float depth = pk_gx_chunk_depth(draw, &chunks[number]);

@@ -63,7 +63,7 @@ typedef struct pk_gx_model_record {
     pk_stored32 opaque_shape_count; /* these come first, and the translucent ones after */
     uint8_t ambient[4];
     uint8_t lights_follow_camera; /* they are in view space, and not the model's */
-    uint8_t sorts_chunks; /* those of each opaque shape are drawn from near to far */
+    uint8_t sorts_chunks;         /* those of each opaque shape are drawn from near to far */
     uint8_t unused[2];
 } pk_gx_model_record;
 

@@ -127,7 +127,8 @@ static uint32_t grow(divider *state, item *items, uint32_t count, int depth)
     /* One split may gain little and yet open the way to others, so a large node takes any. */
     float unsplit = node.chance * ((float)whole.count - state->rules->test_price);
     split best = {.cost = whole.count >= 16 * fewest ? INFINITY : unsplit};
-    for (int key = 0; key < PK_SPLIT_KEYS && whole.count >= 2 * fewest && depth < DEEPEST_SPLIT; key++)
+    for (int key = 0; key < PK_SPLIT_KEYS && whole.count >= 2 * fewest && depth < DEEPEST_SPLIT;
+         key++)
         try_key(state, items, count, key, &best);
     if (!best.first_upper_bin) {
         for (uint32_t i = 0; i < count; i++)
@@ -175,7 +176,8 @@ static clumps join_small_islands(pk_arena *arena, const pk_faces *faces, const u
     uint32_t island_count = pk_number_islands(arena, faces, triangles, count, numbers);
     pk_groups islands = pk_group_by(arena, numbers, count, island_count);
     for (const uint32_t *first = islands.first; first < islands.first + island_count; first++)
-        for (uint32_t i = first[0] + 1; i < first[1] && first[1] - first[0] <= LARGEST_WHOLE_ISLAND; i++)
+        for (uint32_t i = first[0] + 1; i < first[1] && first[1] - first[0] <= LARGEST_WHOLE_ISLAND;
+             i++)
             join_within(&all, islands.members[first[0]], islands.members[i], INFINITY);
     return all;
 }

@@ -9,8 +9,7 @@ static const float shortest_level_metres = 10;
 
 bool pk_wants_chunks(const pk_scene *scene, const pk_options *options)
 {
-    if (options->is_plain || options->chunking == PK_CHUNKS_NEVER ||
-        scene->rig.bones.count)
+    if (options->is_plain || options->chunking == PK_CHUNKS_NEVER || scene->rig.bones.count)
         return false;
     if (options->chunking == PK_CHUNKS_ALWAYS)
         return true;
@@ -91,9 +90,11 @@ static bool lower_goes_first(const chooser *state, uint32_t node, int order)
     const pk_moments *upper = &state->orders[pk_upper_child(&state->tree, node)].moments;
     bool is_across = at->key == PK_SPLIT_BY_X || at->key == PK_SPLIT_BY_Z;
     bool by_heading = order != PK_ANY_HEADING && is_across;
-    bool wanted = by_heading ? !(order & (at->key == PK_SPLIT_BY_X ? PK_HEADING_LOWER_X : PK_HEADING_LOWER_Z))
-                             : pk_distance_in_front(lower, upper) >= pk_distance_in_front(upper, lower);
-    float reversed = (float)state->orders[node].lower_leads * (wanted ? -1 : 1) * state->contact_length;
+    bool wanted =
+        by_heading ? !(order & (at->key == PK_SPLIT_BY_X ? PK_HEADING_LOWER_X : PK_HEADING_LOWER_Z))
+                   : pk_distance_in_front(lower, upper) >= pk_distance_in_front(upper, lower);
+    float reversed =
+        (float)state->orders[node].lower_leads * (wanted ? -1 : 1) * state->contact_length;
     float allowed = sqrtf((float)fmin(lower->area, upper->area));
     return reversed <= allowed ? wanted : !wanted;
 }
@@ -107,7 +108,8 @@ static void place_nodes(const chooser *state)
             bool lower_leads = lower_goes_first(state, node, order);
             uint32_t leader = children[!lower_leads], first = state->orders[node].firsts[order];
             state->orders[leader].firsts[order] = first;
-            state->orders[children[lower_leads]].firsts[order] = first + nodes[leader].triangle_count;
+            state->orders[children[lower_leads]].firsts[order] =
+                first + nodes[leader].triangle_count;
         }
     }
 }

@@ -34,4 +34,5 @@ typedef PK_LIST(pk_chunk) pk_chunks;
 /* Rearranges the triangles, and appends chunks that cover them, in drawing order, or none if no
  * test would pay. Within a leaf the triangles keep their order, and so do most `contacts`. */
 void pk_divide_into_chunks(pk_arena *arena, const pk_faces *faces, const pk_chunk_rules *rules,
-                           const pk_contacts *contacts, uint32_t *triangles, uint32_t count, pk_chunks *chunks);
+                           const pk_contacts *contacts, uint32_t *triangles, uint32_t count,
+                           pk_chunks *chunks);

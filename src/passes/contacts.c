@@ -78,7 +78,8 @@ static void grow(grid *state)
 
 static void touch(grid *state, pk_vec3 point, uint32_t place)
 {
-    uint32_t key = (uint32_t)((int)point.x << 2 * AXIS_BITS | (int)point.y << AXIS_BITS | (int)point.z);
+    uint32_t key =
+        (uint32_t)((int)point.x << 2 * AXIS_BITS | (int)point.y << AXIS_BITS | (int)point.z);
     cell *found = find_slot(state, key);
     uint32_t owner = found->owner;
     *found = (cell){key, place + 1};
@@ -111,10 +112,12 @@ pk_contacts pk_find_contacts(pk_arena *arena, const pk_faces *faces, const uint3
     shape *shapes = PK_NEW(&scratch, shape, count);
     for (uint32_t i = 0; i < count; i++)
         shapes[i] = shape_of(faces, triangles[i]);
-    float size = choose_cell_size(shapes, count, pk_longest_side(faces->bounds) / (float)most_cells);
+    float size =
+        choose_cell_size(shapes, count, pk_longest_side(faces->bounds) / (float)most_cells);
     /* Level floors and square walls tend to lie at round places, so no cell ends at one. */
     grid state = {.arena = arena,
-                  .origin = pk_subtract(faces->bounds.min, pk_scale((pk_vec3){1, 1, 1}, 0.43f * size)),
+                  .origin =
+                      pk_subtract(faces->bounds.min, pk_scale((pk_vec3){1, 1, 1}, 0.43f * size)),
                   .cells_per_unit = 1 / size,
                   .scratch = &scratch,
                   .found.length = size};

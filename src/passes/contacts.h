@@ -19,8 +19,8 @@ typedef struct pk_contacts {
 
 enum { PK_MOST_CONTACT_CELLS = 500 };
 
-/* The faces are sampled into a grid, with at most `most_cells` along the model, and fewer if a face would need more than a few samples on average. The faces in
- * a cell are paired as a chain, so an order that keeps every pair keeps them all. A pair is listed
- * once for each cell. */
+/* The faces are sampled into a grid, with at most `most_cells` along the model, and fewer if a face
+ * would need more than a few samples on average. The faces in a cell are paired as a chain, so an
+ * order that keeps every pair keeps them all. A pair is listed once for each cell. */
 pk_contacts pk_find_contacts(pk_arena *arena, const pk_faces *faces, const uint32_t *triangles,
                              uint32_t count, int most_cells);

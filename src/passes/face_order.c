@@ -9,16 +9,19 @@ void pk_add_face_moments(pk_moments *sum, const pk_faces *faces, uint32_t triang
 {
     pk_vec3 a = pk_face_corner(faces, triangle, 0), b = pk_face_corner(faces, triangle, 1),
             c = pk_face_corner(faces, triangle, 2);
-    pk_vec3 normal = pk_scale(pk_cross(pk_subtract(b, a), pk_subtract(c, a)), faces->is_clockwise ? -0.5f : 0.5f);
+    pk_vec3 normal = pk_scale(pk_cross(pk_subtract(b, a), pk_subtract(c, a)),
+                              faces->is_clockwise ? -0.5f : 0.5f);
     float area = pk_length(normal);
     pk_vec3 centre = pk_scale(pk_add(pk_add(a, b), c), area / 3);
-    pk_moments face = {area, pk_dot(a, normal), {centre.x, centre.y, centre.z}, {normal.x, normal.y, normal.z}};
+    pk_moments face = {
+        area, pk_dot(a, normal), {centre.x, centre.y, centre.z}, {normal.x, normal.y, normal.z}};
     *sum = pk_sum_moments(sum, &face);
 }
 
 pk_moments pk_sum_moments(const pk_moments *a, const pk_moments *b)
 {
-    pk_moments sum = {.area = a->area + b->area, .plane_distance = a->plane_distance + b->plane_distance};
+    pk_moments sum = {.area = a->area + b->area,
+                      .plane_distance = a->plane_distance + b->plane_distance};
     for (int axis = 0; axis < 3; axis++) {
         sum.centre[axis] = a->centre[axis] + b->centre[axis];
         sum.normal[axis] = a->normal[axis] + b->normal[axis];
@@ -39,13 +42,15 @@ float pk_distance_in_front(const pk_moments *some, const pk_moments *others)
 float pk_outwardness(const pk_faces *faces, const pk_moments *moments)
 {
     pk_vec3 centre = pk_centre(faces->bounds);
-    return -pk_distance_in_front(&(pk_moments){.area = 1, .centre = {centre.x, centre.y, centre.z}}, moments);
+    return -pk_distance_in_front(&(pk_moments){.area = 1, .centre = {centre.x, centre.y, centre.z}},
+                                 moments);
 }
 
 uint32_t pk_rank_faces(const pk_faces *faces, const pk_moments *moments)
 {
     float span = pk_length(pk_subtract(faces->bounds.max, faces->bounds.min));
-    return (uint32_t)pk_round(PK_OUTERMOST_RANK * pk_clampf(pk_outwardness(faces, moments) / span + 0.5f, 0, 1));
+    return (uint32_t)pk_round(PK_OUTERMOST_RANK *
+                              pk_clampf(pk_outwardness(faces, moments) / span + 0.5f, 0, 1));
 }
 
 /* Units are sets of faces that move together. */
@@ -84,7 +89,8 @@ static const uint32_t *follow_units(pk_arena *arena, const uint32_t *sorted_unit
 }
 
 /* A run's turn is midway between the latest that any run which must precede it wants, and the
- * earliest that any which must follow it wants. Both rise along every contact, so their sum does. */
+ * earliest that any which must follow it wants. Both rise along every contact, so their sum does.
+ */
 static const uint32_t *choose_turns(pk_arena *arena, const pk_contacts *contacts,
                                     const uint32_t *runs, const unit *units, uint32_t run_count)
 {
@@ -127,7 +133,8 @@ bool pk_order_opaque_faces(const pk_arena *parent, const pk_faces *faces,
     uint32_t run_count = runs[count - 1] + 1;
     const unit *units = rank_units(&scratch, faces, triangles, count, runs, run_count);
     const uint32_t *turns = choose_turns(&scratch, contacts, runs, units, run_count);
-    const uint32_t *sorted = pk_group_by(&scratch, turns, run_count, 2 * PK_OUTERMOST_RANK + 1).members;
+    const uint32_t *sorted =
+        pk_group_by(&scratch, turns, run_count, 2 * PK_OUTERMOST_RANK + 1).members;
     float gain = mean_lead(units, sorted, run_count) -
                  mean_lead(units, pk_make_sets(&scratch, run_count), run_count);
     bool pays = gain > least_gain;
@@ -148,8 +155,10 @@ uint32_t pk_order_translucent_faces(const pk_arena *parent, const pk_faces *face
     uint32_t *ranks = PK_NEW(&scratch, uint32_t, island_count);
     for (uint32_t i = 0; i < island_count; i++)
         ranks[i] = units[i].rank;
-    const uint32_t *sorted = pk_group_by(&scratch, ranks, island_count, PK_OUTERMOST_RANK + 1).members;
-    const uint32_t *islands = follow_units(&scratch, sorted, island_count, numbers, triangles, count);
+    const uint32_t *sorted =
+        pk_group_by(&scratch, ranks, island_count, PK_OUTERMOST_RANK + 1).members;
+    const uint32_t *islands =
+        follow_units(&scratch, sorted, island_count, numbers, triangles, count);
     for (uint32_t end = 0; end < count; ends[layer_count++] = end) {
         end = pk_min(end + count / PK_MOST_LAYERS + 1, count);
         while (end < count && islands[end] == islands[end - 1])

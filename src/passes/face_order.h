@@ -21,7 +21,8 @@ float pk_distance_in_front(const pk_moments *some, const pk_moments *others);
 /* How far the faces' planes lie out from the model's centre, as a mean. */
 float pk_outwardness(const pk_faces *faces, const pk_moments *moments);
 
-/* The same in steps from 0. Faces of one rank keep their order, in which neighbours lie together. */
+/* The same in steps from 0. Faces of one rank keep their order, in which neighbours lie together.
+ */
 enum { PK_OUTERMOST_RANK = 64 };
 uint32_t pk_rank_faces(const pk_faces *faces, const pk_moments *moments);
 

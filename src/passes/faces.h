@@ -8,7 +8,7 @@
 typedef struct pk_faces {
     const pk_vec3 *positions;
     const uint32_t *indices;
-    pk_bounds bounds;        /* of the whole model */
+    pk_bounds bounds;  /* of the whole model */
     bool is_clockwise; /* front faces are */
 } pk_faces;
 

@@ -100,9 +100,9 @@ static void write_rom(pk_job *job, pk_bytes block, uint32_t entry_offset, const 
 }
 
 /* Unless that backend is emptied, the emulator opens a webcam. */
-#define EMULATOR \
+#define EMULATOR                                                                      \
     "timeout -k 2 60 mupen64plus --configdir . --sshotdir . --nosaveoptions --noosd " \
-    "--set 'Core[GbCameraVideoCaptureBackend1]=' --windowed --resolution 320x240 " \
+    "--set 'Core[GbCameraVideoCaptureBackend1]=' --windowed --resolution 320x240 "    \
     "--audio dummy --input dummy --rsp mupen64plus-rsp-hle "
 
 pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset,
@@ -127,20 +127,21 @@ pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset
     return picture;
 }
 
-/* Its screenshots are black, so this reads the X server's screen, once a frame has appeared near the
- * top. That is a file which ends with the pixels, as blue, green, red and a spare byte. */
+/* Its screenshots are black, so this reads the X server's screen, once a frame has appeared near
+ * the top. That is a file which ends with the pixels, as blue, green, red and a spare byte. */
 pk_pixels draw_in_glide64mk2(pk_job *job, pk_bytes block, uint32_t entry_offset,
                              const shot_camera *camera)
 {
     enum { PIXEL_COUNT = SHOT_WIDTH * SHOT_HEIGHT, CAPTION_ROWS = 24 };
     write_rom(job, block, entry_offset, camera);
-    write_scratch_text(job, "grab.sh",
-                       EMULATOR "--gfx mupen64plus-video-glide64mk2 shot.z64 &\n"
-                       "pixels() { tail -c $((320 * 240 * 4)) Xvfb_screen0; }\n"
-                       "while kill -0 $! && [ \"$(pixels | od -An -j 6421 -N 1 -tu1)\" -eq 0 ]; do\n"
-                       "    sleep 0.1\n"
-                       "done\n"
-                       "sleep 0.3 && pixels > screen.raw && kill $! && wait\n");
+    write_scratch_text(
+        job, "grab.sh",
+        EMULATOR "--gfx mupen64plus-video-glide64mk2 shot.z64 &\n"
+                 "pixels() { tail -c $((320 * 240 * 4)) Xvfb_screen0; }\n"
+                 "while kill -0 $! && [ \"$(pixels | od -An -j 6421 -N 1 -tu1)\" -eq 0 ]; do\n"
+                 "    sleep 0.1\n"
+                 "done\n"
+                 "sleep 0.3 && pixels > screen.raw && kill $! && wait\n");
     assert_command_succeeded(run_command(job, "HOME=\"$PWD\" xvfb-run -a -s '-screen 0 320x240x24 "
                                               "-nolisten tcp -fbdir .' sh grab.sh"));
     pk_bytes screen = read_file(job, scratch_path(job, "screen.raw")).bytes;

@@ -243,7 +243,8 @@ static void a_culled_level_looks_whole_in_dolphin(void **state)
     }
     assert_true(costs[0].stage_ms[0] < 0.75 * costs[1].stage_ms[0]);
     comparison pairs = {0};
-    assert_true(renderers[1].draw(job, renderers[1].model, &view, add_picture(job, &pairs, "culled")));
+    assert_true(
+        renderers[1].draw(job, renderers[1].model, &view, add_picture(job, &pairs, "culled")));
 
     pk_dff *dff = pk_begin_dff(job, true, background);
     pk_gx_model model;

@@ -16,7 +16,8 @@ static pk_bytes compile_town(pk_job *job, bool is_plain)
 
 static void note_box(void *context, const pk_n64_state *state, const pk_n64_command *command)
 {
-    for (uint32_t slot = 0; command->operation == PK_N64_CULL && slot <= command->cull.last_slot; slot++)
+    for (uint32_t slot = 0; command->operation == PK_N64_CULL && slot <= command->cull.last_slot;
+         slot++)
         ((bool *)context)[state->slots[slot].index] = true;
 }
 
@@ -55,13 +56,17 @@ static void chunks_are_skipped_just_when_their_boxes_are_out_of_view(void **stat
 
     const uint32_t entries[] = {PK_N64_DRAW_ALL, town.table.heading_lists[PK_HEADING_LOWER_Z]};
     for (size_t i = 0; i < PK_COUNT(entries); i++)
-        assert_in_range(count_differences(draw_in_glide64mk2(job, town.bytes, entries[i], &camera), &plain), 0, drawn / 1000);
+        assert_in_range(
+            count_differences(draw_in_glide64mk2(job, town.bytes, entries[i], &camera), &plain), 0,
+            drawn / 1000);
     pk_bytes moved = move_boxes(job, &town, (int16_t)town.header.bounds.max.x);
-    assert_int_equal(count_differences(draw_in_glide64mk2(job, moved, PK_N64_DRAW_ALL, &camera), NULL), 0);
+    assert_int_equal(
+        count_differences(draw_in_glide64mk2(job, moved, PK_N64_DRAW_ALL, &camera), NULL), 0);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(chunks_are_skipped_just_when_their_boxes_are_out_of_view)};
+    const struct CMUnitTest tests[] = {
+        TEST(chunks_are_skipped_just_when_their_boxes_are_out_of_view)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "gx/render/geometry.h"
 #include "gx/render/preview.h"
 #include "gx/target.h"
+#include "passes/ties.h"
 #include "runtime/gx/bare/context.h"
 #include "runtime/gx/bare/show.h"
 #include "support/scenes.h"
@@ -42,7 +43,8 @@ static pk_gx_geometry send(pk_job *job, const pk_scene *scene, bool is_plain, fl
     pk_gx_show_model(&model, &(pk_view){yaw_degrees, 20, 1, .clip = PK_NO_CLIP});
     pk_gx_close();
     pk_gx_geometry geometry = {0};
-    assert_true(pk_gx_make_geometry(job, pk_written(&sent.fifo), memory, PK_GX_TO_COUNT, &geometry));
+    assert_true(
+        pk_gx_make_geometry(job, pk_written(&sent.fifo), memory, PK_GX_TO_COUNT, &geometry));
     return geometry;
 }
 
@@ -84,9 +86,25 @@ static void an_outer_shell_goes_before_the_one_inside_it(void **state)
     assert_false(starts_near(job, shells, true, 30));
 }
 
+static void faces_tie_where_they_overlap_in_a_plane(void **state)
+{
+    pk_job *job = *state;
+    const pk_vec3 positions[] = {{0, 0, 5}, {8, 0, 5}, {0, 8, 5}, {8, 8, 5}, {1, 1, 5},
+                                 {3, 1, 5}, {1, 3, 5}, {7, 7, 5}, {7, 5, 5}, {5, 7, 5},
+                                 {1, 1, 6}, {3, 1, 6}, {1, 3, 6}};
+    /* A square's halves, a patch on the first, one facing away on the second, and one above. */
+    const uint32_t indices[] = {0, 1, 2, 2, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+    const pk_faces faces = {.positions = positions, .indices = indices};
+    const bool one_sided[] = {true, false, true, false, false},
+               two_sided[] = {true, true, true, true, false};
+    assert_memory_equal(pk_find_ties(&job->arena, &faces, 5, false), one_sided, sizeof one_sided);
+    assert_memory_equal(pk_find_ties(&job->arena, &faces, 5, true), two_sided, sizeof two_sided);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(chunks_go_from_near_to_far_from_either_end),
+                                       TEST(faces_tie_where_they_overlap_in_a_plane),
                                        TEST(an_outer_shell_goes_before_the_one_inside_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -173,7 +173,8 @@ static void the_corpus_levels_look_the_same_from_inside_for_less_work(void **sta
                                     {"dungeon/scene.glb", "--parts"},
                                     {"floatland/platformer.glb", ""}};
     for (size_t i = 0; i < PK_COUNT(cases); i++) {
-        const char *path = shared_path(job, pk_format(&job->arena, "corpus/models/%s", cases[i][0]));
+        const char *path =
+            shared_path(job, pk_format(&job->arena, "corpus/models/%s", cases[i][0]));
         pk_n64_block blocks[2];
         for (int is_plain = 0; is_plain < 2; is_plain++) {
             assert_command_succeeded(run_command(job, "polykiln build '%s' -t n64 -o m.bin %s %s",
@@ -263,13 +264,14 @@ static void translucent_shells_are_drawn_from_the_inside_out(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(every_microcode_skips_chunks_and_loses_no_triangle),
-                                       TEST(coarser_levels_are_drawn_from_farther_away),
-                                       TEST(the_list_for_a_heading_writes_fewer_pixels_than_the_opposite_one),
-TEST(a_level_that_is_all_in_view_pays_little_for_its_chunks),
-TEST(the_corpus_levels_look_the_same_from_inside_for_less_work),
-TEST(what_is_hidden_is_drawn_last_for_no_more_vertices),
-TEST(faces_that_cross_keep_their_order),
-TEST(translucent_shells_are_drawn_from_the_inside_out)};
+    const struct CMUnitTest tests[] = {
+        TEST(every_microcode_skips_chunks_and_loses_no_triangle),
+        TEST(coarser_levels_are_drawn_from_farther_away),
+        TEST(the_list_for_a_heading_writes_fewer_pixels_than_the_opposite_one),
+        TEST(a_level_that_is_all_in_view_pays_little_for_its_chunks),
+        TEST(the_corpus_levels_look_the_same_from_inside_for_less_work),
+        TEST(what_is_hidden_is_drawn_last_for_no_more_vertices),
+        TEST(faces_that_cross_keep_their_order),
+        TEST(translucent_shells_are_drawn_from_the_inside_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

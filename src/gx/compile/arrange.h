@@ -14,6 +14,7 @@ uint32_t pk_gx_zones_by_place(pk_arena *arena, const pk_gx_welded_mesh *mesh, pk
 uint32_t pk_gx_zones_by_layer(pk_arena *arena, const pk_gx_welded_mesh *mesh, pk_bounds bounds,
                               pk_groups *zones);
 
-/* Gives opaque figures their turns, outermost first. That changes no vertex and no primitive. */
+/* Gives opaque figures their turns, outermost first. That changes no vertex and no primitive. Those
+ * that overlap in a plane go last, in the order that they have. */
 void pk_gx_order_figures(const pk_arena *parent, const pk_gx_welded_mesh *mesh, pk_bounds bounds,
-                         pk_gx_figures *figures);
+                         bool is_two_sided, pk_gx_figures *figures);

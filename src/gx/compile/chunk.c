@@ -176,7 +176,8 @@ static pk_groups sort_figures(pk_arena *arena, const grouper *state, const pk_gx
         last_turn = pk_max(last_turn, keys[i] = figures[i].turn);
     const uint32_t *by_turn = pk_group_by(state->scratch, keys, count, last_turn + 1).members;
     for (uint32_t i = 0; i < count; i++)
-        keys[i] = (state->figures[by_turn[i]].chunk - 1) * PK_GX_FIGURE_KINDS + figures[by_turn[i]].kind;
+        keys[i] =
+            (state->figures[by_turn[i]].chunk - 1) * PK_GX_FIGURE_KINDS + figures[by_turn[i]].kind;
     pk_groups chunks = pk_group_by(arena, keys, count, state->chunk * PK_GX_FIGURE_KINDS);
     for (uint32_t i = 0; i < count; i++)
         chunks.members[i] = by_turn[chunks.members[i]];

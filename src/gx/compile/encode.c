@@ -189,7 +189,8 @@ static uint32_t shape_count(const encoder *out)
 
 static void put_shapes(encoder *out, const pk_scene *scene, const pk_gx_parts *parts)
 {
-    pk_gx_model_record whole = {.lights_follow_camera = parts->lights.follow_camera, .sorts_chunks = parts->geometry.sorts_chunks};
+    pk_gx_model_record whole = {.lights_follow_camera = parts->lights.follow_camera,
+                                .sorts_chunks = parts->geometry.sorts_chunks};
     pk_store32(whole.ambient, pk_pack_rgba(parts->lights.ambient));
     const uint32_t *order = order_materials(out->sections->arena, parts, scene->materials.count);
     for (uint32_t rank = 0; rank < scene->materials.count; rank++) {

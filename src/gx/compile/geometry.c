@@ -64,7 +64,8 @@ static pk_gx_figures find_figures(pk_job *job, const zoned_mesh *mesh, pk_effort
 }
 
 static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t group,
-                        zoning zones, bool orders_figures, pk_effort effort, int vertex_format, pk_gx_shape *shape)
+                        zoning zones, bool orders_figures, pk_effort effort, int vertex_format,
+                        pk_gx_shape *shape)
 {
     /* The search neither notes nor fails, so a copy of the job can hold all its temporaries. */
     pk_job search = *job;
@@ -80,7 +81,7 @@ static void build_shape(pk_job *job, const pk_gx_vertex_source *source, uint32_t
         mesh.zone_count = pk_gx_find_zones(&search.arena, &mesh.welded, effort, &mesh.zones);
     pk_gx_figures figures = find_figures(&search, &mesh, effort, shape);
     if (orders_figures)
-        pk_gx_order_figures(&search.arena, &mesh.welded, bounds, &figures);
+        pk_gx_order_figures(&search.arena, &mesh.welded, bounds, mesh.is_two_sided, &figures);
     pk_gx_encode_chunks(&job->arena, &mesh.welded, &figures, effort, vertex_format, shape);
     pk_release(&search.arena);
 }
@@ -142,8 +143,9 @@ bool pk_gx_build_geometry(pk_job *job, const pk_scene *scene, const pk_options *
         bool blends = scene->materials.items[material].alpha_mode == PK_ALPHA_BLEND;
         if (!needs[material].is_left_out &&
             source.by_material.first[i + 1] > source.by_material.first[i])
-            build_shape(job, &source, i, sorts && blends ? BY_LAYER : usual, !options->is_plain && !blends, options->effort,
-                        vertex_format, &geometry->shapes[i]);
+            build_shape(job, &source, i, sorts && blends ? BY_LAYER : usual,
+                        !options->is_plain && !blends, options->effort, vertex_format,
+                        &geometry->shapes[i]);
     }
     return true;
 }

@@ -87,7 +87,7 @@ typedef struct pk_gx_geometry {
     pk_gx_shape *shapes;         /* one for each material of the scene, level after level */
     float error_pixels;          /* that a coarser level may show */
     const pk_painting *painting; /* with no z-buffer; else NULL */
-    bool sorts_chunks; /* the runtime draws them from near to far */
+    bool sorts_chunks;           /* the runtime draws them from near to far */
 } pk_gx_geometry;
 
 /* `needs` has an item for each material. Primitives name the vertex format `vertex_format`, 0 to 7.

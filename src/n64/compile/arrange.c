@@ -4,10 +4,11 @@
 #include "n64/compile/regroup.h"
 #include "passes/face_order.h"
 
-/* A test and the vertices that its border repeats take the RSP as long as 7 triangles that are out of
- * view. Its price is about three times that, to keep a level cheap when all is in view. Each level of
- * chunks takes one of the calls that a game may nest. */
-static const pk_chunk_rules chunk_rules = {.test_price = 20, .fewest_triangles = 24, .most_depth = 4};
+/* A test and the vertices that its border repeats take the RSP as long as 7 triangles that are out
+ * of view. Its price is about three times that, to keep a level cheap when all is in view. Each
+ * level of chunks takes one of the calls that a game may nest. */
+static const pk_chunk_rules chunk_rules = {
+    .test_price = 20, .fewest_triangles = 24, .most_depth = 4};
 
 /* A model that is no level is often small on the screen, where faces that lie far apart still meet
  * in depth. */
@@ -30,10 +31,12 @@ static const pk_n64_draw *draw_at(const arranger *state, uint32_t place)
 }
 
 /* Without the colour read, nothing is blended. */
-static pk_contacts find_contacts(pk_arena *arena, const arranger *state, uint32_t first, uint32_t end)
+static pk_contacts find_contacts(pk_arena *arena, const arranger *state, uint32_t first,
+                                 uint32_t end)
 {
     return draw_at(state, first)->state.mode_low & PK_IM_RD
-               ? pk_find_contacts(arena, &state->faces, &state->order[first], end - first, state->chunks ? PK_MOST_CONTACT_CELLS : CELLS_ALONG_A_PROP)
+               ? pk_find_contacts(arena, &state->faces, &state->order[first], end - first,
+                                  state->chunks ? PK_MOST_CONTACT_CELLS : CELLS_ALONG_A_PROP)
                : (pk_contacts){0};
 }
 
@@ -80,7 +83,8 @@ static bool arrange_states(const arranger *state)
     uint32_t count = state->source->mesh.triangle_count;
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         const pk_n64_draw *draw = draw_at(state, first);
-        for (end++; end < count && pk_n64_share_state(draw_at(state, end - 1), draw_at(state, end));)
+        for (end++;
+             end < count && pk_n64_share_state(draw_at(state, end - 1), draw_at(state, end));)
             end++;
         if (!draw->state.is_translucent && pk_n64_may_reorder(&draw->state))
             has_changed |= state->chunks ? divide(state, first, end) : sort(state, first, end);
@@ -117,8 +121,10 @@ void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_n64
                       .order = PK_NEW(&scratch, uint32_t, count),
                       .groups = PK_NEW(&scratch, uint32_t, count),
                       .leaves = PK_NEW(&scratch, uint32_t, count)};
-    for (const pk_batch *batch = plan->batches.items; batch < plan->batches.items + plan->batches.count; batch++) {
-        for (uint32_t i = batch->first_triangle; i < batch->first_triangle + batch->triangle_count; i++) {
+    for (const pk_batch *batch = plan->batches.items;
+         batch < plan->batches.items + plan->batches.count; batch++) {
+        for (uint32_t i = batch->first_triangle; i < batch->first_triangle + batch->triangle_count;
+             i++) {
             uint32_t triangle = state.order[i] = plan->triangles.items[i].source;
             state.groups[triangle] = batch->group;
             state.leaves[triangle] = PK_NONE;

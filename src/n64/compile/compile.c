@@ -62,8 +62,9 @@ static void advise_on_sharing(pk_job *job, const pk_welded_mesh *welded, pk_tree
     pk_note(job, "--share-flat would load about %d%% fewer vertices; " FLAT_SAFETY, percent);
 }
 
-static pk_batch_plan plan_sharing_flat(pk_job *job, const pk_welded_mesh *welded, const pk_load_rules *rules,
-                              pk_n64_geometry *geometry, pk_tree *choices)
+static pk_batch_plan plan_sharing_flat(pk_job *job, const pk_welded_mesh *welded,
+                                       const pk_load_rules *rules, pk_n64_geometry *geometry,
+                                       pk_tree *choices)
 {
     pk_shared_mesh shared;
     pk_batch_plan plan = pk_plan_sharing_flat(job, welded, rules, &shared);
@@ -101,8 +102,8 @@ static bool sorts_faces(const pk_options *options)
     return !options->no_zbuffer && !options->is_plain;
 }
 
-static void plan_batches(pk_job *job, const pk_scene *scene, pk_n64_geometry *geometry, const pk_options *options,
-                         pk_n64_model *model, pk_tree *choices)
+static void plan_batches(pk_job *job, const pk_scene *scene, pk_n64_geometry *geometry,
+                         const pk_options *options, pk_n64_model *model, pk_tree *choices)
 {
     const pk_n64_dialect *dialect = &pk_n64_dialects[model->microcode];
     pk_load_rules rules = {.slots = dialect->slots,

@@ -18,14 +18,14 @@ static void put_box(pk_writer *out, pk_bounds box)
 pk_n64_culler pk_n64_put_boxes(pk_writer *out, const pk_n64_dialect *dialect, uint32_t segment,
                                pk_chunks chunks)
 {
-    pk_n64_culler culler = {
-        .out = out,
-        .dialect = dialect,
-        .segment = segment,
-        .chunks = chunks,
-        .corner_offsets = PK_NEW(out->arena, uint32_t, chunks.count + 1),
-        .ends = PK_NEW(out->arena, uint32_t, chunks.count),
-        .addresses = pk_allocate(out->arena, chunks.count, sizeof *culler.addresses)};
+    pk_n64_culler culler = {.out = out,
+                            .dialect = dialect,
+                            .segment = segment,
+                            .chunks = chunks,
+                            .corner_offsets = PK_NEW(out->arena, uint32_t, chunks.count + 1),
+                            .ends = PK_NEW(out->arena, uint32_t, chunks.count),
+                            .addresses =
+                                pk_allocate(out->arena, chunks.count, sizeof *culler.addresses)};
     for (uint32_t i = 0; i < chunks.count; i++) {
         culler.corner_offsets[i] = (uint32_t)out->size;
         put_box(out, chunks.items[i].bounds);
@@ -95,9 +95,10 @@ static void put_inner_chunk(pk_arena *scratch, const pk_n64_culler *culler, uint
         }
         culler->addresses[chunk][order] = put_test(culler, chunk);
         for (uint32_t i = 0; i < own.count; i++)
-            pk_put_gfx(culler->out, i + 1 < own.count
-                                        ? pk_sp_display_list(culler->dialect, (uint32_t)own.items[i])
-                                        : pk_sp_branch_list(culler->dialect, (uint32_t)own.items[i]));
+            pk_put_gfx(culler->out,
+                       i + 1 < own.count
+                           ? pk_sp_display_list(culler->dialect, (uint32_t)own.items[i])
+                           : pk_sp_branch_list(culler->dialect, (uint32_t)own.items[i]));
     }
 }
 

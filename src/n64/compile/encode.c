@@ -22,7 +22,7 @@ typedef struct encoder {
     uint32_t vertices_address, probe_address;
     pk_n64_culler culler;
     division *divisions; /* for each batch, the one that starts there */
-    int chunk_order; /* in the list being written */
+    int chunk_order;     /* in the list being written */
     pk_n64_texture_place *places;
     uint32_t *table_entries;         /* for each of the scene's materials, its index plus one */
     bool is_posed;                   /* the list being written reads the game's segments */
@@ -41,7 +41,8 @@ static void put_vertices(encoder *state)
     state->vertices_address = next_address(state);
     for (uint32_t i = 0; i < model->plan.vertices.count; i++)
         pk_put_n64_vertex(&state->out, &model->vertices[model->plan.vertices.items[i]]);
-    state->culler = pk_n64_put_boxes(&state->out, state->dialect, state->table.segment, model->chunks);
+    state->culler =
+        pk_n64_put_boxes(&state->out, state->dialect, state->table.segment, model->chunks);
     state->probe_address = next_address(state);
     if (model->detail.level_count > 1)
         pk_put_n64_vertex(&state->out, &model->detail.probe);
@@ -191,7 +192,8 @@ static void put_chunks(encoder *state)
         state->divisions[batch] = find_division(state, batch, chunk);
         while (batch < whole->end_batch)
             batch = put_leaf(state, whole, batch);
-        pk_n64_put_inner_chunks(&state->culler, whole->chunks, has_heading_lists(model) ? 0 : PK_ANY_HEADING);
+        pk_n64_put_inner_chunks(&state->culler, whole->chunks,
+                                has_heading_lists(model) ? 0 : PK_ANY_HEADING);
         chunk = whole->chunks.end;
     }
 }

@@ -67,7 +67,8 @@ void pk_n64_layer_translucent_faces(pk_arena *arena, pk_n64_geometry *geometry)
         uint32_t *own = &triangles[group.first_triangle];
         uint32_t starts[PK_MOST_LAYERS + 1] = {0, group.triangle_count}, layer_count = 1;
         if (is_layered(draw))
-            layer_count = pk_order_translucent_faces(&scratch, &faces, own, group.triangle_count, starts + 1);
+            layer_count =
+                pk_order_translucent_faces(&scratch, &faces, own, group.triangle_count, starts + 1);
         for (uint32_t *start = starts; start < starts + layer_count; start++)
             pk_n64_add_group(&regrouper, draw, &own[start[0]], start[1] - start[0]);
     }

@@ -300,7 +300,7 @@ static void add_unshared_pieces(pk_arena *scratch, outliner *state, const pass_p
 }
 
 pk_plan_outline pk_outline_mesh(pk_arena *arena, const pk_indexed_mesh *mesh, int slots,
-                           pk_planned_triangle *triangles)
+                                pk_planned_triangle *triangles)
 {
     pk_arena scratch = pk_scratch(arena);
     outliner state = {.arena = arena,

@@ -26,6 +26,6 @@ typedef struct pk_plan_outline {
 /* Sets the `source` of each of `triangles`, which the spans then refer to. No span is longer than a
  * fixed limit, so that a large mesh makes many tasks of a size that fits a processor's cache. */
 typedef pk_plan_outline pk_outliner(pk_arena *arena, const pk_indexed_mesh *mesh, int slots,
-                               pk_planned_triangle *triangles);
+                                    pk_planned_triangle *triangles);
 
 pk_outliner pk_outline_mesh;

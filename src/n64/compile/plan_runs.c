@@ -66,7 +66,8 @@ pk_plan_outline pk_outline_in_order(pk_arena *arena, const pk_indexed_mesh *mesh
     bool is_sweeping = false;
     for (uint32_t next = 0, first = 0; next < runs.count;) {
         run bin = runs.items[next++];
-        while (!bin.is_last && bin.vertex_count + runs.items[next].vertex_count <= (uint32_t)slots) {
+        while (!bin.is_last &&
+               bin.vertex_count + runs.items[next].vertex_count <= (uint32_t)slots) {
             uint32_t vertex_count = bin.vertex_count;
             bin = runs.items[next++];
             bin.vertex_count += vertex_count;

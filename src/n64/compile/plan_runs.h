@@ -1,5 +1,5 @@
-/* Triangles whose order is settled. A run of them shares no loaded vertex with those before or after
- * it, so runs can be moved, or packed into bins, at no cost in vertices. */
+/* Triangles whose order is settled. A run of them shares no loaded vertex with those before or
+ * after it, so runs can be moved, or packed into bins, at no cost in vertices. */
 #pragma once
 
 #include "n64/compile/plan_outline.h"

@@ -8,23 +8,26 @@ pk_faces pk_n64_faces_of(pk_arena *arena, const pk_n64_geometry *geometry)
         const pk_n64_vertex *vertex = &geometry->vertices[i];
         positions[i] = (pk_vec3){vertex->x, vertex->y, vertex->z};
     }
-    return (pk_faces){.positions = positions, .indices = geometry->mesh.indices, .bounds = pk_bounds_of(positions, count)};
+    return (pk_faces){.positions = positions,
+                      .indices = geometry->mesh.indices,
+                      .bounds = pk_bounds_of(positions, count)};
 }
 
 pk_n64_regrouper pk_n64_begin_regrouping(pk_arena *arena, const pk_n64_geometry *source)
 {
-    return (pk_n64_regrouper){
-        .arena = arena,
-        .source = source,
-        .indices = PK_NEW(arena, uint32_t, 3 * (size_t)source->mesh.triangle_count)};
+    return (pk_n64_regrouper){.arena = arena,
+                              .source = source,
+                              .indices =
+                                  PK_NEW(arena, uint32_t, 3 * (size_t)source->mesh.triangle_count)};
 }
 
 void pk_n64_add_group(pk_n64_regrouper *regrouper, const pk_n64_draw *draw,
                       const uint32_t *triangles, uint32_t count)
 {
     PK_PUSH(regrouper->arena, &regrouper->draws, *draw);
-    PK_PUSH(regrouper->arena, &regrouper->groups,
-            (pk_triangle_group){.first_triangle = regrouper->triangle_count, .triangle_count = count});
+    PK_PUSH(
+        regrouper->arena, &regrouper->groups,
+        (pk_triangle_group){.first_triangle = regrouper->triangle_count, .triangle_count = count});
     for (uint32_t i = 0; i < count; i++)
         memcpy(&regrouper->indices[3 * regrouper->triangle_count++],
                &regrouper->source->mesh.indices[3 * triangles[i]], 3 * sizeof(uint32_t));

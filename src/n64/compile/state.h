@@ -49,5 +49,6 @@ static inline bool pk_n64_may_reorder(const pk_n64_draw_state *state)
 pk_n64_draw_state pk_n64_resting_state(void);
 
 /* Orders states so that those which share the costliest things to change lie together, and the
- * translucent ones come last. At 0 they differ at most in the primitive colour and in smooth shading. */
+ * translucent ones come last. At 0 they differ at most in the primitive colour and in smooth
+ * shading. */
 int pk_n64_compare_states(const pk_n64_draw_state *a, const pk_n64_draw_state *b);

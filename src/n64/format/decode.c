@@ -416,7 +416,9 @@ bool pk_n64_decode_orders(pk_job *job, const pk_n64_block *block, const pk_n64_v
             return false;
     }
     for (int i = 0; block->table.heading_lists && i < PK_N64_HEADING_LISTS; i++)
-        if (!walk_level(job, block, block->table.heading_lists[i], pk_n64_has_posed_lists(&block->table), 0, visitor, &(uint32_t){most_commands(block)}, &(bool){false}))
+        if (!walk_level(job, block, block->table.heading_lists[i],
+                        pk_n64_has_posed_lists(&block->table), 0, visitor,
+                        &(uint32_t){most_commands(block)}, &(bool){false}))
             return false;
     return true;
 }

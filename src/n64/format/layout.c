@@ -256,7 +256,8 @@ static bool read_offsets(pk_job *job, const pk_n64_block *block, const char *tag
                        section->tag, count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t at = section->offset + i * (uint32_t)sizeof *lists;
-        lists[i] = section->size_bytes ? pk_load32(block->bytes.data + at) : block->table.opaque_list;
+        lists[i] =
+            section->size_bytes ? pk_load32(block->bytes.data + at) : block->table.opaque_list;
         if (!is_command(block, lists[i]))
             return pk_fail(job, "at offset 0x%X: a draw order does not start at a command", at);
     }
@@ -320,7 +321,9 @@ bool pk_n64_read_block(pk_job *job, pk_bytes bytes, pk_n64_block *block)
            find_section(job, header, PK_N64_VERTICES, PK_VERTEX_BYTES, &block->vertices) &&
            find_section(job, header, PK_N64_TABLE, 1, &table) && read_table(job, table, block) &&
            read_offsets(job, block, PK_N64_ORDERS, PK_VIEW_CELL_COUNT, &block->table.view_lists) &&
-read_offsets(job, block, PK_N64_HEADINGS, PK_N64_HEADING_LISTS, &block->table.heading_lists) && read_parts(job, block) && check_entry_points(job, block);
+           read_offsets(job, block, PK_N64_HEADINGS, PK_N64_HEADING_LISTS,
+                        &block->table.heading_lists) &&
+           read_parts(job, block) && check_entry_points(job, block);
 }
 
 pk_n64_span pk_n64_find_span(const pk_n64_table *table, uint32_t offset)

@@ -56,7 +56,7 @@ typedef struct pk_n64_table {
     /* The posed lists are the same two, with their matrix commands and their calls to the lists of
      * live materials. Each is 0 where it does not apply. */
     uint32_t bone_count, bone_segment, posed_opaque_list, posed_translucent_list;
-    const uint32_t *view_lists; /* with no z-buffer, a list for each view cell; else NULL */
+    const uint32_t *view_lists;    /* with no z-buffer, a list for each view cell; else NULL */
     const uint32_t *heading_lists; /* in a level, PK_N64_HEADING_LISTS opaque ones; else NULL */
     pk_live_list live;
     pk_part_list parts;

@@ -87,7 +87,8 @@ static const char *find_heading(const pk_n64_table *table, uint32_t offset)
             return "draw order";
     for (int i = 0; table->heading_lists && i < PK_N64_HEADING_LISTS; i++)
         if (offset == table->heading_lists[i])
-            return i == PK_N64_ALL_IN_VIEW ? "opaque list with no tests" : "opaque list for a heading";
+            return i == PK_N64_ALL_IN_VIEW ? "opaque list with no tests"
+                                           : "opaque list for a heading";
     return pk_n64_has_posed_lists(table) ? find_posed_heading(table, offset) : NULL;
 }
 

@@ -242,7 +242,8 @@ static void write_header(source_writer *writer)
                  writer->orders, PK_VIEW_CELL_COUNT);
     if (table->heading_lists)
         pk_print(&writer->files.header,
-                 "\n/* The opaque faces from near to far for each pk_heading, and then with no culling. */\n"
+                 "\n/* The opaque faces from near to far for each pk_heading, and then with no "
+                 "culling. */\n"
                  "extern const Gfx *const %s[%d];\n",
                  writer->headings, PK_N64_HEADING_LISTS);
     pk_declare_c_level(&writer->files, &writer->level);

@@ -106,7 +106,8 @@ static uint32_t *write_frame(uint32_t *list)
 static void run_task(const uint32_t *list, const uint32_t *end)
 {
     /* The rice plug-in knows a microcode by the first name that it finds from its data onwards, and
-     * takes one with no name that is not all zeros for F3DEX2. Glide64mk2 knows one by the sum of its words. */
+     * takes one with no name that is not all zeros for F3DEX2. Glide64mk2 knows one by the sum of
+     * its words. */
     static _Alignas(8)
         const char names[2][32] = {"RSP SW Version: 2.0", "RSP Gfx ucode F3DEX 1.23"};
     static _Alignas(8) const uint32_t microcode[0x400] = {0x03044B84};
