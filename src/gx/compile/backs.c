@@ -28,7 +28,8 @@ void pk_gx_light_backs(pk_arena *arena, pk_scene *scene, pk_gx_material **materi
         is_kept[mesh->materials[i]] |= !is_seen[i];
 
     PK_LIST(pk_gx_material) lowered = {*materials, count, count};
-    scene->materials.capacity = count;                 /* so that it grows into a copy */
+    scene->materials.items = PK_COPY(arena, scene->materials.items, count);
+    scene->materials.capacity = count;
     uint32_t *copies = PK_NEW(arena, uint32_t, count); /* 0 until there is one */
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         uint32_t own = mesh->materials[i];
@@ -36,9 +37,10 @@ void pk_gx_light_backs(pk_arena *arena, pk_scene *scene, pk_gx_material **materi
             continue;
         if (is_kept[own] && !copies[own]) {
             pk_material source = scene->materials.items[own];
+            pk_gx_material material = lowered.items[own];
             copies[own] = lowered.count;
             PK_PUSH(arena, &scene->materials, source);
-            PK_PUSH(arena, &lowered, (*materials)[own]);
+            PK_PUSH(arena, &lowered, material);
         }
         mesh->materials[i] = is_kept[own] ? copies[own] : own;
         uint8_t *flags = &lowered.items[mesh->materials[i]].record.flags;

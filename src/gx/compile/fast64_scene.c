@@ -145,7 +145,8 @@ const pk_scene *pk_gx_settle_fast64(pk_job *job, const pk_scene *scene)
     pk_scene *settled = PK_COPY(arena, scene, 1);
     pk_mesh *mesh = settled->meshes.items = PK_COPY(arena, scene->meshes.items, 1);
     settled->materials.items = PK_COPY(arena, scene->materials.items, count);
-    settled->images.capacity = settled->images.count; /* so that it grows into a copy */
+    settled->images.items = PK_COPY(arena, scene->images.items, scene->images.count);
+    settled->images.capacity = settled->images.count;
     pk_groups groups = pk_group_by(arena, mesh->materials, mesh->triangle_count, count);
     pk_vec2 *scales = PK_NEW(arena, pk_vec2, count);
     for (uint32_t i = 0; i < count; i++) {
