@@ -10,6 +10,10 @@ function(write_page words see_also)
     string(REPLACE "\\" "\\e" text "${text}")
     string(REPLACE "-" "\\-" text "${text}")
     string(REGEX REPLACE "\n([.'])" "\n\\\\&\\1" text "${text}")
+    string(REGEX REPLACE "^polykiln " "" text "${text}")
+    # Prose after an indented list.
+    string(REGEX REPLACE "(\n  [^\n]*)\n\n([A-Z\\\\])" "\\1\n.SH NOTES\n\\2" text "${text}")
+    string(REGEX REPLACE "\n(\n  [a-z]+  )" "\n.SH COMMANDS\\1" text "${text}")
     # An option and a command each become a paragraph under a bold tag.
     string(REGEX REPLACE "\n          +" "  " text "${text}")
     string(REGEX REPLACE "\n  (\\\\-.,|   ) (\\\\-\\\\-[^ ]+)( [^ ]*) +" "\n.TP\n\\\\fB\\1 \\2\\\\fR\\3\n" text "${text}")
@@ -22,7 +26,7 @@ function(write_page words see_also)
     string(TOUPPER ${name} title)
     file(WRITE ${FOLDER}/${name}.1
          ".TH ${title} 1 \"\" \"polykiln ${VERSION}\"\n.SH NAME\n${name} \\- ${text}"
-         ".SH EXIT STATUS\n0, or 1 for a bad input, or 2 for a bad command line.\n"
+         ".SH EXIT STATUS\n0, or 1 for a bad input or a failed write, or 2 for a bad command line.\n"
          ".SH SEE ALSO\n${see_also}The whole manual is in share/polykiln/docs, under the prefix.\n")
 endfunction()
 
