@@ -116,13 +116,13 @@ static void a_constant_is_not_sent_unless_it_is_the_normal(void **state)
     needs.takes_constant_uv = true;
     pk_scene *scene = square(*state, (pk_vec2){0.25f, 0.5f}, (pk_vec2){0.25f, 0.5f});
     pk_gx_shape shape = build(*state, scene, needs);
-    assert_int_equal(shape.arrays[PK_GX_ARRAY_NORMALS].entries.size, 3);
-    assert_int_equal(shape.arrays[PK_GX_ARRAY_COLORS].stride_bytes, 0);
+    assert_int_equal(shape.arrays[PK_GX_NORMAL].entries.size, 3);
+    assert_int_equal(shape.arrays[PK_GX_COLOR].stride_bytes, 0);
     assert_int_equal(pk_pack_rgba(shape.constant_color), 0xFF00FFFF);
-    assert_int_equal(shape.arrays[PK_GX_ARRAY_UVS].stride_bytes, 0);
+    assert_int_equal(shape.arrays[PK_GX_UV].stride_bytes, 0);
     assert_true(shape.constant_uv.x == 0.25f && shape.constant_uv.y == 0.5f);
 
-    assert_int_equal(build(*state, scene, everything).arrays[PK_GX_ARRAY_UVS].entries.size, 2);
+    assert_int_equal(build(*state, scene, everything).arrays[PK_GX_UV].entries.size, 2);
 }
 
 static void a_repeated_face_is_drawn_once(void **state)
@@ -143,16 +143,16 @@ static void normals_that_rounding_would_part_are_joined(void **state)
     pk_vec3 *normals = scene->meshes.items[0].normals;
     for (int i = 0; i < 8; i++)
         normals[i].x = (i < 4 ? 0.49f : 0.51f) / 127;
-    assert_int_equal(build(*state, scene, everything).arrays[PK_GX_ARRAY_NORMALS].entries.size, 3);
+    assert_int_equal(build(*state, scene, everything).arrays[PK_GX_NORMAL].entries.size, 3);
     for (int i = 4; i < 8; i++)
         normals[i].x = 1.1f / 127;
-    assert_int_equal(build(*state, scene, everything).arrays[PK_GX_ARRAY_NORMALS].entries.size, 6);
+    assert_int_equal(build(*state, scene, everything).arrays[PK_GX_NORMAL].entries.size, 6);
 }
 
 static void a_face_of_more_texels_than_can_be_addressed_is_split(void **state)
 {
     pk_scene *scene = square(*state, (pk_vec2){1000.1f, 0.1f}, (pk_vec2){1300, 1});
-    pk_gx_attribute_array uvs = build(*state, scene, everything).arrays[PK_GX_ARRAY_UVS];
+    pk_gx_attribute_array uvs = build(*state, scene, everything).arrays[PK_GX_UV];
     assert_contains(notes_of(*state), "are split");
     assert_int_equal(uvs.type, GX_F32);
     for (pk_reader in = {.bytes = uvs.entries}; in.offset < uvs.entries.size;)

@@ -50,7 +50,7 @@ static soup empty_soup(pk_job *job, uint32_t vertex_count)
                           .entry_counts = {vertex_count},
                           .vertices = PK_NEW(&job->arena, pk_gx_welded_vertex, vertex_count)}};
     for (uint32_t i = 0; i < vertex_count; i++)
-        made.mesh.vertices[i].entries[PK_GX_ARRAY_POSITIONS] = i;
+        made.mesh.vertices[i].entries[PK_GX_POSITION] = i;
     return made;
 }
 
@@ -78,7 +78,7 @@ static void position_index_255_is_never_used(void **state)
     add_triangle(*state, &ribbon, 253);
     pk_gx_shape shape = encode(*state, &ribbon);
     assert_int_equal(shape.chunk_count, 2);
-    assert_int_equal(shape.arrays[PK_GX_ARRAY_POSITIONS].entries.size, 256);
+    assert_int_equal(shape.arrays[PK_GX_POSITION].entries.size, 256);
     for (uint32_t i = 0; i < shape.chunk_count; i++)
         assert_null(memchr(shape.chunks[i].list.data + 3, 255, shape.chunks[i].list.size - 3));
 }
@@ -90,7 +90,7 @@ static void figures_that_share_entries_share_a_chunk(void **state)
         add_triangle(*state, &ribbons, i % 3 * 255 + i / 3);
     pk_gx_shape shape = encode(*state, &ribbons);
     assert_int_equal(shape.chunk_count, 3);
-    assert_int_equal(shape.arrays[PK_GX_ARRAY_POSITIONS].entries.size, 3 * 255);
+    assert_int_equal(shape.arrays[PK_GX_POSITION].entries.size, 3 * 255);
 }
 
 static void a_primitive_ends_before_its_count_overflows(void **state)

@@ -39,8 +39,7 @@ static void pack_positions(const welder *state, pk_gx_entry *entries, pk_gx_shap
     pk_point16 *positions = PK_NEW(state->scratch, pk_point16, state->point_count);
     for (uint32_t i = 0; i < state->point_count; i++)
         positions[i] = state->source->quantised.positions[state->points[i].vertex];
-    shape->arrays[PK_GX_ARRAY_POSITIONS] =
-        pk_gx_pack_positions(positions, state->point_count, entries);
+    shape->arrays[PK_GX_POSITION] = pk_gx_pack_positions(positions, state->point_count, entries);
 }
 
 /* Whether what is stored for `other` is within one step of `normal`: as close as rounding would
@@ -62,7 +61,7 @@ static void join_close_normals(const welder *state, pk_vec3 *normals)
     uint32_t *latest = PK_NEW(state->scratch, uint32_t, state->point_count);
     uint32_t *before = PK_NEW(state->scratch, uint32_t, state->point_count);
     for (uint32_t i = 0; i < state->point_count; i++) {
-        uint32_t *head = &latest[state->vertices[i].entries[PK_GX_ARRAY_POSITIONS]], other = *head;
+        uint32_t *head = &latest[state->vertices[i].entries[PK_GX_POSITION]], other = *head;
         for (int tries = 1; other && !can_stand_for(normals[other - 1], normals[i]); tries++)
             other = tries < MOST_COMPARED ? before[other - 1] : 0;
         if (other) {
@@ -85,8 +84,7 @@ static void pack_normals(const welder *state, pk_gx_entry *entries, pk_gx_shape 
     shape->has_lookup_matrices = use == PK_GX_NORMALS_FOR_LOOKUP;
     if (use == PK_GX_NORMALS_FOR_LIGHTING)
         join_close_normals(state, normals);
-    shape->arrays[PK_GX_ARRAY_NORMALS] =
-        pk_gx_pack_normals(normals, state->point_count, use, entries);
+    shape->arrays[PK_GX_NORMAL] = pk_gx_pack_normals(normals, state->point_count, use, entries);
 }
 
 static bool all_equal(const void *items, uint32_t count, size_t item_bytes)
@@ -110,7 +108,7 @@ static void pack_colors(const welder *state, pk_gx_entry *entries, pk_gx_shape *
     if (all_equal(colors, count, sizeof *colors))
         shape->constant_color = colors[0];
     else
-        shape->arrays[PK_GX_ARRAY_COLORS] = pk_gx_pack_colors(colors, count, entries);
+        shape->arrays[PK_GX_COLOR] = pk_gx_pack_colors(colors, count, entries);
 }
 
 static void pack_uvs(const welder *state, pk_gx_entry *entries, pk_gx_shape *shape)
@@ -132,7 +130,7 @@ static void pack_uvs(const welder *state, pk_gx_entry *entries, pk_gx_shape *sha
     if (needs->takes_constant_uv && all_equal(entries, state->point_count, sizeof *entries))
         shape->constant_uv = (pk_vec2){(float)uvs[0].axes[0], (float)uvs[0].axes[1]};
     else
-        shape->arrays[PK_GX_ARRAY_UVS] = array;
+        shape->arrays[PK_GX_UV] = array;
 }
 
 /* One position under two matrices is two places, which part when the model moves. */
@@ -140,7 +138,7 @@ static uint32_t *find_places(pk_arena *arena, const pk_gx_welded_mesh *mesh)
 {
     uint32_t *places = PK_NEW(arena, uint32_t, mesh->vertex_count);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        places[i] = mesh->vertices[i].entries[PK_GX_ARRAY_POSITIONS];
+        places[i] = mesh->vertices[i].entries[PK_GX_POSITION];
     if (!mesh->matrix_count)
         return places;
     uint64_t *pairs = PK_NEW(arena, uint64_t, mesh->vertex_count);
@@ -153,9 +151,9 @@ static uint32_t *find_places(pk_arena *arena, const pk_gx_welded_mesh *mesh)
 pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source *source,
                                       uint32_t group, pk_gx_shape *shape)
 {
-    static void (*const packers[PK_GX_ARRAY_KINDS])(const welder *, pk_gx_entry *,
-                                                    pk_gx_shape *) = {pack_positions, pack_normals,
-                                                                      pack_colors, pack_uvs};
+    static void (*const packers[PK_GX_ATTRIBUTE_COUNT])(
+        const welder *, pk_gx_entry *, pk_gx_shape *) = {pack_positions, pack_normals, pack_colors,
+                                                         pack_uvs};
     const uint32_t *first = &source->by_material.first[group];
     uint32_t triangle_count = first[1] - first[0];
     pk_gx_welded_mesh welded = {.indices = PK_NEW(arena, uint32_t, 3 * (size_t)triangle_count),
@@ -171,7 +169,7 @@ pk_gx_welded_mesh pk_gx_weld_material(pk_arena *arena, const pk_gx_vertex_source
     uint32_t count = state.point_count, *numbers = PK_NEW(&scratch, uint32_t, count);
     pk_gx_entry *entries = PK_NEW(&scratch, pk_gx_entry, count);
     pk_gx_welded_vertex *vertices = state.vertices = PK_NEW(&scratch, pk_gx_welded_vertex, count);
-    for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {
+    for (int kind = 0; kind < PK_GX_ATTRIBUTE_COUNT; kind++) {
         packers[kind](&state, entries, shape);
         if (!shape->arrays[kind].stride_bytes)
             continue;

@@ -5,13 +5,13 @@
 #include "gx/compile/attribute_source.h"
 
 typedef struct pk_gx_welded_vertex {
-    uint32_t entries[PK_GX_ARRAY_KINDS]; /* 0 for an attribute that is not sent */
-    uint32_t matrix;                     /* 0 in a static model */
+    uint32_t entries[PK_GX_ATTRIBUTE_COUNT]; /* 0 for an attribute that is not sent */
+    uint32_t matrix;                         /* 0 in a static model */
 } pk_gx_welded_vertex;
 
 typedef struct pk_gx_welded_mesh {
-    pk_gx_entry *entries[PK_GX_ARRAY_KINDS];
-    uint32_t entry_counts[PK_GX_ARRAY_KINDS]; /* 0 for an attribute that is not sent */
+    pk_gx_entry *entries[PK_GX_ATTRIBUTE_COUNT];
+    uint32_t entry_counts[PK_GX_ATTRIBUTE_COUNT]; /* 0 for an attribute that is not sent */
     pk_gx_welded_vertex *vertices;
     pk_vec3 *positions; /* of each vertex, in units */
     uint32_t *places;   /* for each vertex; equal for those that are transformed to one point */

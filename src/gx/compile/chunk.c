@@ -32,15 +32,15 @@ typedef struct grouper {
     uint32_t figure_count, first_free, zone_end;
     pk_groups items_of, users_of;
 
-    uint32_t chunk, held[PK_GX_ARRAY_KINDS];
+    uint32_t chunk, held[PK_GX_ATTRIBUTE_COUNT];
     stack by_share[SHARE_LEVELS + 1]; /* a figure is pushed again whenever its share grows */
     int top_share;
 } grouper;
 
 static void list_items(grouper *state, const pk_gx_welded_mesh *mesh, const pk_gx_figures *figures)
 {
-    uint32_t first_item[PK_GX_ARRAY_KINDS], item_count = 0, sent_kinds = 0;
-    for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {
+    uint32_t first_item[PK_GX_ATTRIBUTE_COUNT], item_count = 0, sent_kinds = 0;
+    for (int kind = 0; kind < PK_GX_ATTRIBUTE_COUNT; kind++) {
         first_item[kind] = item_count;
         item_count += mesh->entry_counts[kind];
         sent_kinds += mesh->entry_counts[kind] > 0;
@@ -55,7 +55,7 @@ static void list_items(grouper *state, const pk_gx_welded_mesh *mesh, const pk_g
     for (uint32_t i = 0; i < state->figure_count; i++) {
         pk_gx_figure figure = figures->figures.items[i];
         const uint32_t *vertices = &figures->vertices.items[figure.first_vertex];
-        for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {
+        for (int kind = 0; kind < PK_GX_ATTRIBUTE_COUNT; kind++) {
             for (uint32_t j = 0; mesh->entry_counts[kind] && j < figure.vertex_count; j++) {
                 uint32_t number = first_item[kind] + mesh->vertices[vertices[j]].entries[kind];
                 if (latest_user[number] == i + 1)
@@ -76,7 +76,7 @@ static void list_items(grouper *state, const pk_gx_welded_mesh *mesh, const pk_g
 
 static bool fits(const grouper *state, uint32_t figure)
 {
-    uint32_t held[PK_GX_ARRAY_KINDS];
+    uint32_t held[PK_GX_ATTRIBUTE_COUNT];
     memcpy(held, state->held, sizeof held);
     for (uint32_t i = state->items_of.first[figure]; i < state->items_of.first[figure + 1]; i++) {
         item needed = state->items[state->items_of.members[i]];

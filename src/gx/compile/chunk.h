@@ -8,7 +8,7 @@
  * 255; in other arrays that is an ordinary index. */
 static inline uint32_t pk_gx_window_size(int kind)
 {
-    return kind == PK_GX_ARRAY_POSITIONS ? 255 : 256;
+    return kind == PK_GX_POSITION ? 255 : 256;
 }
 
 /* Groups figures that share entries, so that few entries are needed by two chunks, and those mostly

@@ -15,7 +15,7 @@ typedef struct encoder {
     const pk_gx_figures *figures;
     int vertex_format;
     pk_groups chunks;
-    const uint8_t *indices[PK_GX_ARRAY_KINDS]; /* the next of each array that is sent */
+    const uint8_t *indices[PK_GX_ATTRIBUTE_COUNT]; /* the next of each array that is sent */
     int array_count;
     const uint32_t *matrices;     /* that of the next vertex; NULL in a static model */
     const pk_gx_slot_plan *slots; /* of the chunk that is being written */
@@ -133,7 +133,7 @@ static void encode_from(pk_arena *arena, const pk_gx_welded_mesh *mesh,
     }
     state.matrices = mesh->matrix_count ? plan_matrices(&scratch, mesh, sent, shape) : NULL;
     pk_groups uses = {sent.first, PK_NEW(&scratch, uint32_t, figures->vertices.count)};
-    for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++) {
+    for (int kind = 0; kind < PK_GX_ATTRIBUTE_COUNT; kind++) {
         pk_gx_attribute_array *array = &shape->arrays[kind];
         if (!array->stride_bytes)
             continue;
@@ -162,7 +162,7 @@ static void encode_from(pk_arena *arena, const pk_gx_welded_mesh *mesh,
 static size_t size_of(const pk_gx_shape *shape)
 {
     size_t size_bytes = 0;
-    for (int kind = 0; kind < PK_GX_ARRAY_KINDS; kind++)
+    for (int kind = 0; kind < PK_GX_ATTRIBUTE_COUNT; kind++)
         size_bytes += shape->arrays[kind].entries.size;
     for (uint32_t i = 0; i < shape->chunk_count; i++)
         size_bytes +=

@@ -59,7 +59,7 @@ static void put_material(encoder *out, const char *name, const pk_gx_material *m
     pk_gx_material_record record = material->record;
     record.flags |= shape->is_anticlockwise ? PK_GX_ANTICLOCKWISE : 0;
     pk_store32(record.first_stage, size_of(out, PK_GX_STAGES) / sizeof *material->stages);
-    pk_store32(record.color, shape->arrays[PK_GX_ARRAY_COLORS].stride_bytes
+    pk_store32(record.color, shape->arrays[PK_GX_COLOR].stride_bytes
                                  ? UINT32_MAX
                                  : pk_pack_rgba(shape->constant_color));
     pk_put_bytes(&out->sections[PK_GX_MATERIALS], &record, sizeof record);
@@ -154,8 +154,7 @@ static const uint32_t *order_materials(pk_arena *arena, const pk_gx_parts *parts
 static bool can_share_material(const pk_gx_shape *a, const pk_gx_shape *b)
 {
     return a->is_anticlockwise == b->is_anticlockwise &&
-           !a->arrays[PK_GX_ARRAY_COLORS].stride_bytes ==
-               !b->arrays[PK_GX_ARRAY_COLORS].stride_bytes &&
+           !a->arrays[PK_GX_COLOR].stride_bytes == !b->arrays[PK_GX_COLOR].stride_bytes &&
            pk_pack_rgba(a->constant_color) == pk_pack_rgba(b->constant_color);
 }
 

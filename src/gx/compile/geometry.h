@@ -10,15 +10,6 @@
 #include "runtime/gx/polykiln_gx_block.h"
 #include "target/options.h"
 
-/* In the order in which a vertex sends their indices. */
-typedef enum pk_gx_array_kind {
-    PK_GX_ARRAY_POSITIONS,
-    PK_GX_ARRAY_NORMALS,
-    PK_GX_ARRAY_COLORS,
-    PK_GX_ARRAY_UVS,
-    PK_GX_ARRAY_KINDS,
-} pk_gx_array_kind;
-
 typedef enum pk_gx_normal_use {
     PK_GX_NORMALS_UNUSED,
     /* 8 bits, and twice unit length, which halves their error: lighting normalises them. */
@@ -60,16 +51,16 @@ typedef struct pk_gx_slot_plan {
 } pk_gx_slot_plan;
 
 typedef struct pk_gx_list_chunk {
-    pk_gx_slot_plan slots;                   /* in an animated model */
-    uint32_t first_entry[PK_GX_ARRAY_KINDS]; /* what index 0 stands for */
-    pk_bytes list;                           /* primitives, then zeros to a multiple of 32 bytes */
-    pk_bounds bounds;                        /* in units */
-    uint32_t zone;                           /* with no z-buffer, its cluster */
+    pk_gx_slot_plan slots;                       /* in an animated model */
+    uint32_t first_entry[PK_GX_ATTRIBUTE_COUNT]; /* what index 0 stands for */
+    pk_bytes list;    /* primitives, then zeros to a multiple of 32 bytes */
+    pk_bounds bounds; /* in units */
+    uint32_t zone;    /* with no z-buffer, its cluster */
 } pk_gx_list_chunk;
 
 /* The triangles of one material. */
 typedef struct pk_gx_shape {
-    pk_gx_attribute_array arrays[PK_GX_ARRAY_KINDS];
+    pk_gx_attribute_array arrays[PK_GX_ATTRIBUTE_COUNT];
     pk_rgba constant_color; /* of every vertex, factor included, if no colours are sent */
     pk_vec2 constant_uv;    /* of every vertex, if no UVs are sent */
     bool is_anticlockwise;  /* its front faces are, where the GX's usually run clockwise */
