@@ -108,9 +108,7 @@ pk_groups pk_group_by(pk_arena *arena, const uint32_t *keys, uint32_t count, uin
 uint32_t *pk_find_pieces(pk_arena *arena, const uint32_t *indices, uint32_t triangle_count,
                          uint32_t vertex_count)
 {
-    uint32_t *parents = PK_NEW(arena, uint32_t, vertex_count);
-    for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
-        parents[vertex] = vertex;
+    uint32_t *parents = pk_make_sets(arena, vertex_count);
     for (const uint32_t *at = indices; at < indices + 3 * (size_t)triangle_count; at += 3) {
         uint32_t root = pk_find_root(parents, at[0]);
         parents[pk_find_root(parents, at[1])] = root;

@@ -88,7 +88,7 @@ static void spare_images(pk_job *job, const char *model_path, const pk_scene *sc
     pk_job search = {.arena = pk_scratch(&job->arena)};
     for (uint32_t i = 0; i < scene->images.count; i++) {
         const char *reference = scene->images.items[i].reference;
-        const char *path = reference ? pk_find_reference(&search, model_path, reference, "") : NULL;
+        const char *path = reference ? pk_find_image(&search, model_path, reference, "") : NULL;
         if (path)
             PK_PUSH(&job->arena, &job->files_unused, pk_format(&job->arena, "%s", path));
     }

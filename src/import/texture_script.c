@@ -160,7 +160,7 @@ static bool take_order(const parser *in, const pk_texture_rules *rules, pk_textu
         return pk_fail(job, "the entry names no image; add filepath=\"IMAGE\"");
     const char *id = in->values[ID];
     if (id && *id)
-        order->name = pk_printable(&job->arena, id, strnlen(id, PK_LONGEST_TEXTURE_NAME));
+        order->name = pk_printable(&job->arena, id, pk_length_within(id, PK_LONGEST_TEXTURE_NAME));
     int most = PK_MAX_IMAGE_SIDE;
     order->recipe.width = number_of(in, WIDTH, 1, most, number_of(in, XSIZE, 1, most, 0));
     order->recipe.height = number_of(in, HEIGHT, 1, most, number_of(in, YSIZE, 1, most, 0));
