@@ -110,12 +110,12 @@ uint32_t *pk_find_pieces(pk_arena *arena, const uint32_t *indices, uint32_t tria
 {
     uint32_t *parents = pk_make_sets(arena, vertex_count);
     for (const uint32_t *at = indices; at < indices + 3 * (size_t)triangle_count; at += 3) {
-        uint32_t root = pk_find_root(parents, at[0]);
-        parents[pk_find_root(parents, at[1])] = root;
-        parents[pk_find_root(parents, at[2])] = root;
+        uint32_t root = pk_find_set(parents, at[0]);
+        parents[pk_find_set(parents, at[1])] = root;
+        parents[pk_find_set(parents, at[2])] = root;
     }
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
-        parents[vertex] = pk_find_root(parents, vertex);
+        parents[vertex] = pk_find_set(parents, vertex);
     return parents;
 }
 

@@ -30,14 +30,6 @@ typedef struct pk_groups {
  * around each vertex. */
 pk_groups pk_group_by(pk_arena *arena, const uint32_t *keys, uint32_t count, uint32_t key_count);
 
-/* The root of an item's tree in a disjoint-set forest, where a root is its own parent. */
-static inline uint32_t pk_find_root(uint32_t *parents, uint32_t item)
-{
-    while (parents[item] != item)
-        item = parents[item] = parents[parents[item]];
-    return item;
-}
-
 /* Names, for each vertex, one vertex of the piece that triangles connect it to. */
 uint32_t *pk_find_pieces(pk_arena *arena, const uint32_t *indices, uint32_t triangle_count,
                          uint32_t vertex_count);
@@ -48,7 +40,7 @@ void pk_sort_keys(const pk_arena *parent, uint64_t *keys, size_t count);
 /* Disjoint sets of the numbers below `count`, each alone at first. */
 uint32_t *pk_make_sets(pk_arena *arena, uint32_t count);
 
-/* The lowest number in a member's set. */
+/* The number that stands for a member's set: its lowest, if only pk_join_sets has joined them. */
 static inline uint32_t pk_find_set(uint32_t *sets, uint32_t member)
 {
     while (sets[member] != member) {

@@ -74,7 +74,7 @@ static uint32_t join_triangles(const outliner *state, uint32_t *parents, uint8_t
                 introduced[triangle]++;
                 continue;
             }
-            uint32_t other = pk_find_root(parents, *owner - first - 1);
+            uint32_t other = pk_find_set(parents, *owner - first - 1);
             tree_count -= other != root;
             if (other < root)
                 root = parents[root] = other;
