@@ -9,7 +9,7 @@
 #include "passes/split_edges.h"
 #include "runtime/common/camera.h"
 
-enum { SITES_PER_TASK = 256, SKY_RAYS = 96, SHADOW_RAYS = 24, MOST_LAMPS = 256 };
+enum { SITES_PER_TASK = 256, SKY_RAYS = 32, SHADOW_RAYS = 16, MOST_FACES = 8, MOST_LAMPS = 256 };
 
 static const float sampled_share = 0.5f;   /* of a face's edges, from the vertex */
 static const float occlusion_reach = 0.2f; /* of the model's size */
@@ -23,8 +23,9 @@ typedef struct bakery {
     const pk_mesh *mesh;
     const pk_ray_tree *tree;
     pk_lamps lamps;
-    pk_color ambient;
+    pk_vec3 ambient, *lamp_colors; /* in sRGB */
     float occlusion_metres;
+    const pk_vec3 *sky; /* the directions of its rays */
     const site *sites;
     uint32_t site_count;
     pk_groups corners; /* the lit ones of each site */
@@ -46,14 +47,22 @@ static pk_lamp default_sun(void)
     return sun;
 }
 
+static pk_vec3 in_srgb(pk_color color)
+{
+    return (pk_vec3){pk_linear_to_srgb(color.r), pk_linear_to_srgb(color.g), pk_linear_to_srgb(color.b)};
+}
+
 static void choose_lights(pk_job *job, const pk_scene *scene, bakery *state)
 {
     const pk_stated_lighting *stated = &scene->lighting;
     state->ambient =
-        stated->has_ambient ? stated->ambient : pk_rgba_to_color((pk_rgba)PK_AMBIENT_COLOR);
+        in_srgb(stated->has_ambient ? stated->ambient : pk_rgba_to_color((pk_rgba)PK_AMBIENT_COLOR));
     state->lamps = stated->has_lamps ? stated->lamps : pk_expose_lights(job, scene, MOST_LAMPS);
     if (!stated->has_lamps && !state->lamps.count)
         PK_PUSH(&job->arena, &state->lamps, default_sun());
+    state->lamp_colors = PK_NEW(&job->arena, pk_vec3, state->lamps.count);
+    for (uint32_t i = 0; i < state->lamps.count; i++)
+        state->lamp_colors[i] = in_srgb(state->lamps.items[i].color);
 }
 
 static pk_ray ray_to(const pk_lamp *lamp, pk_vec3 from)
@@ -79,58 +88,73 @@ static float strength_at(const pk_lamp *lamp, site at)
     return strength;
 }
 
-/* The share of rays from around a site that reach a lamp, or without one the open air. */
-static float openness(const bakery *state, uint32_t index, const pk_lamp *lamp)
+/* The faces around a site, or an even choice of them, lifted clear of the mesh. */
+typedef struct surroundings {
+    pk_face faces[MOST_FACES];
+    pk_hemisphere sides[MOST_FACES];
+    uint32_t count;
+} surroundings;
+
+static void find_surroundings(const bakery *state, uint32_t index, surroundings *around)
 {
     const uint32_t *first = &state->corners.first[index];
-    uint32_t count = lamp ? SHADOW_RAYS : SKY_RAYS, corner_count = first[1] - first[0], open = 0;
-    pk_random random = {0}; /* the same for all, so that like places come out alike */
-    pk_face face = {0};
-    for (uint32_t i = 0, previous = PK_NONE; i < count; i++) {
-        uint32_t member = first[0] + (uint32_t)((uint64_t)i * corner_count / count);
-        if (member != previous)
-            face = pk_face_at(state->mesh, state->corners.members[member]);
-        previous = member;
-        pk_vec3 point = pk_add(pk_random_point(&random, &face, sampled_share),
-                               pk_scale(face.normal, pk_ray_clearance(state->tree)));
-        pk_ray ray = lamp ? ray_to(lamp, point)
-                          : (pk_ray){point, pk_random_direction(&random, face.normal),
-                                     state->occlusion_metres, .meets_backs = true};
-        open += !pk_is_blocked(state->tree, &ray);
+    uint64_t corner_count = first[1] - first[0];
+    around->count = corner_count < MOST_FACES ? (uint32_t)corner_count : MOST_FACES;
+    for (uint32_t i = 0; i < around->count; i++) {
+        pk_face face = pk_face_at(state->mesh, state->corners.members[first[0] + i * corner_count / around->count]);
+        face.corner = pk_add(face.corner, pk_scale(face.normal, pk_ray_clearance(state->tree)));
+        around->faces[i] = face;
+        around->sides[i] = pk_make_hemisphere(face.normal);
     }
-    return (float)open / (float)count;
 }
 
-static pk_vec3 in_srgb(pk_color color, float factor)
+/* Every site has the same rays, so that like places come out alike. */
+static float share_of_sky(const pk_job *job, const bakery *state, const surroundings *around)
 {
-    pk_vec3 encoded = {pk_linear_to_srgb(color.r), pk_linear_to_srgb(color.g),
-                       pk_linear_to_srgb(color.b)};
-    return pk_scale(encoded, factor);
+    pk_ray rays[SKY_RAYS];
+    for (uint32_t i = 0; i < SKY_RAYS; i++)
+        rays[i] = (pk_ray){.origin = pk_spread_point(i, &around->faces[i % around->count], sampled_share),
+                      .direction = pk_turn_to(&around->sides[i % around->count], state->sky[i]),
+                      .length = state->occlusion_metres,
+                      .meets_backs = true};
+    return (float)pk_count_open_rays(job, state->tree, rays, SKY_RAYS) / SKY_RAYS;
 }
 
-static pk_color light_site(const bakery *state, uint32_t index)
+/* A dim lamp gets fewer rays. */
+static float share_of_lamp(const pk_job *job, const bakery *state, const surroundings *around, const pk_lamp *lamp, float brightness)
+{
+    uint32_t count = pk_clamp(pk_round(4 * SHADOW_RAYS * pk_minf(brightness, 1)), 2, SHADOW_RAYS);
+    pk_ray rays[SHADOW_RAYS];
+    for (uint32_t i = 0; i < count; i++)
+        rays[i] = ray_to(lamp, pk_spread_point(i, &around->faces[i % around->count], sampled_share));
+    return (float)pk_count_open_rays(job, state->tree, rays, count) / (float)count;
+}
+
+static pk_color light_site(const pk_job *job, const bakery *state, uint32_t index)
 {
     /* Walls give back some of the light that they keep out. */
     static const float bounced = 0.3f, faintest = 0.002f;
-    pk_vec3 sum = in_srgb(state->ambient, bounced + (1 - bounced) * openness(state, index, NULL));
+    surroundings around;
+    find_surroundings(state, index, &around);
+    pk_vec3 sum = pk_scale(state->ambient, bounced + (1 - bounced) * share_of_sky(job, state, &around));
     for (uint32_t i = 0; i < state->lamps.count; i++) {
         const pk_lamp *lamp = &state->lamps.items[i];
-        float strength = strength_at(lamp, state->sites[index]);
-        if (strength > faintest)
-            sum = pk_add(sum, in_srgb(lamp->color, strength * openness(state, index, lamp)));
+        pk_vec3 light = pk_scale(state->lamp_colors[i], strength_at(lamp, state->sites[index]));
+        float brightness = pk_maxf(light.x, pk_maxf(light.y, light.z));
+        if (brightness > faintest)
+            sum = pk_add(sum, pk_scale(light, share_of_lamp(job, state, &around, lamp, brightness)));
     }
-    return (pk_color){pk_srgb_to_linear(pk_minf(sum.x, 1)), pk_srgb_to_linear(pk_minf(sum.y, 1)),
+return (pk_color){pk_srgb_to_linear(pk_minf(sum.x, 1)), pk_srgb_to_linear(pk_minf(sum.y, 1)),
                       pk_srgb_to_linear(pk_minf(sum.z, 1)), 1};
 }
 
 static void light_sites(pk_job *job, void *context, uint32_t task)
 {
-    (void)job;
     const bakery *state = context;
     uint32_t end = (task + 1) * SITES_PER_TASK;
     for (uint32_t i = task * SITES_PER_TASK; i < end && i < state->site_count; i++)
         if (state->corners.first[i + 1] > state->corners.first[i])
-            state->light[i] = light_site(state, i);
+            state->light[i] = light_site(job, state, i);
 }
 
 static bool is_lit(const pk_scene *scene, uint32_t corner)
@@ -190,6 +214,7 @@ void pk_bake_light(pk_job *job, pk_scene *scene)
                     .tree = pk_build_opaque_ray_tree(&scratch, scene),
                     .occlusion_metres = occlusion_reach * pk_longest_side(pk_model_bounds(scene))};
     choose_lights(job, scene, &state);
+    state.sky = pk_spread_directions(&scratch, SKY_RAYS);
     const uint32_t *sites = find_sites(&scratch, scene, &state);
     state.light = PK_NEW(&scratch, pk_color, state.site_count);
     pk_parallel_for(job, state.site_count / SITES_PER_TASK + 1, light_sites, &state);

@@ -3,7 +3,7 @@
  * one, and spoils pixels where one covers the other or a third must go between them. */
 #include "passes/paint_search.h"
 
-#include "passes/rays.h"
+#include "passes/ray_sources.h"
 
 /* A cluster's partners share a vertex or a place with it, or have a number within NEARBY. */
 enum { PARTNERS = 6, NEARBY = 200, INDEX_BITS = 16, MOST_PATCHES = 1200 };

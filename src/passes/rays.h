@@ -1,8 +1,7 @@
-/* Casting rays at a mesh, through a tree that tests four boxes or four triangles at a time. */
+/* Casting rays at a mesh, through a tree of boxes. */
 #pragma once
 
-#include "base/random.h"
-#include "scene/scene.h"
+#include "passes/ray_sources.h"
 
 /* It never changes once built, so any number of threads may share it. */
 typedef struct pk_ray_tree pk_ray_tree;
@@ -39,20 +38,11 @@ static inline bool pk_is_blocked(const pk_ray_tree *tree, const pk_ray *ray)
     return pk_cast_ray(tree, ray, &(pk_hit){0}, 1) != 0;
 }
 
-/* A triangle, for rays to start from. */
-typedef struct pk_face {
-    pk_vec3 corner, edges[2];
-    pk_vec3 normal; /* of length 1, or zero */
-} pk_face;
+enum { PK_BUNDLE_RAYS = 16 };
 
-/* The face that a corner of the mesh belongs to, starting at that corner. */
-pk_face pk_face_at(const pk_mesh *mesh, uint32_t corner);
-
-/* An evenly random point of the face, once that is shrunk to `share` towards its first corner. */
-pk_vec3 pk_random_point(pk_random *random, const pk_face *face, float share);
-
-/* A direction on a unit normal's side, likely in proportion to their cosine. */
-pk_vec3 pk_random_direction(pk_random *random, pk_vec3 normal);
+/* How many of the rays nothing blocks. They must agree in `meets_backs`. They go in bundles, which
+ * are several times as fast as single rays if they start close together and run nearly one way. */
+uint32_t pk_count_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk_ray *rays, uint32_t count);
 
 /* How far above its face a ray starts, so that rounding cannot make the face block it. */
 float pk_ray_clearance(const pk_ray_tree *tree);

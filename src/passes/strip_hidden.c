@@ -5,7 +5,10 @@
 #include "base/parallel.h"
 #include "passes/rays.h"
 
-enum { FACES_PER_TASK = 256, FEWEST_RAYS = 128, MOST_RAYS = 4096, FRINGE_FACTOR = 16 };
+/* Fan n has PK_BUNDLE_RAYS << n directions. A face gets one that suits its area, and on the fringe
+ * one that is so many steps denser. */
+enum { SMALL_FACE_FAN = 1, LARGE_FACE_FAN = 6, FRINGE_STEPS = 3 };
+enum { FAN_COUNT = LARGE_FACE_FAN + FRINGE_STEPS + 1, FACES_PER_TASK = 64 };
 
 /* Of the square of the model's size: a ray for each pixel, if the model is 512 across. */
 static const float rays_per_area = 512 * 512;
@@ -14,41 +17,60 @@ typedef struct search {
     const pk_scene *scene;
     const pk_ray_tree *tree;
     float size_metres;
+    const pk_vec3 *fans[FAN_COUNT];
     bool *is_seen;
     const bool *is_fringe; /* NULL in the first round */
 } search;
 
-/* What shows of a face that is mostly buried is a corner, so every other ray starts near one. */
-static bool finds_way_out(const search *state, uint32_t triangle, int effort)
+/* From the face, once that is shrunk to `share` towards a corner. */
+static bool escapes(const pk_job *job, const search *state, uint32_t corner, float share, float side, int fan)
 {
-    const pk_mesh *mesh = &state->scene->meshes.items[0];
-    bool is_two_sided = state->scene->materials.items[mesh->materials[triangle]].two_sided;
-    float share = pk_triangle_area(mesh, triangle) / state->size_metres / state->size_metres;
-    int count = effort * (int)pk_clampf(share * rays_per_area, FEWEST_RAYS, MOST_RAYS);
-    pk_face faces[3];
-    for (int i = 0; i < 3; i++)
-        faces[i] = pk_face_at(mesh, 3 * triangle + i);
-    pk_random random = {(uint64_t)effort << 32 | triangle};
-    for (int i = 0; i < count; i++) {
-        const pk_face *face = &faces[i % 3];
-        pk_vec3 normal = pk_scale(face->normal, is_two_sided && i & 2 ? -1 : 1);
-        pk_vec3 point = pk_random_point(&random, face, i & 1 ? 0.1f : 1);
-        pk_ray ray = {pk_add(point, pk_scale(normal, pk_ray_clearance(state->tree))),
-                      pk_random_direction(&random, normal), INFINITY};
-        if (!pk_is_blocked(state->tree, &ray))
+    pk_face face = pk_face_at(&state->scene->meshes.items[0], corner);
+    pk_vec3 normal = pk_scale(face.normal, side), edge = pk_normalize(face.edges[0]);
+    pk_hemisphere above = {{edge, pk_cross(normal, edge), normal}};
+    face.corner = pk_add(face.corner, pk_scale(normal, pk_ray_clearance(state->tree)));
+    for (uint32_t first = 0; first < (uint32_t)PK_BUNDLE_RAYS << fan; first += PK_BUNDLE_RAYS) {
+        pk_ray rays[PK_BUNDLE_RAYS];
+        for (uint32_t i = 0; i < PK_BUNDLE_RAYS; i++)
+            rays[i] = (pk_ray){.origin = pk_spread_point(first + i, &face, share),
+                               .direction = pk_turn_to(&above, state->fans[fan][first + i]),
+                               .length = INFINITY};
+        if (pk_count_open_rays(job, state->tree, rays, PK_BUNDLE_RAYS))
             return true;
     }
     return false;
 }
 
+/* What shows of a face that is mostly buried is a corner, so each gets a fan of its own. Two sides
+ * share the rays. */
+static bool finds_way_out(const pk_job *job, const search *state, uint32_t triangle, int fan)
+{
+    const pk_scene *scene = state->scene;
+    bool is_two_sided = scene->materials.items[scene->meshes.items[0].materials[triangle]].two_sided;
+    for (uint32_t start = 0; start < 4; start++)
+        for (int side = 1; side >= (is_two_sided ? -1 : 1); side -= 2)
+            if (escapes(job, state, 3 * triangle + start % 3, start ? 0.1f : 1, (float)side, fan - is_two_sided))
+                return true;
+    return false;
+}
+
+static int fan_by_area(const search *state, uint32_t triangle)
+{
+    float area = pk_triangle_area(&state->scene->meshes.items[0], triangle);
+    float wanted = area / state->size_metres / state->size_metres * rays_per_area;
+    int fan = SMALL_FACE_FAN;
+    while (fan < LARGE_FACE_FAN && (float)(4 * PK_BUNDLE_RAYS << fan) < wanted)
+        fan++;
+    return fan;
+}
+
 static void search_faces(pk_job *job, void *context, uint32_t task)
 {
-    (void)job;
     const search *state = context;
     uint32_t count = state->scene->meshes.items[0].triangle_count;
     for (uint32_t i = task * FACES_PER_TASK; i < (task + 1) * FACES_PER_TASK && i < count; i++)
         if (!state->is_seen[i] && (!state->is_fringe || state->is_fringe[i]))
-            state->is_seen[i] = finds_way_out(state, i, state->is_fringe ? FRINGE_FACTOR : 1);
+            state->is_seen[i] = finds_way_out(job, state, i, fan_by_area(state, i) + (state->is_fringe ? FRINGE_STEPS : 0));
 }
 
 static const bool *find_fringe(pk_arena *arena, const pk_mesh *mesh, const bool *is_seen)
@@ -88,9 +110,11 @@ void pk_strip_hidden(pk_job *job, pk_scene *scene)
     pk_arena scratch = pk_scratch(&job->arena);
     pk_mesh *mesh = &scene->meshes.items[0];
     uint32_t count = mesh->triangle_count, task_count = count / FACES_PER_TASK + 1;
-    search state = {scene, pk_build_opaque_ray_tree(&scratch, scene),
-                    pk_longest_side(pk_model_bounds(scene)), PK_NEW(&scratch, bool, count)};
-    pk_parallel_for(job, task_count, search_faces, &state);
+    search state = {.scene = scene, .tree = pk_build_opaque_ray_tree(&scratch, scene),
+                    .size_metres = pk_longest_side(pk_model_bounds(scene)), .is_seen = PK_NEW(&scratch, bool, count)};
+    for (int i = 0; i < FAN_COUNT; i++)
+        state.fans[i] = pk_spread_directions(&scratch, PK_BUNDLE_RAYS << i);
+pk_parallel_for(job, task_count, search_faces, &state);
     state.is_fringe = find_fringe(&scratch, mesh, state.is_seen);
     pk_parallel_for(job, task_count, search_faces, &state);
     keep_faces(mesh, state.is_seen);

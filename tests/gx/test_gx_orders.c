@@ -82,6 +82,15 @@ static void a_logo_and_text_look_as_with_a_z_buffer(void **state)
     assert_near(wrong_percent(job, "--text Kiln8", false), 0, 0.25);
 }
 
+/* The sheet's front looks away from the first view, and its back is lit as a front would be. */
+static void the_back_of_a_sheet_is_lit_as_with_a_z_buffer(void **state)
+{
+    pk_job *job = *state;
+    write_scratch_text(job, "sheet.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0.3\nf 1 3 2\n");
+    write_scratch_text(job, "both.json", "{\"materials\": {\"*\": {\"two_sided\": true}}}");
+    assert_near(wrong_percent(job, "sheet.obj --settings both.json", false), 0, 0.25);
+}
+
 static void a_mirrored_orthographic_view_finds_its_cell(void **state)
 {
     assert_near(wrong_percent(*state, "--text Kiln8", true), 0, 0.25);
@@ -207,7 +216,7 @@ static void the_listing_gives_each_order_its_cells_and_lists(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(a_logo_and_text_look_as_with_a_z_buffer),
-                                       TEST(a_mirrored_orthographic_view_finds_its_cell),
+                                       TEST(the_back_of_a_sheet_is_lit_as_with_a_z_buffer), TEST(a_mirrored_orthographic_view_finds_its_cell),
                                        TEST(what_orders_cannot_serve_is_refused),
                                        TEST(lists_are_called_with_the_depth_test_off),
                                        TEST(a_corrupt_order_is_refused),

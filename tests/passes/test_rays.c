@@ -60,6 +60,46 @@ static void the_tree_finds_what_testing_every_face_does(void **state)
     assert_true(total > 1000);
 }
 
+static void bundles_agree_with_single_rays_on_every_instruction_set(void **state)
+{
+    enum { COUNT = 37 };
+    pk_job *job = *state;
+    pk_scene *scene = plain_scene(job);
+    pk_random random = {3};
+    for (int i = 0; i < 30; i++) {
+        pk_vec3 corner = random_place(&random);
+        add_box(scene, 0, (pk_bounds){corner, pk_add(corner, (pk_vec3){0.5f, 0.5f, 0.5f})});
+    }
+    const pk_ray_tree *tree = pk_build_opaque_ray_tree(&job->arena, scene);
+    for (int trial = 0; trial < 60; trial++) {
+        pk_ray rays[COUNT];
+        uint32_t open = 0;
+        for (int i = 0; i < COUNT; i++) {
+            rays[i] = (pk_ray){.origin = random_place(&random), .length = 2, .meets_backs = trial % 2};
+            rays[i].direction = pk_normalize(random_place(&random));
+            open += !pk_is_blocked(tree, &rays[i]);
+        }
+        assert_in_range(open, 1, COUNT - 1);
+        pk_job limited = {.instruction_set = (pk_instruction_set)(trial % ((int)job->instruction_set + 1))};
+        assert_int_equal(pk_count_open_rays(&limited, tree, rays, COUNT), open);
+    }
+}
+
+/* The mean of a cosine-weighted hemisphere is two thirds of its normal. */
+static void spread_directions_cover_a_hemisphere_evenly(void **state)
+{
+    enum { COUNT = 256 };
+    pk_job *job = *state;
+    const pk_vec3 *directions = pk_spread_directions(&job->arena, COUNT);
+    pk_vec3 normal = {0.6f, 0, -0.8f}, sum = {0};
+    pk_hemisphere side = pk_make_hemisphere(normal);
+    for (int i = 0; i < COUNT; i++) {
+        assert_near(pk_length(pk_turn_to(&side, directions[i])), 1, 1e-4);
+        sum = pk_add(sum, pk_turn_to(&side, directions[i]));
+    }
+    assert_near(pk_length(pk_subtract(pk_scale(sum, 1.5f / COUNT), normal)), 0, 0.01);
+}
+
 static uint32_t left_of_nested_boxes(pk_job *job, pk_alpha_mode outer, uint32_t missing_faces)
 {
     pk_scene *scene = plain_scene(job);
@@ -154,6 +194,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_tree_finds_what_testing_every_face_does),
+        TEST(bundles_agree_with_single_rays_on_every_instruction_set),
+ TEST(spread_directions_cover_a_hemisphere_evenly),
         TEST(a_box_hides_the_box_in_it_only_if_closed_and_opaque),
         TEST(a_shadow_leaves_only_the_ambient_light),
         TEST(a_crease_loses_half_of_the_sky),

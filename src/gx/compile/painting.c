@@ -1,5 +1,7 @@
 #include "gx/compile/painting.h"
 
+#include "passes/split_edges.h"
+
 /* Only their ratios count. The processor's work to call a cluster outweighs the GX's to draw it. */
 static const pk_paint_prices prices = {.vertex = 12,
                                        .drawn_triangle = 24,
@@ -10,14 +12,24 @@ static const pk_paint_prices prices = {.vertex = 12,
                                        .place = 1,
                                        .order = 2};
 
-static void add_face(pk_mesh *mesh, const pk_mesh *from, uint32_t triangle, bool is_reversed)
+/* A back has vertices of its own, so that it is lit as it faces. */
+static void add_backs(pk_mesh *mesh, const pk_gx_material *materials)
 {
-    for (int corner = 0; corner < 3; corner++)
-        mesh->indices[3 * mesh->triangle_count + corner] =
-            from->indices[3 * triangle + (is_reversed ? 2 - corner : corner)];
-    if (from->nodes)
-        mesh->nodes[mesh->triangle_count] = from->nodes[triangle];
-    mesh->materials[mesh->triangle_count++] = from->materials[triangle];
+    uint32_t count = mesh->triangle_count;
+    for (uint32_t front = 0; front < count; front++) {
+        if (!(materials[mesh->materials[front]].record.flags & PK_GX_TWO_SIDED))
+            continue;
+        uint32_t back = mesh->triangle_count++;
+        for (int corner = 0; corner < 3; corner++) {
+            uint32_t vertex = mesh->indices[3 * front + 2 - corner];
+            uint32_t added = mesh->indices[3 * back + corner] = pk_add_vertex_between(mesh, vertex, vertex, 0);
+            if (mesh->normals)
+                mesh->normals[added] = pk_scale(mesh->normals[vertex], -1);
+        }
+        if (mesh->nodes)
+            mesh->nodes[back] = mesh->nodes[front];
+        mesh->materials[back] = mesh->materials[front];
+    }
 }
 
 bool pk_gx_prepare_painting(pk_job *job, const pk_options *options, const pk_live_list *live,
@@ -26,19 +38,10 @@ bool pk_gx_prepare_painting(pk_job *job, const pk_options *options, const pk_liv
     pk_mesh cut = scene->meshes.items[0];
     if (!pk_prepare_painting(job, scene, options, live, pk_opaque_sides(&job->arena, scene), &cut))
         return false;
-    size_t most_faces = 2 * (size_t)cut.triangle_count;
-    pk_mesh *mesh = scene->meshes.items = PK_COPY(&job->arena, &cut, 1);
-    mesh->triangle_count = 0;
-    mesh->indices = PK_NEW(&job->arena, uint32_t, 3 * most_faces);
-    mesh->materials = PK_NEW(&job->arena, uint32_t, most_faces);
-    mesh->nodes = PK_NEW(&job->arena, uint32_t, most_faces);
-    mesh->subsets = NULL;
-    for (uint32_t i = 0; i < cut.triangle_count; i++) {
-        add_face(mesh, &cut, i, false);
-        if (materials[cut.materials[i]].record.flags & PK_GX_TWO_SIDED)
-            add_face(mesh, &cut, i, true);
-    }
-    for (uint32_t i = 0; i < scene->materials.count; i++)
+    pk_mesh sided = pk_copy_with_room(&job->arena, &cut, 3 * cut.triangle_count);
+    add_backs(&sided, materials);
+    scene->meshes.items = PK_COPY(&job->arena, &sided, 1);
+for (uint32_t i = 0; i < scene->materials.count; i++)
         materials[i].record.flags &= ~PK_GX_TWO_SIDED;
     return true;
 }
