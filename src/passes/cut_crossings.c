@@ -4,8 +4,10 @@
 
 #include "passes/split_edges.h"
 
-/* Faces that all cross each other stop the search at this many crossings for each. */
-enum { SIGHT_RAYS = 96, MOST_CROSSINGS_PER_FACE = 16 };
+enum { SIGHT_RAYS = 96 };
+
+/* Where faces all cross each other, the work stops at this many crossings for each. */
+enum { MOST_FOUND_PER_FACE = 16, MOST_TRIED_PER_FACE = 2, FEWEST_TRIED = 1024 };
 
 /* A corner this near to a plane, for the model's size, counts as on it. */
 static const float nearness = 0.002f;
@@ -115,7 +117,7 @@ static bool can_be_seen(const cutter *state, const meeting *met)
 static void consider_pair(pk_arena *arena, cutter *state, uint32_t a, uint32_t b)
 {
     meeting met = meet(state, state->whole, a, b);
-    if (met.harm <= state->least_area || !can_be_seen(state, &met))
+    if (met.harm <= state->least_area)
         return;
     uint32_t harm_bits;
     memcpy(&harm_bits, &met.harm, sizeof harm_bits);
@@ -146,7 +148,7 @@ static void find_crossings(pk_arena *arena, cutter *state, float least_x)
     pk_sort_keys(arena, keys, count);
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = boxes[(uint32_t)keys[i]];
-    for (uint32_t a = 0; a < count && state->keys.count < MOST_CROSSINGS_PER_FACE * count; a++)
+    for (uint32_t a = 0; a < count && state->keys.count < MOST_FOUND_PER_FACE * count + FEWEST_TRIED; a++)
         for (uint32_t b = a + 1; b < count && sorted[b].min.x < sorted[a].max.x; b++)
             if (boxes_meet(&sorted[a], &sorted[b]))
                 consider_pair(arena, state, (uint32_t)keys[a], (uint32_t)keys[b]);
@@ -208,6 +210,9 @@ static void cut_piece(cutter *state, uint32_t face, uint32_t piece, const pk_fac
 
 static void cut_face(cutter *state, crossing found)
 {
+    meeting whole = meet(state, state->whole, found.cut, found.by);
+    if (!can_be_seen(state, &whole))
+        return;
     for (uint32_t piece = found.cut; piece != PK_NONE; piece = state->next_pieces[piece]) {
         meeting met = meet(state, &state->mesh, piece, found.by);
         if (met.harm > state->least_area)
@@ -250,9 +255,9 @@ pk_mesh pk_cut_crossings(pk_arena *arena, const pk_mesh *mesh, const pk_sides *s
         memset(state.next_pieces, 0xFF, mesh->triangle_count * sizeof *state.next_pieces);
         pk_sort_keys(&scratch, state.keys.items, state.keys.count);
     }
-    for (uint32_t i = state.keys.count;
-         i-- > 0 && state.mesh.triangle_count < state.most_triangles;)
-        cut_face(&state, state.crossings.items[(uint32_t)state.keys.items[i]]);
-    pk_release(&scratch);
+    uint32_t tried = (uint32_t)pk_min((int)state.keys.count, MOST_TRIED_PER_FACE * (int)mesh->triangle_count + FEWEST_TRIED);
+    for (uint32_t i = 1; i <= tried && state.mesh.triangle_count < state.most_triangles; i++)
+        cut_face(&state, state.crossings.items[(uint32_t)state.keys.items[state.keys.count - i]]);
+pk_release(&scratch);
     return state.mesh;
 }

@@ -10,6 +10,8 @@
 enum { FEWEST_EYES = 8, MOST_EYES = 16, EYES_TIMES_FACES = 24576 };
 enum { FEWEST_PIXELS = 96 * 96, MOST_PIXELS = 224 * 224, PIXELS_PER_FACE = 8 };
 
+enum { MOST_OVERLAPS = 40000 }; /* in a cell */
+
 typedef enum purpose { SIGHTINGS, OVERLAPS, CHECK } purpose;
 
 typedef struct wrong_areas {
@@ -21,7 +23,7 @@ typedef struct surveyor {
     purpose purpose;
     const uint32_t *owners;     /* for each face */
     const bool *is_see_through; /* for each owner, or NULL if none is */
-    int eye_count;
+    int eye_count, pixel_count;
     pk_sightings sightings;
     pk_overlaps *overlaps;
     wrong_areas wrong[PK_VIEW_CELL_COUNT];
@@ -54,9 +56,8 @@ static pk_face_camera place_camera(const surveyor *state, uint32_t cell, int num
         .eye = pk_add(centre, pk_scale(pk_normalize((pk_vec3){way[0], way[1], way[2]}),
                                        PK_NEAREST_EYE * radius / nearness)),
         .target = centre,
-        .pixel_count = pk_clamp(PIXELS_PER_FACE * (int)request->mesh.triangle_count, FEWEST_PIXELS,
-                                MOST_PIXELS)};
-    camera.jitter.x = pk_random_between(&random, 0, 1);
+        .pixel_count = state->pixel_count};
+camera.jitter.x = pk_random_between(&random, 0, 1);
     camera.jitter.y = pk_random_between(&random, 0, 1);
     return camera;
 }
@@ -154,6 +155,21 @@ static pk_tally make_tally(pk_arena *arena, uint32_t count)
     return (pk_tally){PK_NEW(arena, uint32_t, count), PK_NEW(arena, uint32_t, count + 1), 0};
 }
 
+/* Where nearly every face lies over every other, no order is good, and the largest overlaps will do. */
+static void keep_largest(pk_overlaps *overlaps)
+{
+    while (overlaps->count > MOST_OVERLAPS) {
+        uint32_t count = overlaps->count;
+        double sum = 0;
+        for (uint32_t i = 0; i < count; i++)
+            sum += overlaps->items[i].area;
+        overlaps->count = 0;
+        for (uint32_t i = 0; i < count; i++)
+            if (overlaps->items[i].area > sum / count * 1.001)
+                overlaps->items[overlaps->count++] = overlaps->items[i];
+    }
+}
+
 static void survey_cell(pk_job *job, void *context, uint32_t cell)
 {
     surveyor *state = context;
@@ -178,11 +194,25 @@ static void survey_cell(pk_job *job, void *context, uint32_t cell)
     state->sightings.facing_counts[cell] = work.facing_counts;
     if (work.overlaps.count) {
         pk_merge_overlaps(&scratch, &work.overlaps, NULL);
+        keep_largest(&work.overlaps);
         count = work.overlaps.count;
         state->overlaps[cell] =
             (pk_overlaps){PK_COPY(&job->arena, work.overlaps.items, count), count, count};
     }
     pk_release(&scratch);
+}
+
+/* A mesh of many layers gets fewer pixels, so that no picture takes long. */
+static int count_pixels(const pk_paint_request *request)
+{
+    static const float most_layers = 8;
+    const pk_mesh *mesh = &request->mesh;
+    float area = 0, size = pk_longest_side(request->bounds);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        area += pk_triangle_area(mesh, i);
+    float layers = area / (4 * size * size); /* a quarter of a surface faces an eye squarely */
+    int wanted = pk_clamp(PIXELS_PER_FACE * (int)mesh->triangle_count, FEWEST_PIXELS, MOST_PIXELS);
+    return layers > most_layers ? 1 + (int)((float)wanted * most_layers / layers) : wanted;
 }
 
 static int count_eyes(const pk_paint_search *search)
@@ -198,7 +228,7 @@ static pk_sightings survey_cells(pk_job *job, const pk_paint_search *search, pur
     surveyor state = {.search = search,
                       .purpose = wanted,
                       .owners = painting->clusters,
-                      .eye_count = count_eyes(search),
+                      .eye_count = count_eyes(search), .pixel_count = count_pixels(search->request),
                       .overlaps = overlaps};
     bool *is_clear = PK_NEW(&job->arena, bool, painting->cluster_count);
     for (uint32_t i = 0; i < painting->cluster_count; i++) {
@@ -274,7 +304,7 @@ void pk_check_painting(pk_job *job, const pk_paint_search *search)
     surveyor state = {.search = search,
                       .purpose = CHECK,
                       .owners = pk_make_sets(&job->arena, search->request->mesh.triangle_count),
-                      .eye_count = count_eyes(search) / 4};
+                      .eye_count = count_eyes(search) / 4, .pixel_count = count_pixels(search->request)};
     pk_parallel_for(job, PK_VIEW_CELL_COUNT, check_cell, &state);
     wrong_areas sum = {.drawn = 1e-30};
     for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {
