@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from bench import shapes
 from bench.corpus import CHECKOUT, MODELS
-from bench.process import POLYKILN, Command, median_cpu_ms, run
+from bench.process import POLYKILN, Command, least_cpu_ms, peak_megabytes, run
 from bench.report import Figure, Row, Section, print_table
 
 BUILD = CHECKOUT / "build"
@@ -42,16 +43,40 @@ def orders(scratch: Path) -> list[Figure]:
     return figures
 
 
-def baking(scratch: Path) -> list[Figure]:
-    """CPU milliseconds of a whole N64 build: plain, and with each option."""
-    options: list[Command] = [[], ["--bake-light"], ["--strip-hidden"]]
+def _build(model: Path, scratch: Path, target: str, *options: str) -> Command:
+    return [POLYKILN, "build", model, "-t", target, "--static", "-o", scratch / "m.bin", *options]
+
+
+def speed(scratch: Path) -> list[Figure]:
+    """CPU milliseconds of a whole N64 build: plain, and with each option that the model allows."""
+    options = ["--plain", "--bake-light", "--strip-hidden", "--no-zbuffer"]
     rows: list[Row] = []
-    for name, model in MODELS.items():
-        output = scratch / "out.bin"
-        command: Command = [POLYKILN, "build", model, "-t", "n64", "--static", "-o", output]
-        rows.append([name, *median_cpu_ms([[*command, *option] for option in options], 1)])
-    print_table(["model", "plain", "--bake-light", "--strip-hidden"], rows)
+    for name in ["truck", "cake", "knight", "floatland"]:
+        allowed = options[:-1] if name == "floatland" else options
+        commands = [_build(MODELS[name], scratch, "n64", option) for option in allowed]
+        rows.append([name, *least_cpu_ms(commands, 2), *[""] * (len(options) - len(allowed))])
+    print_table(["model", *options], rows)
     return []
 
 
-SECTIONS: list[Section] = [orders, baking]
+def scaling(scratch: Path) -> list[Figure]:
+    """Rows of spheres that each half bury a smaller one, for the Wii."""
+    ball = shapes.icosphere(3)
+    count = len(ball.positions)
+    pair = shapes.Mesh(
+        ball.positions + [tuple(0.8 * x + 0.25 for x in point) for point in ball.positions],
+        2 * ball.normals,
+        ball.triangles + [tuple(count + i for i in triangle) for triangle in ball.triangles],
+    )
+    rows: list[Row] = []
+    for copies in 6, 60:
+        model = shapes.write_glb(scratch / "pairs.glb", shapes.repeated(pair, copies))
+        for option in "--bake-light", "--strip-hidden":
+            command = _build(model, scratch, "wii", option)
+            taken = least_cpu_ms([command], 1)
+            rows.append([option, copies * len(pair.triangles), *taken, peak_megabytes(command)])
+    print_table(["option", "triangles", "CPU ms", "peak MB"], rows)
+    return []
+
+
+SECTIONS: list[Section] = [orders, speed, scaling]

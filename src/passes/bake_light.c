@@ -49,14 +49,15 @@ static pk_lamp default_sun(void)
 
 static pk_vec3 in_srgb(pk_color color)
 {
-    return (pk_vec3){pk_linear_to_srgb(color.r), pk_linear_to_srgb(color.g), pk_linear_to_srgb(color.b)};
+    return (pk_vec3){pk_linear_to_srgb(color.r), pk_linear_to_srgb(color.g),
+                     pk_linear_to_srgb(color.b)};
 }
 
 static void choose_lights(pk_job *job, const pk_scene *scene, bakery *state)
 {
     const pk_stated_lighting *stated = &scene->lighting;
-    state->ambient =
-        in_srgb(stated->has_ambient ? stated->ambient : pk_rgba_to_color((pk_rgba)PK_AMBIENT_COLOR));
+    state->ambient = in_srgb(stated->has_ambient ? stated->ambient
+                                                 : pk_rgba_to_color((pk_rgba)PK_AMBIENT_COLOR));
     state->lamps = stated->has_lamps ? stated->lamps : pk_expose_lights(job, scene, MOST_LAMPS);
     if (!stated->has_lamps && !state->lamps.count)
         PK_PUSH(&job->arena, &state->lamps, default_sun());
@@ -101,7 +102,8 @@ static void find_surroundings(const bakery *state, uint32_t index, surroundings 
     uint64_t corner_count = first[1] - first[0];
     around->count = corner_count < MOST_FACES ? (uint32_t)corner_count : MOST_FACES;
     for (uint32_t i = 0; i < around->count; i++) {
-        pk_face face = pk_face_at(state->mesh, state->corners.members[first[0] + i * corner_count / around->count]);
+        pk_face face = pk_face_at(
+            state->mesh, state->corners.members[first[0] + i * corner_count / around->count]);
         face.corner = pk_add(face.corner, pk_scale(face.normal, pk_ray_clearance(state->tree)));
         around->faces[i] = face;
         around->sides[i] = pk_make_hemisphere(face.normal);
@@ -113,20 +115,23 @@ static float share_of_sky(const pk_job *job, const bakery *state, const surround
 {
     pk_ray rays[SKY_RAYS];
     for (uint32_t i = 0; i < SKY_RAYS; i++)
-        rays[i] = (pk_ray){.origin = pk_spread_point(i, &around->faces[i % around->count], sampled_share),
-                      .direction = pk_turn_to(&around->sides[i % around->count], state->sky[i]),
-                      .length = state->occlusion_metres,
-                      .meets_backs = true};
+        rays[i] =
+            (pk_ray){.origin = pk_spread_point(i, &around->faces[i % around->count], sampled_share),
+                     .direction = pk_turn_to(&around->sides[i % around->count], state->sky[i]),
+                     .length = state->occlusion_metres,
+                     .meets_backs = true};
     return (float)pk_count_open_rays(job, state->tree, rays, SKY_RAYS) / SKY_RAYS;
 }
 
 /* A dim lamp gets fewer rays. */
-static float share_of_lamp(const pk_job *job, const bakery *state, const surroundings *around, const pk_lamp *lamp, float brightness)
+static float share_of_lamp(const pk_job *job, const bakery *state, const surroundings *around,
+                           const pk_lamp *lamp, float brightness)
 {
     uint32_t count = pk_clamp(pk_round(4 * SHADOW_RAYS * pk_minf(brightness, 1)), 2, SHADOW_RAYS);
     pk_ray rays[SHADOW_RAYS];
     for (uint32_t i = 0; i < count; i++)
-        rays[i] = ray_to(lamp, pk_spread_point(i, &around->faces[i % around->count], sampled_share));
+        rays[i] =
+            ray_to(lamp, pk_spread_point(i, &around->faces[i % around->count], sampled_share));
     return (float)pk_count_open_rays(job, state->tree, rays, count) / (float)count;
 }
 
@@ -136,15 +141,17 @@ static pk_color light_site(const pk_job *job, const bakery *state, uint32_t inde
     static const float bounced = 0.3f, faintest = 0.002f;
     surroundings around;
     find_surroundings(state, index, &around);
-    pk_vec3 sum = pk_scale(state->ambient, bounced + (1 - bounced) * share_of_sky(job, state, &around));
+    pk_vec3 sum =
+        pk_scale(state->ambient, bounced + (1 - bounced) * share_of_sky(job, state, &around));
     for (uint32_t i = 0; i < state->lamps.count; i++) {
         const pk_lamp *lamp = &state->lamps.items[i];
         pk_vec3 light = pk_scale(state->lamp_colors[i], strength_at(lamp, state->sites[index]));
         float brightness = pk_maxf(light.x, pk_maxf(light.y, light.z));
         if (brightness > faintest)
-            sum = pk_add(sum, pk_scale(light, share_of_lamp(job, state, &around, lamp, brightness)));
+            sum =
+                pk_add(sum, pk_scale(light, share_of_lamp(job, state, &around, lamp, brightness)));
     }
-return (pk_color){pk_srgb_to_linear(pk_minf(sum.x, 1)), pk_srgb_to_linear(pk_minf(sum.y, 1)),
+    return (pk_color){pk_srgb_to_linear(pk_minf(sum.x, 1)), pk_srgb_to_linear(pk_minf(sum.y, 1)),
                       pk_srgb_to_linear(pk_minf(sum.z, 1)), 1};
 }
 

@@ -2,6 +2,7 @@
  * plane, the worst crossing first. */
 #include "passes/cut_crossings.h"
 
+#include "base/float_key.h"
 #include "passes/split_edges.h"
 
 enum { SIGHT_RAYS = 96 };
@@ -119,9 +120,7 @@ static void consider_pair(pk_arena *arena, cutter *state, uint32_t a, uint32_t b
     meeting met = meet(state, state->whole, a, b);
     if (met.harm <= state->least_area)
         return;
-    uint32_t harm_bits;
-    memcpy(&harm_bits, &met.harm, sizeof harm_bits);
-    PK_PUSH(arena, &state->keys, (uint64_t)harm_bits << 32 | state->crossings.count);
+    PK_PUSH(arena, &state->keys, pk_float_key(met.harm, state->crossings.count));
     PK_PUSH(arena, &state->crossings, met.is_first_shorter ? (crossing){a, b} : (crossing){b, a});
 }
 
@@ -132,7 +131,7 @@ static bool boxes_meet(const pk_bounds *a, const pk_bounds *b)
 }
 
 /* Sweeps along X. */
-static void find_crossings(pk_arena *arena, cutter *state, float least_x)
+static void find_crossings(pk_arena *arena, cutter *state)
 {
     uint32_t count = state->whole->triangle_count;
     pk_bounds *boxes = PK_NEW(arena, pk_bounds, count), *sorted = PK_NEW(arena, pk_bounds, count);
@@ -141,14 +140,13 @@ static void find_crossings(pk_arena *arena, cutter *state, float least_x)
         boxes[i] = PK_EMPTY_BOUNDS;
         for (uint32_t corner = 3 * i; corner < 3 * i + 3; corner++)
             pk_enclose(&boxes[i], position_of(state->whole, corner));
-        uint32_t bits;
-        memcpy(&bits, &(float){fabsf(boxes[i].min.x - least_x)}, sizeof bits);
-        keys[i] = (uint64_t)bits << 32 | i;
+        keys[i] = pk_float_key(boxes[i].min.x, i);
     }
     pk_sort_keys(arena, keys, count);
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = boxes[(uint32_t)keys[i]];
-    for (uint32_t a = 0; a < count && state->keys.count < MOST_FOUND_PER_FACE * count + FEWEST_TRIED; a++)
+    for (uint32_t a = 0;
+         a < count && state->keys.count < MOST_FOUND_PER_FACE * count + FEWEST_TRIED; a++)
         for (uint32_t b = a + 1; b < count && sorted[b].min.x < sorted[a].max.x; b++)
             if (boxes_meet(&sorted[a], &sorted[b]))
                 consider_pair(arena, state, (uint32_t)keys[a], (uint32_t)keys[b]);
@@ -248,16 +246,17 @@ pk_mesh pk_cut_crossings(pk_arena *arena, const pk_mesh *mesh, const pk_sides *s
     for (uint32_t i = 0; i < mesh->triangle_count; i++)
         state.least_area += pk_triangle_area(mesh, i);
     state.least_area *= least_harm / (float)pk_max((int)mesh->triangle_count, FEWEST_FACES);
-    find_crossings(&scratch, &state, bounds.min.x);
+    find_crossings(&scratch, &state);
     if (state.keys.count) {
         index_places(&scratch, &state);
         state.next_pieces = PK_NEW(&scratch, uint32_t, state.most_triangles);
         memset(state.next_pieces, 0xFF, mesh->triangle_count * sizeof *state.next_pieces);
         pk_sort_keys(&scratch, state.keys.items, state.keys.count);
     }
-    uint32_t tried = (uint32_t)pk_min((int)state.keys.count, MOST_TRIED_PER_FACE * (int)mesh->triangle_count + FEWEST_TRIED);
+    uint32_t tried = (uint32_t)pk_min(
+        (int)state.keys.count, MOST_TRIED_PER_FACE * (int)mesh->triangle_count + FEWEST_TRIED);
     for (uint32_t i = 1; i <= tried && state.mesh.triangle_count < state.most_triangles; i++)
         cut_face(&state, state.crossings.items[(uint32_t)state.keys.items[state.keys.count - i]]);
-pk_release(&scratch);
+    pk_release(&scratch);
     return state.mesh;
 }

@@ -1,19 +1,12 @@
 #include "passes/lamps.h"
 
+#include "base/float_key.h"
 #include "passes/pose.h"
 
 enum { MOST_SAMPLES = 128 };
 
 /* Of a lamp that is alone, in sRGB; with the ambient light it makes white. */
 static const float full_brightness = 0.72f;
-
-/* A key that sorts as a float that is not negative does, and then by its index. */
-static uint64_t sort_key(float value, uint32_t index)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return (uint64_t)bits << 32 | index;
-}
 
 /* The distance within which the nearest quarter of the model lies. */
 static float find_reach(const pk_arena *arena, const pk_mesh *mesh, pk_vec3 position)
@@ -22,7 +15,7 @@ static float find_reach(const pk_arena *arena, const pk_mesh *mesh, pk_vec3 posi
     uint32_t count = mesh->vertex_count < MOST_SAMPLES ? mesh->vertex_count : MOST_SAMPLES;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t vertex = (uint32_t)((uint64_t)i * mesh->vertex_count / count);
-        keys[i] = sort_key(pk_length(pk_subtract(mesh->positions[vertex], position)), vertex);
+        keys[i] = pk_float_key(pk_length(pk_subtract(mesh->positions[vertex], position)), vertex);
     }
     pk_sort_keys(arena, keys, count);
     float reach = 0;
@@ -87,7 +80,7 @@ pk_lamps pk_expose_lights(pk_job *job, const pk_scene *scene, uint32_t most)
     }
     uint64_t *keys = PK_NEW(&job->arena, uint64_t, all.count);
     for (uint32_t i = 0; i < all.count; i++)
-        keys[i] = sort_key(1 / strength_of(&all.items[i]), i);
+        keys[i] = pk_float_key(1 / strength_of(&all.items[i]), i);
     pk_sort_keys(&job->arena, keys, all.count);
     for (uint32_t i = 0; i < all.count && i < most; i++)
         PK_PUSH(&job->arena, &kept, all.items[(uint32_t)keys[i]]);

@@ -1,6 +1,6 @@
 #include "passes/outline_sweep.h"
 
-#include <string.h>
+#include "base/float_key.h"
 
 pk_sweep pk_begin_sweep(pk_arena *arena, const pk_plane_graph *graph)
 {
@@ -58,26 +58,17 @@ pk_sweep_stop pk_sweep_past(pk_sweep *sweep, uint32_t vertex)
                            end - first, count};
 }
 
-/* An integer that sorts as the float does, above an index. */
-static uint64_t sort_key(float value, uint32_t index)
-{
-    uint32_t bits;
-    value += 0.0f; /* -0 becomes 0 */
-    memcpy(&bits, &value, sizeof bits);
-    return (uint64_t)(bits >> 31 ? ~bits : bits | 1u << 31) << 32 | index;
-}
-
 uint32_t *pk_sort_vertices(pk_arena *arena, const pk_vec2 *points, uint32_t count,
                            pk_plane_graph *graph)
 {
     uint64_t *keys = PK_NEW(arena, uint64_t, count);
     for (uint32_t i = 0; i < count; i++)
-        keys[i] = sort_key(points[i].x, i);
+        keys[i] = pk_float_key(points[i].x, i);
     pk_sort_keys(arena, keys, count);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         float x = points[(uint32_t)keys[first]].x;
         for (; end < count && points[(uint32_t)keys[end]].x == x; end++)
-            keys[end] = sort_key(points[(uint32_t)keys[end]].y, (uint32_t)keys[end]);
+            keys[end] = pk_float_key(points[(uint32_t)keys[end]].y, (uint32_t)keys[end]);
         if (end - first > 1)
             pk_sort_keys(arena, keys + first, end - first);
     }

@@ -57,7 +57,7 @@ static pk_face_camera place_camera(const surveyor *state, uint32_t cell, int num
                                        PK_NEAREST_EYE * radius / nearness)),
         .target = centre,
         .pixel_count = state->pixel_count};
-camera.jitter.x = pk_random_between(&random, 0, 1);
+    camera.jitter.x = pk_random_between(&random, 0, 1);
     camera.jitter.y = pk_random_between(&random, 0, 1);
     return camera;
 }
@@ -155,7 +155,8 @@ static pk_tally make_tally(pk_arena *arena, uint32_t count)
     return (pk_tally){PK_NEW(arena, uint32_t, count), PK_NEW(arena, uint32_t, count + 1), 0};
 }
 
-/* Where nearly every face lies over every other, no order is good, and the largest overlaps will do. */
+/* Where nearly every face lies over every other, no order is good, and the largest overlaps will
+ * do. */
 static void keep_largest(pk_overlaps *overlaps)
 {
     while (overlaps->count > MOST_OVERLAPS) {
@@ -228,7 +229,8 @@ static pk_sightings survey_cells(pk_job *job, const pk_paint_search *search, pur
     surveyor state = {.search = search,
                       .purpose = wanted,
                       .owners = painting->clusters,
-                      .eye_count = count_eyes(search), .pixel_count = count_pixels(search->request),
+                      .eye_count = count_eyes(search),
+                      .pixel_count = count_pixels(search->request),
                       .overlaps = overlaps};
     bool *is_clear = PK_NEW(&job->arena, bool, painting->cluster_count);
     for (uint32_t i = 0; i < painting->cluster_count; i++) {
@@ -304,7 +306,8 @@ void pk_check_painting(pk_job *job, const pk_paint_search *search)
     surveyor state = {.search = search,
                       .purpose = CHECK,
                       .owners = pk_make_sets(&job->arena, search->request->mesh.triangle_count),
-                      .eye_count = count_eyes(search) / 4, .pixel_count = count_pixels(search->request)};
+                      .eye_count = count_eyes(search) / 4,
+                      .pixel_count = count_pixels(search->request)};
     pk_parallel_for(job, PK_VIEW_CELL_COUNT, check_cell, &state);
     wrong_areas sum = {.drawn = 1e-30};
     for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++) {

@@ -51,14 +51,16 @@ const pk_vec3 *pk_spread_directions(pk_arena *arena, uint32_t count)
     static const uint32_t golden_angle = 1640531527u; /* of a turn of 2^32 */
     uint64_t *keys = PK_NEW(arena, uint64_t, count);
     for (uint32_t i = 0; i < count; i++)
-        keys[i] = (uint64_t)sqrt(i / (16 * PK_PI)) << 48 | (uint64_t)(i * golden_angle >> 16) << 32 | i;
+        keys[i] =
+            (uint64_t)sqrt(i / (16 * PK_PI)) << 48 | (uint64_t)(i * golden_angle >> 16) << 32 | i;
     pk_sort_keys(arena, keys, count);
     pk_vec3 *directions = PK_NEW(arena, pk_vec3, count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t number = (uint32_t)keys[i];
         float square = ((float)number + 0.5f) / (float)count, radius = sqrtf(square);
         float angle_degrees = (float)(number * golden_angle) * (360 * 0x1p-32f);
-        directions[i] = (pk_vec3){radius * pk_cosine(angle_degrees), radius * pk_sine(angle_degrees), sqrtf(1 - square)};
+        directions[i] = (pk_vec3){radius * pk_cosine(angle_degrees),
+                                  radius * pk_sine(angle_degrees), sqrtf(1 - square)};
     }
     return directions;
 }

@@ -43,6 +43,7 @@ pk_hemisphere pk_make_hemisphere(pk_vec3 normal);
 
 static inline pk_vec3 pk_turn_to(const pk_hemisphere *side, pk_vec3 direction)
 {
-    return pk_add(pk_add(pk_scale(side->axes[0], direction.x), pk_scale(side->axes[1], direction.y)),
-                  pk_scale(side->axes[2], direction.z));
+    return pk_add(
+        pk_add(pk_scale(side->axes[0], direction.x), pk_scale(side->axes[1], direction.y)),
+        pk_scale(side->axes[2], direction.z));
 }

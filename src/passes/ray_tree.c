@@ -58,12 +58,14 @@ static binning make_binning(range whole)
         pk_floats centre = at->bounds.min + at->bounds.max;
         centres = join_boxes(centres, (box){centre, centre});
     }
-    return (binning){centres.min, BINS / pk_max_floats(centres.max - centres.min, pk_splat_float(1e-30f))};
+    return (binning){centres.min,
+                     BINS / pk_max_floats(centres.max - centres.min, pk_splat_float(1e-30f))};
 }
 
 static pk_ints bins_of(binning bins, const item *at)
 {
-    return pk_to_ints(pk_clamp_floats((at->bounds.min + at->bounds.max - bins.least) * bins.scale, 0, BINS - 1));
+    return pk_to_ints(
+        pk_clamp_floats((at->bounds.min + at->bounds.max - bins.least) * bins.scale, 0, BINS - 1));
 }
 
 typedef struct bin {
@@ -86,7 +88,8 @@ static int find_division(range whole, binning bins)
     for (const item *at = whole.items; at < whole.items + whole.count; at++) {
         pk_ints numbers = bins_of(bins, at);
         for (int axis = 0; axis < 3; axis++)
-            filled[axis][numbers[axis]] = join_bins(filled[axis][numbers[axis]], (bin){at->bounds, 1});
+            filled[axis][numbers[axis]] =
+                join_bins(filled[axis][numbers[axis]], (bin){at->bounds, 1});
     }
     int best = 0;
     float least = INFINITY;
@@ -186,7 +189,7 @@ const pk_ray_tree *pk_build_ray_tree(pk_arena *arena, const pk_mesh *mesh, const
         if (sides[mesh->materials[triangle]] != PK_NO_SIDE)
             all.items[all.count++] = (item){around, triangle};
     }
-builder state = {arena, mesh, sides, PK_NEW(arena, pk_ray_tree, 1)};
+    builder state = {arena, mesh, sides, PK_NEW(arena, pk_ray_tree, 1)};
     state.tree->root = add_subtree(&state, all, 0, &PK_EMPTY_BOUNDS);
     pk_release(&scratch);
 

@@ -5,7 +5,8 @@
 #include "base/vector.h"
 #include "passes/rays.h"
 
-/* Below PK_UNEVEN_DEPTH ranges are halved by count, which bounds the depth and so a walk's stack. */
+/* Below PK_UNEVEN_DEPTH ranges are halved by count, which bounds the depth and so a walk's stack.
+ */
 enum { PK_BRANCHES = 4, PK_UNEVEN_DEPTH = 20, PK_RAY_STACK = PK_BRANCHES * (PK_UNEVEN_DEPTH + 32) };
 #define PK_LEAF_BIT 0x80000000u
 
@@ -75,7 +76,8 @@ PK_INLINE void pk_clip_to_slab(pk_floats a, pk_floats b, pk_floats *near, pk_flo
 
 PK_INLINE uint32_t pk_meet_boxes(const pk_ray_lanes *ray, pk_vectors min, pk_vectors max)
 {
-    pk_vectors low = pk_subtract_lanes(min, ray->origin), high = pk_subtract_lanes(max, ray->origin);
+    pk_vectors low = pk_subtract_lanes(min, ray->origin),
+               high = pk_subtract_lanes(max, ray->origin);
     pk_floats near = {0}, far = ray->length;
     pk_clip_to_slab(low.x * ray->inverse.x, high.x * ray->inverse.x, &near, &far);
     pk_clip_to_slab(low.y * ray->inverse.y, high.y * ray->inverse.y, &near, &far);
@@ -85,13 +87,17 @@ PK_INLINE uint32_t pk_meet_boxes(const pk_ray_lanes *ray, pk_vectors min, pk_vec
 
 /* Moeller and Trumbore's test (1997). Faces overlap a little, so that no ray slips between two. A
  * face that is edge-on gives no finite number, and is not met. */
-PK_INLINE uint32_t pk_meet_faces(const pk_ray_lanes *ray, pk_vectors corner, const pk_vectors edges[2], pk_ints meets_backs, pk_floats *distances)
+PK_INLINE uint32_t pk_meet_faces(const pk_ray_lanes *ray, pk_vectors corner,
+                                 const pk_vectors edges[2], pk_ints meets_backs,
+                                 pk_floats *distances)
 {
     static const float overlap = 1e-4f;
     pk_vectors from = pk_subtract_lanes(ray->origin, corner);
-    pk_vectors across = pk_cross_lanes(ray->direction, edges[1]), along = pk_cross_lanes(from, edges[0]);
+    pk_vectors across = pk_cross_lanes(ray->direction, edges[1]),
+               along = pk_cross_lanes(from, edges[0]);
     pk_floats determinant = pk_dot_lanes(edges[0], across), inverse = 1 / determinant;
-    pk_floats u = pk_dot_lanes(from, across) * inverse, v = pk_dot_lanes(ray->direction, along) * inverse;
+    pk_floats u = pk_dot_lanes(from, across) * inverse,
+              v = pk_dot_lanes(ray->direction, along) * inverse;
     *distances = pk_dot_lanes(edges[1], along) * inverse;
     return pk_mask_bits(((determinant < 0) | meets_backs) & (u >= -overlap) & (v >= -overlap) &
                         (u + v <= 1 + overlap) & (*distances > 0) & (*distances < ray->length));
@@ -99,4 +105,6 @@ PK_INLINE uint32_t pk_meet_faces(const pk_ray_lanes *ray, pk_vectors corner, con
 
 /* Takes rays as rows of origin, direction and length, and returns a bit for each that is open. */
 enum { PK_RAY_ROWS = 7 };
-PK_DECLARE_KERNEL(uint32_t, pk_trace_bundle, (const pk_ray_tree *tree, const float rows[PK_RAY_ROWS][PK_BUNDLE_RAYS], uint32_t count, bool meets_backs));
+PK_DECLARE_KERNEL(uint32_t, pk_trace_bundle,
+                  (const pk_ray_tree *tree, const float rows[PK_RAY_ROWS][PK_BUNDLE_RAYS],
+                   uint32_t count, bool meets_backs));

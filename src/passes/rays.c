@@ -19,7 +19,8 @@ PK_INLINE pk_vectors load(const float from[3][PK_BRANCHES])
 
 uint32_t pk_cast_ray(const pk_ray_tree *tree, const pk_ray *ray, pk_hit *hits, uint32_t most)
 {
-    pk_ray_lanes lanes = pk_make_ray_lanes(splat(ray->origin), splat(ray->direction), pk_splat_float(ray->length));
+    pk_ray_lanes lanes =
+        pk_make_ray_lanes(splat(ray->origin), splat(ray->direction), pk_splat_float(ray->length));
     uint32_t stack[PK_RAY_STACK], depth = 0, count = 0;
     stack[depth++] = tree->root;
     while (depth > 0 && count < most) {
@@ -29,9 +30,11 @@ uint32_t pk_cast_ray(const pk_ray_tree *tree, const pk_ray *ray, pk_hit *hits, u
             pk_vectors edges[2] = {load(leaf->edges[0]), load(leaf->edges[1])};
             pk_ints meets_backs = pk_load_ints(leaf->is_two_sided) | -(int32_t)ray->meets_backs;
             pk_floats distances;
-            uint32_t met = pk_meet_faces(&lanes, load(leaf->corner), edges, meets_backs, &distances);
+            uint32_t met =
+                pk_meet_faces(&lanes, load(leaf->corner), edges, meets_backs, &distances);
             for (; met && count < most; met &= met - 1)
-                hits[count++] = (pk_hit){leaf->triangles[__builtin_ctz(met)], distances[__builtin_ctz(met)]};
+                hits[count++] =
+                    (pk_hit){leaf->triangles[__builtin_ctz(met)], distances[__builtin_ctz(met)]};
         } else {
             const pk_ray_node *node = &tree->nodes.items[next];
             uint32_t met = pk_meet_boxes(&lanes, load(node->min), load(node->max));
@@ -42,7 +45,8 @@ uint32_t pk_cast_ray(const pk_ray_tree *tree, const pk_ray *ray, pk_hit *hits, u
     return count;
 }
 
-uint32_t pk_count_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk_ray *rays, uint32_t count)
+uint32_t pk_count_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk_ray *rays,
+                            uint32_t count)
 {
     uint32_t open = 0;
     for (uint32_t done = 0; done < count; done += PK_BUNDLE_RAYS) {
@@ -58,7 +62,8 @@ uint32_t pk_count_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk
             rows[5][i] = ray->direction.z;
             rows[6][i] = ray->length;
         }
-        open += __builtin_popcount(PK_DISPATCH(job->instruction_set, pk_trace_bundle)(tree, rows, taken, rays->meets_backs));
+        open += __builtin_popcount(PK_DISPATCH(job->instruction_set, pk_trace_bundle)(
+            tree, rows, taken, rays->meets_backs));
     }
     return open;
 }

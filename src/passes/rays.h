@@ -42,7 +42,8 @@ enum { PK_BUNDLE_RAYS = 16 };
 
 /* How many of the rays nothing blocks. They must agree in `meets_backs`. They go in bundles, which
  * are several times as fast as single rays if they start close together and run nearly one way. */
-uint32_t pk_count_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk_ray *rays, uint32_t count);
+uint32_t pk_count_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk_ray *rays,
+                            uint32_t count);
 
 /* How far above its face a ray starts, so that rounding cannot make the face block it. */
 float pk_ray_clearance(const pk_ray_tree *tree);

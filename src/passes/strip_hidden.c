@@ -23,7 +23,8 @@ typedef struct search {
 } search;
 
 /* From the face, once that is shrunk to `share` towards a corner. */
-static bool escapes(const pk_job *job, const search *state, uint32_t corner, float share, float side, int fan)
+static bool escapes(const pk_job *job, const search *state, uint32_t corner, float share,
+                    float side, int fan)
 {
     pk_face face = pk_face_at(&state->scene->meshes.items[0], corner);
     pk_vec3 normal = pk_scale(face.normal, side), edge = pk_normalize(face.edges[0]);
@@ -46,10 +47,12 @@ static bool escapes(const pk_job *job, const search *state, uint32_t corner, flo
 static bool finds_way_out(const pk_job *job, const search *state, uint32_t triangle, int fan)
 {
     const pk_scene *scene = state->scene;
-    bool is_two_sided = scene->materials.items[scene->meshes.items[0].materials[triangle]].two_sided;
+    bool is_two_sided =
+        scene->materials.items[scene->meshes.items[0].materials[triangle]].two_sided;
     for (uint32_t start = 0; start < 4; start++)
         for (int side = 1; side >= (is_two_sided ? -1 : 1); side -= 2)
-            if (escapes(job, state, 3 * triangle + start % 3, start ? 0.1f : 1, (float)side, fan - is_two_sided))
+            if (escapes(job, state, 3 * triangle + start % 3, start ? 0.1f : 1, (float)side,
+                        fan - is_two_sided))
                 return true;
     return false;
 }
@@ -70,7 +73,8 @@ static void search_faces(pk_job *job, void *context, uint32_t task)
     uint32_t count = state->scene->meshes.items[0].triangle_count;
     for (uint32_t i = task * FACES_PER_TASK; i < (task + 1) * FACES_PER_TASK && i < count; i++)
         if (!state->is_seen[i] && (!state->is_fringe || state->is_fringe[i]))
-            state->is_seen[i] = finds_way_out(job, state, i, fan_by_area(state, i) + (state->is_fringe ? FRINGE_STEPS : 0));
+            state->is_seen[i] = finds_way_out(
+                job, state, i, fan_by_area(state, i) + (state->is_fringe ? FRINGE_STEPS : 0));
 }
 
 static const bool *find_fringe(pk_arena *arena, const pk_mesh *mesh, const bool *is_seen)
@@ -110,11 +114,13 @@ void pk_strip_hidden(pk_job *job, pk_scene *scene)
     pk_arena scratch = pk_scratch(&job->arena);
     pk_mesh *mesh = &scene->meshes.items[0];
     uint32_t count = mesh->triangle_count, task_count = count / FACES_PER_TASK + 1;
-    search state = {.scene = scene, .tree = pk_build_opaque_ray_tree(&scratch, scene),
-                    .size_metres = pk_longest_side(pk_model_bounds(scene)), .is_seen = PK_NEW(&scratch, bool, count)};
+    search state = {.scene = scene,
+                    .tree = pk_build_opaque_ray_tree(&scratch, scene),
+                    .size_metres = pk_longest_side(pk_model_bounds(scene)),
+                    .is_seen = PK_NEW(&scratch, bool, count)};
     for (int i = 0; i < FAN_COUNT; i++)
         state.fans[i] = pk_spread_directions(&scratch, PK_BUNDLE_RAYS << i);
-pk_parallel_for(job, task_count, search_faces, &state);
+    pk_parallel_for(job, task_count, search_faces, &state);
     state.is_fringe = find_fringe(&scratch, mesh, state.is_seen);
     pk_parallel_for(job, task_count, search_faces, &state);
     keep_faces(mesh, state.is_seen);

@@ -216,7 +216,8 @@ static void the_listing_gives_each_order_its_cells_and_lists(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(a_logo_and_text_look_as_with_a_z_buffer),
-                                       TEST(the_back_of_a_sheet_is_lit_as_with_a_z_buffer), TEST(a_mirrored_orthographic_view_finds_its_cell),
+                                       TEST(the_back_of_a_sheet_is_lit_as_with_a_z_buffer),
+                                       TEST(a_mirrored_orthographic_view_finds_its_cell),
                                        TEST(what_orders_cannot_serve_is_refused),
                                        TEST(lists_are_called_with_the_depth_test_off),
                                        TEST(a_corrupt_order_is_refused),

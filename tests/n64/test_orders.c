@@ -193,6 +193,24 @@ static void cutting_keeps_the_area_and_leaves_every_edge_paired(void **state)
                      mesh.triangle_count / 2 + 4);
 }
 
+/* Letters have flat and smooth faces, so a cluster's two groups use each other's vertices. */
+static void text_looks_alike_in_every_microcode_with_flat_faces_shared(void **state)
+{
+    pk_job *job = *state;
+    static const char *const microcodes[] = {"f3d", "f3dex2", "f3dex3"};
+    for (size_t i = 0; i < PK_COUNT(microcodes); i++) {
+        pk_n64_block blocks[2];
+        for (int side = 0; side < 2; side++) {
+            assert_command_succeeded(run_command(
+                job, "polykiln build --text Bog -t n64 --antialias none --microcode %s %s -o m.bin",
+                microcodes[i], side ? "--no-zbuffer --share-flat" : ""));
+            assert_true(pk_n64_validate(job, read_file(job, scratch_path(job, "m.bin")).bytes,
+                                        &blocks[side]));
+        }
+        assert_near(wrong_percent(job, blocks, &(pk_random){i}), 0, 0.25);
+    }
+}
+
 static void a_cell_holds_its_own_directions(void **state)
 {
     (void)state;
@@ -240,6 +258,7 @@ int main(void)
         TEST(glass_is_drawn_after_what_shows_through_it),
         TEST(a_crossing_is_cut_only_if_it_can_be_seen),
         TEST(cutting_keeps_the_area_and_leaves_every_edge_paired),
+        TEST(text_looks_alike_in_every_microcode_with_flat_faces_shared),
         TEST(a_cell_holds_its_own_directions),
         TEST(a_damaged_order_is_refused),
         TEST(orders_are_the_same_on_any_processor_and_refuse_bones),

@@ -75,12 +75,14 @@ static void bundles_agree_with_single_rays_on_every_instruction_set(void **state
         pk_ray rays[COUNT];
         uint32_t open = 0;
         for (int i = 0; i < COUNT; i++) {
-            rays[i] = (pk_ray){.origin = random_place(&random), .length = 2, .meets_backs = trial % 2};
+            rays[i] =
+                (pk_ray){.origin = random_place(&random), .length = 2, .meets_backs = trial % 2};
             rays[i].direction = pk_normalize(random_place(&random));
             open += !pk_is_blocked(tree, &rays[i]);
         }
         assert_in_range(open, 1, COUNT - 1);
-        pk_job limited = {.instruction_set = (pk_instruction_set)(trial % ((int)job->instruction_set + 1))};
+        pk_job limited = {.instruction_set =
+                              (pk_instruction_set)(trial % ((int)job->instruction_set + 1))};
         assert_int_equal(pk_count_open_rays(&limited, tree, rays, COUNT), open);
     }
 }
@@ -195,7 +197,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_tree_finds_what_testing_every_face_does),
         TEST(bundles_agree_with_single_rays_on_every_instruction_set),
- TEST(spread_directions_cover_a_hemisphere_evenly),
+        TEST(spread_directions_cover_a_hemisphere_evenly),
         TEST(a_box_hides_the_box_in_it_only_if_closed_and_opaque),
         TEST(a_shadow_leaves_only_the_ambient_light),
         TEST(a_crease_loses_half_of_the_sky),

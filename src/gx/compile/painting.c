@@ -22,7 +22,8 @@ static void add_backs(pk_mesh *mesh, const pk_gx_material *materials)
         uint32_t back = mesh->triangle_count++;
         for (int corner = 0; corner < 3; corner++) {
             uint32_t vertex = mesh->indices[3 * front + 2 - corner];
-            uint32_t added = mesh->indices[3 * back + corner] = pk_add_vertex_between(mesh, vertex, vertex, 0);
+            uint32_t added = mesh->indices[3 * back + corner] =
+                pk_add_vertex_between(mesh, vertex, vertex, 0);
             if (mesh->normals)
                 mesh->normals[added] = pk_scale(mesh->normals[vertex], -1);
         }
@@ -41,7 +42,7 @@ bool pk_gx_prepare_painting(pk_job *job, const pk_options *options, const pk_liv
     pk_mesh sided = pk_copy_with_room(&job->arena, &cut, 3 * cut.triangle_count);
     add_backs(&sided, materials);
     scene->meshes.items = PK_COPY(&job->arena, &sided, 1);
-for (uint32_t i = 0; i < scene->materials.count; i++)
+    for (uint32_t i = 0; i < scene->materials.count; i++)
         materials[i].record.flags &= ~PK_GX_TWO_SIDED;
     return true;
 }

@@ -57,18 +57,16 @@ static void add_batch(pk_n64_hopper *hopper, const pk_batch *batch, bool is_smoo
     }
 }
 
-void pk_n64_add_to_hopper(pk_n64_hopper *hopper, const pk_batch *batches, uint32_t count,
-                          bool is_smooth)
+void pk_n64_add_to_hopper(pk_n64_hopper *hopper, uint32_t number, bool is_smooth, bool stands_alone)
 {
-    if (count == 1 && batches->load_count == 1 && batches->triangle_count <= PK_HOPPER_TRIANGLES) {
-        add_batch(hopper, batches, is_smooth);
+    const pk_batch *batch = &hopper->plan->batches.items[number];
+    if (stands_alone && batch->load_count == 1 && batch->triangle_count <= PK_HOPPER_TRIANGLES) {
+        add_batch(hopper, batch, is_smooth);
         return;
     }
     pk_n64_empty_hopper(hopper);
-    for (const pk_batch *batch = batches; batch < batches + count; batch++) {
-        put_loads(hopper, &hopper->plan->loads.items[batch->first_load], batch->load_count);
-        pk_n64_put_triangles(hopper->out, hopper->dialect,
-                             &hopper->plan->triangles.items[batch->first_triangle],
-                             batch->triangle_count, !is_smooth);
-    }
+    put_loads(hopper, &hopper->plan->loads.items[batch->first_load], batch->load_count);
+    pk_n64_put_triangles(hopper->out, hopper->dialect,
+                         &hopper->plan->triangles.items[batch->first_triangle],
+                         batch->triangle_count, !is_smooth);
 }

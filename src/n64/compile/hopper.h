@@ -1,6 +1,6 @@
-/* Writes groups of a plan in any order, if each starts empty. Small groups that follow each other
- * fill the slots together, so they share load commands where their vertices are stored side by
- * side, and pair their odd triangles. */
+/* Writes the batches of a plan in any order. Small ones that follow each other fill the slots
+ * together, so they share load commands where their vertices are stored side by side, and pair
+ * their odd triangles. */
 #pragma once
 
 #include "base/bytes.h"
@@ -23,9 +23,10 @@ typedef struct pk_n64_hopper {
     bool keeps_order; /* of the triangles and their corners */
 } pk_n64_hopper;
 
-/* Takes all the batches of a group. */
-void pk_n64_add_to_hopper(pk_n64_hopper *hopper, const pk_batch *batches, uint32_t count,
-                          bool is_smooth);
+/* A batch stands alone if it needs no earlier one's vertices, and no later one needs its own. Only
+ * such a batch moves to other slots. */
+void pk_n64_add_to_hopper(pk_n64_hopper *hopper, uint32_t number, bool is_smooth,
+                          bool stands_alone);
 
 /* Must come before any other command. */
 void pk_n64_empty_hopper(pk_n64_hopper *hopper);

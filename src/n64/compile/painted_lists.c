@@ -1,4 +1,4 @@
-/* Each order is first spelled out in words: a word is the loads and triangles of one group, or one
+/* Each order is first spelled out in words: a word is a batch of the plan, or one
  * command that sets state. What the orders then have in common is found by phrases.c. */
 #include "n64/compile/painted_lists.h"
 
@@ -8,45 +8,36 @@
 
 enum { CALL_CYCLES = 60 }; /* with the return */
 
-typedef struct word {
-    const pk_batch *batches; /* of one group */
-    uint32_t batch_count;    /* 0 for a command */
-    pk_gfx command;
-} word;
-
 typedef struct speller {
     const pk_n64_painted_writer *writer;
     pk_arena *arena;
-    PK_LIST(word) words;
-    /* A cluster is one word, unless sharing flat faces has divided its group. */
     pk_groups words_of_clusters;
+    uint32_t batch_count, word_count;
+    const uint8_t *settings; /* the words after the batches */
     pk_phrases phrases;
     pk_n64_hopper hopper;
     uint32_t surface; /* of what is in the hopper */
 } speller;
 
-static const pk_n64_draw *draw_of(const speller *state, uint32_t number)
+static const pk_n64_draw *draw_of(const speller *state, uint32_t batch)
 {
-    return &state->writer->model->draws[state->words.items[number].batches->group];
+    const pk_n64_model *model = state->writer->model;
+    return &model->draws[model->plan.batches.items[batch].group];
 }
 
 static void spell_clusters(speller *state)
 {
     const pk_n64_model *model = state->writer->model;
-    const pk_batch *batch = model->plan.batches.items, *end = batch + model->plan.batches.count;
-    uint32_t *clusters = PK_NEW(state->arena, uint32_t, end - batch);
-    while (batch < end) {
-        word added = {.batches = batch};
-        uint32_t size_bytes = 0;
-        for (; batch < end && batch->group == added.batches->group; batch++, added.batch_count++)
-            size_bytes +=
-                batch->load_count * PK_GFX_BYTES + batch->triangle_count * PK_GFX_BYTES / 2;
-        clusters[state->words.count] = model->draws[added.batches->group].cluster;
-        PK_PUSH(state->arena, &state->words, added);
+    state->batch_count = model->plan.batches.count;
+    uint32_t *clusters = PK_NEW(state->arena, uint32_t, state->batch_count);
+    for (uint32_t i = 0; i < state->batch_count; i++) {
+        const pk_batch *batch = &model->plan.batches.items[i];
+        uint32_t size_bytes = (2 * batch->load_count + batch->triangle_count) * PK_GFX_BYTES / 2;
         PK_PUSH(state->arena, &state->phrases, (pk_phrase){.size_bytes = size_bytes});
+        clusters[i] = draw_of(state, i)->cluster;
     }
     state->words_of_clusters =
-        pk_group_by(state->arena, clusters, state->words.count, model->painting->cluster_count);
+        pk_group_by(state->arena, clusters, state->batch_count, model->painting->cluster_count);
 }
 
 /* Until they are numbered, the commands that set state are counted on from the words that draw. */
@@ -54,7 +45,7 @@ static void add_settings(speller *state, pk_sentence *sentence, size_t start, si
 {
     for (size_t at = start; at < end; at += PK_GFX_BYTES)
         PK_PUSH(state->arena, &sentence->phrases,
-                state->words.count + (uint32_t)(at / PK_GFX_BYTES));
+                state->batch_count + (uint32_t)(at / PK_GFX_BYTES));
 }
 
 static pk_sentence spell_order(speller *state, pk_draw_order order, pk_writer *settings)
@@ -86,14 +77,13 @@ static pk_sentence *spell_orders(speller *state, const pk_painting *painting)
     for (int cell = 0; cell < PK_VIEW_CELL_COUNT; cell++)
         sentences[painting->order_of_cell[cell]].frequency += 1.0f / PK_VIEW_CELL_COUNT;
 
-    uint32_t count = (uint32_t)(settings.size / PK_GFX_BYTES), first = state->words.count;
+    uint32_t count = (uint32_t)(settings.size / PK_GFX_BYTES), first = state->batch_count;
     uint32_t *numbers = PK_NEW(state->arena, uint32_t, count);
     count = pk_weld(state->arena, settings.data, count, PK_GFX_BYTES, numbers);
-    for (uint32_t i = 0; i < count; i++) {
-        PK_PUSH(state->arena, &state->words,
-                (word){.command = pk_load_gfx(settings.data + i * PK_GFX_BYTES)});
+    state->settings = settings.data;
+    state->word_count = first + count;
+    while (state->phrases.count < state->word_count)
         PK_PUSH(state->arena, &state->phrases, (pk_phrase){.size_bytes = PK_GFX_BYTES});
-    }
     for (pk_sentence *at = sentences; at < sentences + painting->order_count; at++)
         for (uint32_t *item = at->phrases.items; item < at->phrases.items + at->phrases.count;
              item++)
@@ -109,9 +99,9 @@ static void put_command(speller *state, pk_gfx command)
 
 static void put_word(speller *state, uint32_t number)
 {
-    word written = state->words.items[number];
-    if (!written.batch_count) {
-        put_command(state, written.command);
+    if (number >= state->batch_count) {
+        put_command(state,
+                    pk_load_gfx(state->settings + (number - state->batch_count) * PK_GFX_BYTES));
         return;
     }
     const pk_n64_draw *draw = draw_of(state, number);
@@ -119,14 +109,15 @@ static void put_word(speller *state, uint32_t number)
         pk_n64_empty_hopper(&state->hopper);
     state->surface = draw->surface;
     state->writer->begin_run(state->writer->context, draw->surface);
-    pk_n64_add_to_hopper(&state->hopper, written.batches, written.batch_count,
-                         draw->state.geometry_mode & PK_G_SHADING_SMOOTH);
+    const uint32_t *first = &state->words_of_clusters.first[draw->cluster];
+    pk_n64_add_to_hopper(&state->hopper, number, draw->state.geometry_mode & PK_G_SHADING_SMOOTH,
+                         first[1] - first[0] == 1);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static void put_phrase(speller *state, uint32_t phrase)
 {
-    for (; phrase >= state->words.count; phrase = state->phrases.items[phrase].halves[1])
+    for (; phrase >= state->word_count; phrase = state->phrases.items[phrase].halves[1])
         put_phrase(state, state->phrases.items[phrase].halves[0]);
     put_word(state, phrase);
 }
