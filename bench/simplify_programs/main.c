@@ -1,6 +1,9 @@
-/* bench_simplify MODEL COUNT [REDUCED]: how like a model its simplified versions look on the Wii.
- * A line for each of polykiln, meshoptimizer and the file REDUCED gives the triangles, the least
- * overlap of silhouettes, and the root mean square error of the pixels that either covers. */
+/* bench_simplify MODEL COUNT [SOUP]: how like a model its simplified versions look on the Wii.
+ * A line for each of polykiln, meshoptimizer and the file SOUP gives the triangles, the least
+ * overlap of silhouettes, the least from above, and the root mean square error of the pixels that
+ * either covers. With no COUNT, it prints the model as a soup. */
+#include "soup.h"
+
 #include "driver/driver.h"
 #include "driver/movie.h"
 #include "passes/simplify.h"
@@ -31,7 +34,9 @@ static pk_scene load(pk_job *job, const char *path, const pk_options *options)
 static void draw_views(pk_job *job, const pk_scene *scene, const pk_options *options,
                        pk_pixels *pictures)
 {
-    pk_request request = {scene, options, pk_find_target("wii"), "model.bin"};
+    pk_options hasty = *options;
+    hasty.effort = PK_EFFORT_FAST;
+    pk_request request = {scene, &hasty, pk_find_target("wii"), "model.bin"};
     pk_artifact artifact;
     pk_renderer renderer;
     require(job, pk_build(job, &request, &artifact));
@@ -52,7 +57,7 @@ static void compare(pk_job *job, const pk_scene *scene, const pk_options *option
     uint32_t background = pk_pack_rgba((pk_rgba)PK_BACKGROUND);
     pk_pixels pictures[VIEW_COUNT];
     draw_views(job, scene, options, pictures);
-    double least_overlap = 1, squares = 0, covered = 0;
+    double least_overlap = 1, least_from_above = 1, squares = 0, covered = 0;
     for (int view = 0; view < VIEW_COUNT; view++) {
         double both = 0, either = 0;
         for (int i = 0; i < pictures[view].width * pictures[view].height; i++) {
@@ -63,10 +68,12 @@ static void compare(pk_job *job, const pk_scene *scene, const pk_options *option
                 (a.r - b.r) * (a.r - b.r) + (a.g - b.g) * (a.g - b.g) + (a.b - b.b) * (a.b - b.b);
         }
         least_overlap = fmin(least_overlap, both / either);
+        if (view < VIEW_COUNT / 2)
+            least_from_above = least_overlap;
         covered += either;
     }
-    printf("%u %.4f %.2f\n", scene->meshes.items[0].triangle_count, least_overlap,
-           sqrt(squares / covered / 3));
+    printf("%u %.4f %.4f %.2f\n", scene->meshes.items[0].triangle_count, least_overlap,
+           least_from_above, sqrt(squares / covered / 3));
 }
 
 /* Where its careful simplifier stalls, its sloppy one has to reach the count. */
@@ -90,31 +97,34 @@ static pk_mesh simplify_with_meshoptimizer(pk_arena *arena, pk_mesh mesh, uint32
     return mesh;
 }
 
+static void compare_all(pk_job *job, pk_scene scene, const pk_options *options, uint32_t budget,
+                        const char *soup_path)
+{
+    pk_pixels originals[VIEW_COUNT];
+    draw_views(job, &scene, options, originals);
+    scene.full_mesh = scene.meshes.items;
+    pk_mesh meshes[3] = {
+        pk_simplify(&job->arena, pk_open_simplifier(&job->arena, &scene, options), budget, NULL),
+        simplify_with_meshoptimizer(&job->arena, *scene.full_mesh, budget)};
+    require(job, !soup_path || read_soup(job, soup_path, scene.full_mesh, &meshes[2]));
+    for (int i = 0; i < (soup_path ? 3 : 2); i++) {
+        scene.meshes.items = &meshes[i];
+        compare(job, &scene, options, originals);
+    }
+}
+
 int main(int argument_count, char **arguments)
 {
-    if (argument_count < 3)
+    if (argument_count < 2)
         return 2;
     pk_job job = pk_make_job();
     pk_options options = pk_default_options();
-    options.effort = PK_EFFORT_FAST;
-    uint32_t budget = (uint32_t)strtoul(arguments[2], NULL, 10);
+    options.placeholders = true;
     pk_scene scene = load(&job, arguments[1], &options);
-    pk_bounds bounds = pk_model_bounds(&scene);
-    scene.full_bounds = &bounds;
-    pk_pixels originals[VIEW_COUNT];
-    draw_views(&job, &scene, &options, originals);
-
-    pk_mesh meshes[] = {pk_simplify(&job.arena, &scene, budget).mesh,
-                        simplify_with_meshoptimizer(&job.arena, scene.meshes.items[0], budget)};
-    for (size_t i = 0; i < PK_COUNT(meshes); i++) {
-        scene.meshes.items = &meshes[i];
-        compare(&job, &scene, &options, originals);
-    }
-    if (argument_count > 3) {
-        scene = load(&job, arguments[3], &options);
-        scene.full_bounds = &bounds;
-        compare(&job, &scene, &options, originals);
-    }
+    if (argument_count == 2)
+        print_soup(scene.meshes.items);
+    else
+        compare_all(&job, scene, &options, (uint32_t)strtoul(arguments[2], NULL, 10), arguments[3]);
     pk_release(&job.arena);
     return 0;
 }

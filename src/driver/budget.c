@@ -6,7 +6,14 @@
 #include "driver/budget_trial.h"
 #include "texture/resize.h"
 
-enum { MOST_TRIALS = 14, SMALLEST_TEXTURE_SIDE = 8, FEW_TRIANGLES = 50 };
+enum {
+    MOST_TRIALS = 14,
+    SMALLEST_TEXTURE_SIDE = 8,
+    FEW_TRIANGLES = 50,
+    MOST_FIRST_TRIANGLES = 8192, /* so that a large model is not compiled whole for nothing */
+    /* Below this, time is saved only by covering fewer pixels, with what is no longer the model. */
+    FEWEST_TIMED_TRIANGLES = 32,
+};
 
 /* A trial that takes this much of a limit ends the search. */
 static const double full_load = 0.97;
@@ -15,18 +22,25 @@ typedef struct search {
     pk_job *job;
     pk_builder *build;
     pk_request request;
-    uint32_t triangle_count; /* of the whole model */
-    /* The least of each measure in any trial that built, and the last error of one that did not. */
+    pk_simplifier *simplifier;
+    uint32_t fewest, most; /* triangles to ask for; the latter is the whole model */
+    /* The least of each measure among the trials with the fewest triangles that built. A search
+     * that finds nothing always tries those, so it can meet these. */
+    uint32_t least_asked;
     double least_triangles, least_bytes, least_ms;
-    const char *error;
+    const char *error; /* of the last trial that did not build */
 } search;
 
 static pk_trial *try_count(search *state, uint32_t triangles)
 {
-    pk_trial *trial = pk_run_trial(state->job, state->build, &state->request, triangles);
+    pk_trial *trial =
+        pk_run_trial(state->job, state->build, &state->request, state->simplifier, triangles);
     if (trial->job.error) {
         state->error = pk_format(&state->job->arena, "%s", trial->job.error);
-    } else {
+    } else if (triangles <= state->least_asked) {
+        if (triangles < state->least_asked)
+            state->least_triangles = state->least_bytes = state->least_ms = INFINITY;
+        state->least_asked = triangles;
         state->least_triangles = fmin(state->least_triangles, trial->triangles);
         state->least_bytes = fmin(state->least_bytes, trial->bytes);
         state->least_ms = fmin(state->least_ms, trial->frame_ms);
@@ -38,53 +52,80 @@ typedef struct sample {
     double triangles, load;
 } sample;
 
-/* Interpolates between a count that fits and one that does not, but keeps clear of both. */
-static uint32_t next_count(sample fits, sample over, int trial_count)
+typedef struct bracket {
+    sample fits, over; /* at first just outside the counts that may be asked for */
+    sample last[2];    /* that built, the latest first; at first the origin */
+    int trial_count;
+} bracket;
+
+/* Where the line through the last two samples reaches a load; infinite if it does not rise. */
+static double count_at_load(const bracket *known, double load)
 {
-    double share = isfinite(over.load) ? (0.99 - fits.load) / (over.load - fits.load) : 0.4;
-    double margin = trial_count < 3 ? 0.001 : 0.25;
-    if (fits.triangles == 0 && trial_count >= 3)
-        share /= trial_count * trial_count;
-    else
-        share = fmin(fmax(share, margin), 1 - margin);
-    double count = fits.triangles + share * (over.triangles - fits.triangles);
-    return (uint32_t)fmin(fmax(count, fits.triangles + 1), over.triangles - 1);
+    sample a = known->last[0], b = known->last[1];
+    double slope = (a.load - b.load) / (a.triangles - b.triangles);
+    return slope > 0 ? a.triangles + (load - a.load) / slope : INFINITY;
 }
 
-/* Takes over `trial`, the first. NULL if not even one triangle fits. */
+static bool is_settled(const search *state, const bracket *known, const pk_trial *best)
+{
+    int limit = state->request.options->most_triangles;
+    double fits = known->fits.triangles, gap = known->over.triangles - fits;
+    if (gap <= 1 || (best && limit && best->triangles >= full_load * limit))
+        return true;
+    if (!best || known->over.triangles > state->most)
+        return false;
+    return gap <= (1 - full_load) * fits || known->trial_count >= MOST_TRIALS ||
+           (best->load >= full_load && count_at_load(known, 1) < fits + fits / 16);
+}
+
+/* Follows the line through the last two samples at first, and later only halves the bracket, which
+ * bounds the search where loads are erratic. */
+static uint32_t next_count(const search *state, const bracket *known)
+{
+    enum { TRUSTED_TRIALS = 5 };
+    double low = known->fits.triangles + 1, high = known->over.triangles - 1;
+    double guess = count_at_load(known, (1 + full_load) / 2);
+    if (known->over.triangles > state->most)
+        guess = fmax(guess, low * (1 + ldexp(1 - full_load, known->trial_count)));
+    else if (low == state->fewest && guess < low)
+        guess = low;
+    else if (!(guess >= low && guess <= high) || known->trial_count > TRUSTED_TRIALS)
+        guess = sqrt(fmax(low, high / 8) * high);
+    return (uint32_t)fmin(fmax(guess, low), high);
+}
+
+/* Takes over `trial`, the first. NULL if not even the fewest triangles fit. */
 static pk_trial *find_most_triangles(search *state, pk_trial *trial)
 {
     pk_trial *best = NULL;
-    sample fits = {0, 0}, over = {state->triangle_count + 1.0, INFINITY};
-    for (int trial_count = 1;; trial_count++) {
-        if (trial->load <= 1) {
+    bracket known = {.fits = {state->fewest - 1.0, 0}, .over = {state->most + 1.0, INFINITY}};
+    for (;; trial = try_count(state, next_count(state, &known))) {
+        sample found = {trial->asked, trial->load};
+        known.trial_count++;
+        if (isfinite(found.load)) {
+            known.last[1] = known.last[0];
+            known.last[0] = found;
+        }
+        if (found.load <= 1) {
             pk_end_trial(best);
             best = trial;
-            fits = (sample){trial->asked, trial->load};
+            known.fits = found;
         } else {
-            over = (sample){trial->asked, trial->load};
             pk_end_trial(trial);
+            known.over = found;
         }
-        double gap = over.triangles - fits.triangles;
-        if (gap <= fmax(1, fits.triangles / 100) || (best && trial_count >= MOST_TRIALS) ||
-            (best && best->load >= full_load && gap < fits.triangles / 8) ||
-            (best && best->triangles >= full_load * state->request.options->most_triangles &&
-             state->request.options->most_triangles))
+        if (is_settled(state, &known, best))
             return best;
-        if (over.triangles > state->triangle_count)
-            trial = try_count(
-                state, (uint32_t)fmin(ceil(fits.triangles / fits.load), state->triangle_count));
-        else
-            trial = try_count(state, next_count(fits, over, trial_count));
     }
 }
 
 /* A model just over --triangles may fit once the compiler has dropped what it cannot draw. */
-static pk_trial *try_first(search *state)
+static uint32_t first_count(const search *state)
 {
     uint32_t limit = (uint32_t)state->request.options->most_triangles;
-    bool tries_whole = !limit || state->triangle_count <= limit + limit / 8;
-    return try_count(state, tries_whole ? state->triangle_count : limit);
+    if (!limit)
+        limit = MOST_FIRST_TRIANGLES;
+    return state->most <= limit + limit / 8 ? state->most : limit;
 }
 
 static int longest_texture_side(const pk_scene *scene)
@@ -128,49 +169,78 @@ static const pk_scene *shrink_textures(pk_job *job, const pk_scene *scene, int s
     return copy;
 }
 
-/* Smaller textures are tried until the picture gets worse. They must gain clearly to be taken. */
-static pk_trial *find_best_looking(search *state)
+/* A contest between sizes of the textures, which pictures decide. */
+typedef struct contest {
+    pk_trial *reference, *best;
+    double least_error;
+} contest;
+
+/* Takes over `rival`. Returns whether it shows that still smaller textures would only be worse. */
+static bool judge_rival(contest *state, pk_trial *rival)
 {
     static const double least_gain = 0.97;
-    const pk_options *options = state->request.options;
-    const pk_scene *scene = state->request.scene;
-    pk_trial *first = try_first(state);
-    int side = longest_texture_side(scene);
-    if ((!options->most_bytes && options->budget_ms == 0) || side <= SMALLEST_TEXTURE_SIDE ||
-        (first->load <= 1 && first->asked == state->triangle_count))
-        return find_most_triangles(state, first);
-
-    pk_trial *reference = try_first(state), *best = find_most_triangles(state, first);
-    double least_error = best ? pk_compare_trials(reference, best) : INFINITY;
-    while ((side /= 2) >= SMALLEST_TEXTURE_SIDE && !(best && best->asked >= reference->asked)) {
-        state->request.scene = shrink_textures(state->job, scene, side);
-        pk_trial *rival =
-            find_most_triangles(state, best ? try_count(state, best->asked) : try_first(state));
-        double error = rival ? pk_compare_trials(reference, rival) : INFINITY;
-        if (error < least_gain * least_error) {
-            pk_end_trial(best);
-            best = rival;
-            least_error = error;
-        } else {
-            /* Until it buys triangles, a size says nothing of smaller ones: a compiler may have
-             * shrunk the textures further already. */
-            bool bought_triangles = rival && best && rival->asked > best->asked + best->asked / 8;
-            bool is_past_best = bought_triangles && rival->asked > FEW_TRIANGLES &&
-                                error * least_gain > least_error;
-            pk_end_trial(rival);
-            if (is_past_best)
-                break;
-        }
+    double error = pk_compare_trials(state->reference, rival);
+    if (!state->best || error < least_gain * state->least_error) {
+        pk_end_trial(state->best);
+        state->best = rival;
+        state->least_error = error;
+        return false;
     }
-    pk_end_trial(reference);
-    return best;
+    bool is_past_best = rival->asked > state->best->asked + state->best->asked / 8 &&
+                        rival->asked > FEW_TRIANGLES && error * least_gain > state->least_error;
+    pk_end_trial(rival);
+    return is_past_best;
+}
+
+/* Takes over `best`, which has the scene's own textures and may be NULL. A size that saves nothing
+ * says nothing of smaller ones: a compiler may have shrunk the textures further already. */
+static pk_trial *try_smaller_textures(search *state, pk_trial *best)
+{
+    const pk_scene *scene = state->request.scene;
+    uint32_t count = best ? best->asked : state->fewest;
+    uint64_t fine = 4 * (uint64_t)count + first_count(state);
+    contest sizes = {.reference =
+                         try_count(state, fine < state->most ? (uint32_t)fine : state->most),
+                     .best = best};
+    sizes.least_error = best ? pk_compare_trials(sizes.reference, best) : INFINITY;
+    double load = best ? best->load : INFINITY;
+    for (int side = longest_texture_side(scene) / 2;
+         side >= SMALLEST_TEXTURE_SIDE && count < state->most; side /= 2) {
+        state->request.scene = shrink_textures(state->job, state->request.scene, side);
+        pk_trial *rival = try_count(state, count);
+        if (rival->load > fmin(full_load * load, 1)) {
+            pk_end_trial(rival);
+            continue;
+        }
+        rival = find_most_triangles(state, rival);
+        count = rival->asked;
+        load = rival->load;
+        if (judge_rival(&sizes, rival))
+            break;
+    }
+    pk_end_trial(sizes.reference);
+    return sizes.best;
+}
+
+static pk_trial *find_best_looking(search *state)
+{
+    const pk_options *options = state->request.options;
+    pk_trial *best = find_most_triangles(state, try_count(state, first_count(state)));
+    bool is_full =
+        best &&
+        (best->asked == state->most ||
+         (options->most_triangles && best->triangles >= full_load * options->most_triangles));
+    if (is_full || (!options->most_bytes && options->budget_ms == 0) ||
+        longest_texture_side(state->request.scene) <= SMALLEST_TEXTURE_SIDE)
+        return best;
+    return try_smaller_textures(state, best);
 }
 
 static bool refuse(const search *state)
 {
     pk_job *job = state->job;
     const pk_options *options = state->request.options;
-    if (!isfinite(state->least_bytes)) {
+    if (state->least_asked == UINT32_MAX) {
         job->error = state->error;
         return false;
     }
@@ -178,7 +248,9 @@ static bool refuse(const search *state)
         return pk_fail(job, "--max-bytes %d cannot be met; the least that can is %.0f",
                        options->most_bytes, state->least_bytes);
     if (options->budget_ms > 0 && state->least_ms > options->budget_ms)
-        return pk_fail(job, "--budget %g cannot be met; the least that can is %g",
+        return pk_fail(job,
+                       "--budget %g cannot be met; the least that can is %g; fewer triangles do "
+                       "not save the time of clearing and filling pixels",
                        options->budget_ms, ceil(state->least_ms * 1000 + 0.01) / 1000);
     if (options->most_triangles && state->least_triangles > options->most_triangles)
         return pk_fail(job, "--triangles %d cannot be met; the least that can is %.0f",
@@ -209,6 +281,8 @@ static void tell_what_was_given_up(pk_job *job, const pk_request *request, const
     pk_add_text(choices, "kept_within_budget", kept);
     if (options->budget_ms > 0 || options->most_bytes)
         pk_note(job, "within the budget the model keeps %s", kept);
+    else if (best->triangles < 0.9 * options->most_triangles)
+        pk_note(job, "the model keeps only %s: more do not fit the console", kept);
 }
 
 /* A tree may still grow, so it must name an arena that lives on. */
@@ -219,6 +293,25 @@ static void move_tree(pk_tree *tree, pk_arena *arena)
         move_tree(child, arena);
 }
 
+/* The winner's files, or the form that was asked for from its scene. */
+static bool deliver(pk_job *job, pk_builder *build, const pk_request *request, bool is_measured,
+                    const pk_trial *best, pk_artifact *artifact)
+{
+    pk_request reduced = *request;
+    reduced.scene = &best->scene;
+    if (is_measured) {
+        *artifact = best->artifact;
+        for (uint32_t i = 0; i < best->job.notes.count; i++)
+            PK_PUSH(&job->arena, &job->notes, best->job.notes.items[i]);
+        for (uint32_t i = 0; i < best->job.files_read.count; i++)
+            PK_PUSH(&job->arena, &job->files_read, best->job.files_read.items[i]);
+    } else if (!build(job, &reduced, artifact)) {
+        return false;
+    }
+    tell_what_was_given_up(job, request, best, artifact->choices);
+    return true;
+}
+
 bool pk_build_within_budget(pk_job *job, pk_builder *build, const pk_request *request,
                             pk_artifact *artifact)
 {
@@ -226,33 +319,27 @@ bool pk_build_within_budget(pk_job *job, pk_builder *build, const pk_request *re
     if (!options->most_triangles && !options->most_bytes && options->budget_ms == 0)
         return build(job, request, artifact);
     const pk_scene *scene = request->scene;
-    search state = {job,      build,
-                    *request, scene->meshes.count ? scene->meshes.items[0].triangle_count : 1,
-                    INFINITY, INFINITY,
-                    INFINITY};
+    search state = {.job = job,
+                    .build = build,
+                    .request = *request,
+                    .fewest = 1,
+                    .most = scene->meshes.count ? scene->meshes.items[0].triangle_count : 1,
+                    .least_asked = UINT32_MAX};
+    if (options->budget_ms > 0 && !options->most_triangles)
+        state.fewest = pk_min((int)state.most, FEWEST_TIMED_TRIANGLES);
     /* Source, demos and logs all hold the block. Only Tiny3D's file is compiled another way. */
     bool is_measured =
         pk_has_ending(request->output_path, ".bin") || pk_has_ending(request->output_path, ".t3dm");
     if (!is_measured)
         state.request.output_path = "model.bin";
+    pk_arena scratch = pk_scratch(&job->arena);
+    state.simplifier = pk_open_simplifier(&scratch, scene, options);
     pk_trial *best = find_best_looking(&state);
+    pk_release(&scratch);
     if (!best)
         return refuse(&state);
 
-    bool built = true;
-    if (is_measured) {
-        *artifact = best->artifact;
-        for (uint32_t i = 0; i < best->job.notes.count; i++)
-            PK_PUSH(&job->arena, &job->notes, best->job.notes.items[i]);
-        for (uint32_t i = 0; i < best->job.files_read.count; i++)
-            PK_PUSH(&job->arena, &job->files_read, best->job.files_read.items[i]);
-    } else {
-        pk_request reduced = *request;
-        reduced.scene = &best->scene;
-        built = build(job, &reduced, artifact);
-    }
-    if (built)
-        tell_what_was_given_up(job, request, best, artifact->choices);
+    bool built = deliver(job, build, request, is_measured, best, artifact);
     pk_adopt(&job->arena, &best->job.arena);
     if (built)
         move_tree(artifact->choices, &job->arena);

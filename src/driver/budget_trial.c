@@ -3,7 +3,6 @@
 #include "driver/driver.h"
 #include "driver/movie.h"
 #include "n64/tiny3d/report.h"
-#include "passes/simplify.h"
 #include "target/frame_cost.h"
 
 static const double super_fx_clocks_per_ms = 21477.27;
@@ -22,16 +21,14 @@ static double worst_frame_ms(const pk_tree *report)
                   : number_in(pk_find_child(report, "estimated_frame"), "worst_ms");
 }
 
-static void reduce(pk_trial *trial)
+static void reduce(pk_trial *trial, pk_simplifier *simplifier)
 {
-    pk_arena *arena = &trial->job.arena;
     pk_scene *scene = &trial->scene;
     if (!scene->meshes.count || trial->asked >= scene->meshes.items[0].triangle_count)
         return;
-    pk_bounds bounds = pk_model_bounds(scene);
-    pk_mesh mesh = pk_simplify(arena, scene, trial->asked).mesh;
-    scene->full_bounds = PK_COPY(arena, &bounds, 1);
-    scene->meshes.items = PK_COPY(arena, &mesh, 1);
+    pk_mesh mesh = pk_simplify(&trial->job.arena, simplifier, trial->asked, NULL);
+    scene->full_mesh = scene->meshes.items;
+    scene->meshes.items = PK_COPY(&trial->job.arena, &mesh, 1);
 }
 
 static bool open_renderer(pk_trial *trial, pk_file file)
@@ -56,11 +53,9 @@ static bool inspect(pk_trial *trial, const pk_options *options, pk_tree *report)
 
 static bool measure(pk_trial *trial, const pk_options *options, const pk_tree *report)
 {
-    trial->triangles = number_in(report, "triangles");
-    if (trial->triangles == 0) /* the console draws polygons, which may be fewer or more */
-        trial->triangles =
-            fmax(number_in(report, "faces"),
-                 trial->scene.meshes.count ? trial->scene.meshes.items[0].triangle_count : 0);
+    /* The Super FX draws polygons. */
+    trial->triangles =
+        number_in(report, pk_find_child(report, "triangles") ? "triangles" : "faces");
     for (uint32_t i = 0; i < trial->artifact.files.count; i++)
         trial->bytes += (double)trial->artifact.files.items[i].bytes.size;
     trial->frame_ms = worst_frame_ms(report);
@@ -74,7 +69,7 @@ static bool measure(pk_trial *trial, const pk_options *options, const pk_tree *r
 }
 
 pk_trial *pk_run_trial(pk_job *job, pk_builder *build, const pk_request *request,
-                       uint32_t triangles)
+                       pk_simplifier *simplifier, uint32_t triangles)
 {
     pk_trial *trial = PK_NEW(&job->arena, pk_trial, 1);
     *trial =
@@ -83,7 +78,7 @@ pk_trial *pk_run_trial(pk_job *job, pk_builder *build, const pk_request *request
                    .scene = *request->scene,
                    .asked = triangles,
                    .load = INFINITY};
-    reduce(trial);
+    reduce(trial, simplifier);
     pk_request reduced = *request;
     reduced.scene = &trial->scene;
     pk_tree *report = pk_make_tree(&trial->job.arena);

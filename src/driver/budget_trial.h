@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/budget.h"
+#include "passes/simplify.h"
 
 typedef struct pk_trial {
     pk_job job; /* its own, so that one that loses leaves no notes and no memory */
@@ -15,7 +16,7 @@ typedef struct pk_trial {
 
 /* The request's scene with at most `triangles`. The trial ends with pk_end_trial. */
 pk_trial *pk_run_trial(pk_job *job, pk_builder *build, const pk_request *request,
-                       uint32_t triangles);
+                       pk_simplifier *simplifier, uint32_t triangles);
 void pk_end_trial(pk_trial *trial);
 
 /* The sum of squared differences between pictures of two trials from several sides. */

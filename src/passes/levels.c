@@ -5,6 +5,34 @@
 
 enum { FEWEST_TRIANGLES = 8 };
 
+/* Of the level before: a little under half, so that a frame's fixed costs leave it half the time.
+ */
+static const float triangle_share = 0.44f, most_work_share = 0.47f;
+
+/* The N64 draws a triangle in about the time that it loads three vertices. */
+static float work_of(const pk_mesh *mesh)
+{
+    return (float)mesh->vertex_count + 3 * (float)mesh->triangle_count;
+}
+
+static uint32_t next_budget(const pk_mesh *before)
+{
+    return (uint32_t)(triangle_share * (float)before->triangle_count);
+}
+
+/* A coarser mesh shares fewer of its vertices, and may have to make up for that. */
+static pk_mesh make_level(pk_arena *arena, pk_simplifier *simplifier, const pk_mesh *before,
+                          float *error_metres)
+{
+    uint32_t budget = next_budget(before);
+    pk_mesh level = pk_simplify(arena, simplifier, budget, error_metres);
+    float share = work_of(&level) / work_of(before);
+    if (share <= most_work_share)
+        return level;
+    return pk_simplify(arena, simplifier, (uint32_t)((float)budget * triangle_share / share),
+                       error_metres);
+}
+
 static void append(pk_arena *arena, void *array, size_t count, const void *added,
                    size_t added_count, size_t item_bytes)
 {
@@ -44,37 +72,44 @@ static void append_level(pk_arena *arena, pk_mesh *all, const pk_mesh *level, ui
     }
 }
 
+static const pk_scene *copy_with_levels(pk_arena *arena, const pk_scene *scene,
+                                        const pk_options *options)
+{
+    pk_scene *result = PK_COPY(arena, scene, 1);
+    pk_mesh *all = result->meshes.items = PK_COPY(arena, scene->meshes.items, 1), level = *all;
+    result->full_mesh = pk_full_mesh(scene);
+    all->subsets = PK_NEW(arena, uint32_t, all->triangle_count);
+    memset(&result->subsets, 0, sizeof result->subsets);
+    pk_subset subset = {0};
+    PK_PUSH(arena, &result->subsets, subset);
+
+    pk_arena scratch = pk_scratch(arena);
+    pk_simplifier *simplifier = pk_open_simplifier(&scratch, scene, options);
+    while ((int)++subset.level < options->level_count && next_budget(&level) >= FEWEST_TRIANGLES) {
+        float error_metres;
+        level = make_level(&scratch, simplifier, &level, &error_metres);
+        subset.error_metres = fmaxf(subset.error_metres, error_metres);
+        append_level(arena, all, &level, subset.level);
+        PK_PUSH(arena, &result->subsets, subset);
+    }
+    pk_release(&scratch);
+    return result;
+}
+
 const pk_scene *pk_add_levels(pk_job *job, const pk_scene *scene, const pk_options *options)
 {
-    int level_count = options->level_count;
-    if (level_count > 1 && (options->has_parts || options->no_zbuffer)) {
-        pk_fail(job, "--lods cannot be used with %s; build each level with --triangles",
-                options->has_parts ? "--parts" : "--no-zbuffer");
+    if (options->level_count <= 1)
+        return scene;
+    if (options->no_zbuffer) {
+        pk_fail(job, "--lods cannot be used with --no-zbuffer; build each level with --triangles");
         return NULL;
     }
-    uint32_t budgets[PK_MAX_DETAIL_LEVELS], count = 0;
-    for (uint32_t budget = scene->meshes.items[0].triangle_count / 2;
-         (int)count + 1 < level_count && budget >= FEWEST_TRIANGLES; budget /= 2)
-        budgets[count++] = budget;
-    if ((int)count + 1 < level_count)
+    if (next_budget(scene->meshes.items) >= FEWEST_TRIANGLES)
+        scene = copy_with_levels(&job->arena, scene, options);
+    if ((int)pk_level_count(scene) < options->level_count)
         pk_note(job, "the model has too few triangles for %d levels of detail, and gets %u",
-                level_count, count + 1);
-    if (count == 0)
-        return scene;
-    pk_simplified levels[PK_MAX_DETAIL_LEVELS];
-    pk_simplify_levels(&job->arena, scene, budgets, count, levels);
-
-    pk_scene *result = PK_COPY(&job->arena, scene, 1);
-    pk_mesh *mesh = result->meshes.items = PK_COPY(&job->arena, scene->meshes.items, 1);
-    mesh->subsets = PK_NEW(&job->arena, uint32_t, mesh->triangle_count);
-    memset(&result->subsets, 0, sizeof result->subsets);
-    PK_PUSH(&job->arena, &result->subsets, (pk_subset){0});
-    for (uint32_t i = 0; i < count; i++) {
-        append_level(&job->arena, mesh, &levels[i].mesh, result->subsets.count);
-        PK_PUSH(&job->arena, &result->subsets,
-                (pk_subset){.level = i + 1, .error_metres = levels[i].error_metres});
-    }
-    return result;
+                options->level_count, pk_level_count(scene));
+    return scene;
 }
 
 float pk_level_error_metres(const pk_scene *scene, uint32_t level)

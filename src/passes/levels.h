@@ -5,8 +5,9 @@
 #include "scene/scene.h"
 #include "target/options.h"
 
-/* A lowered scene with up to `options->level_count` levels, each with half the triangles of the one
- * before. Each is one subset. With a count of 1 it is the scene itself. NULL after an error. */
+/* A lowered scene with up to `options->level_count` levels, each with a little under half the
+ * triangles of the one before. Each is one subset. With a count of 1 it is the scene itself. NULL
+ * after an error. */
 const pk_scene *pk_add_levels(pk_job *job, const pk_scene *scene, const pk_options *options);
 
 static inline uint32_t pk_level_count(const pk_scene *scene)

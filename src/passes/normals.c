@@ -1,5 +1,7 @@
 #include "passes/normals.h"
 
+#include "passes/split_edges.h"
+
 typedef struct split_vertex {
     uint32_t source;
     pk_vec3 normal;
@@ -35,11 +37,8 @@ static float corner_angle(const pk_mesh *mesh, uint32_t corner)
 
 static pk_groups corners_by_position(pk_arena *scratch, const pk_mesh *mesh, uint32_t *count)
 {
-    pk_vec3 *positions = PK_NEW(scratch, pk_vec3, mesh->vertex_count);
-    for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        positions[i] = canonical(mesh->positions[i]);
     uint32_t *places = PK_NEW(scratch, uint32_t, mesh->vertex_count);
-    *count = pk_number_distinct(scratch, positions, mesh->vertex_count, sizeof *positions, places);
+    *count = pk_number_places(scratch, mesh, places);
 
     uint32_t corner_count = 3 * mesh->triangle_count;
     uint32_t *keys = PK_NEW(scratch, uint32_t, corner_count);

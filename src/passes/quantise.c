@@ -32,22 +32,56 @@ static bool could_be_kept(const pk_mesh *mesh, const uint32_t *corners, float fi
     return pk_length(pk_cross(u, v)) > 2 * longest; /* its least height is over two units */
 }
 
-/* Rounds at the mesh's scale. Returns how many triangles collapsed that a finer one would keep. */
-static uint32_t round_mesh(const pk_mesh *mesh, float finest_scale, pk_quantised_mesh *quantised)
+static bool keeps_area(const pk_mesh *mesh, const uint32_t *corners, float scale)
+{
+    return pk_has_area(pk_round_position(mesh->positions[corners[0]], scale),
+                       pk_round_position(mesh->positions[corners[1]], scale),
+                       pk_round_position(mesh->positions[corners[2]], scale));
+}
+
+static void round_mesh(const pk_mesh *mesh, pk_quantised_mesh *quantised)
 {
     pk_point16 *points = quantised->positions;
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         points[i] = pk_round_position(mesh->positions[i], quantised->units_per_metre);
-    uint32_t kept = 0, lost = 0;
+    quantised->triangle_count = 0;
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         const uint32_t *corners = mesh->indices + 3 * triangle;
         if (pk_has_area(points[corners[0]], points[corners[1]], points[corners[2]]))
-            quantised->triangles[kept++] = triangle;
-        else
-            lost += could_be_kept(mesh, corners, finest_scale);
+            quantised->triangles[quantised->triangle_count++] = triangle;
     }
-    quantised->triangle_count = kept;
-    return lost;
+}
+
+/* Whether rounding lost a triangle that the finest scale is sure to keep, or many that it does.
+ * A few slivers, which any scale keeps only by luck, are no reason for a finer one. */
+static bool lost_too_much(const pk_mesh *mesh, const pk_quantised_mesh *quantised, float finest)
+{
+    uint32_t kept = 0, lost_by_luck = 0;
+    for (uint32_t i = 0;
+         i < mesh->triangle_count && quantised->triangle_count < mesh->triangle_count; i++) {
+        if (kept < quantised->triangle_count && quantised->triangles[kept] == i)
+            kept++;
+        else if (could_be_kept(mesh, mesh->indices + 3 * i, finest))
+            return true;
+        else
+            lost_by_luck += keeps_area(mesh, mesh->indices + 3 * i, finest);
+    }
+    return lost_by_luck > mesh->triangle_count / 10;
+}
+
+/* Rounds at the first doubling of `scale`, up to `finest`, that does not lose too much. */
+static pk_quantised_mesh round_finely_enough(pk_arena *arena, const pk_mesh *mesh, float scale,
+                                             float finest)
+{
+    pk_quantised_mesh quantised = {.units_per_metre = scale,
+                                   .positions = PK_NEW(arena, pk_point16, mesh->vertex_count),
+                                   .triangles = PK_NEW(arena, uint32_t, mesh->triangle_count)};
+    round_mesh(mesh, &quantised);
+    while (quantised.units_per_metre < finest && lost_too_much(mesh, &quantised, finest)) {
+        quantised.units_per_metre *= 2;
+        round_mesh(mesh, &quantised);
+    }
+    return quantised;
 }
 
 static void note_collapsed(pk_job *job, const pk_scene *scene, const pk_quantised_mesh *quantised)
@@ -115,14 +149,14 @@ bool pk_quantise_positions(pk_job *job, const pk_scene *scene, const pk_options 
                        "ruin its shape; use --origin centre or --origin base",
                        longest, farthest);
 
-    *quantised = (pk_quantised_mesh){
-        .units_per_metre = (float)scale,
-        .positions = PK_NEW(&job->arena, pk_point16, mesh->vertex_count),
-        .triangles = PK_NEW(&job->arena, uint32_t, mesh->triangle_count),
-    };
-    while (round_mesh(mesh, (float)finest, quantised) > 0 &&
-           quantised->units_per_metre < (float)finest)
-        quantised->units_per_metre *= 2;
+    if (scene->full_mesh && scale < finest) {
+        pk_arena scratch = pk_scratch(&job->arena);
+        finest = scale =
+            round_finely_enough(&scratch, scene->full_mesh, (float)scale, (float)finest)
+                .units_per_metre;
+        pk_release(&scratch);
+    }
+    *quantised = round_finely_enough(&job->arena, mesh, (float)scale, (float)finest);
     if (quantised->triangle_count == 0)
         return pk_fail(job, "no triangle has an area at %g units per metre%s",
                        quantised->units_per_metre,

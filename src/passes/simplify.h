@@ -2,23 +2,19 @@
 #pragma once
 
 #include "scene/scene.h"
+#include "target/options.h"
 
-typedef struct pk_simplified {
-    /* A lowered mesh with the attributes of the original. It stays within the original's bounds. */
-    pk_mesh mesh;
-    float error_metres; /* about how far its visible surface lies from the original's, at worst */
-} pk_simplified;
+/* What is learnt of one model, so that a second count costs less than the first. No result depends
+ * on those asked for before it. */
+typedef struct pk_simplifier pk_simplifier;
 
-/* Simplifies a lowered scene's mesh to each of `level_count` budgets, which must not rise. A level
- * has at least one triangle and at most its budget, which it nearly fills. Where the budget is not
- * below the mesh's count, the level is the mesh itself, with no error. Errors never fall from one
- * level to the next. */
-void pk_simplify_levels(pk_arena *arena, const pk_scene *scene, const uint32_t *budgets,
-                        uint32_t level_count, pk_simplified *levels);
+/* For a lowered scene's mesh. It works in `arena`, which must not move, and reads the effort and
+ * whether there are parts from the options. */
+pk_simplifier *pk_open_simplifier(pk_arena *arena, const pk_scene *scene,
+                                  const pk_options *options);
 
-static inline pk_simplified pk_simplify(pk_arena *arena, const pk_scene *scene, uint32_t budget)
-{
-    pk_simplified level;
-    pk_simplify_levels(arena, scene, &budget, 1, &level);
-    return level;
-}
+/* A lowered mesh with the attributes of the original, and within its bounds. It has at least one
+ * triangle and at most `budget`, which is not 0, and nearly fills it; it is the original if that
+ * fits. Unless it is NULL, `error_metres` receives how far its worst place strays in a usual view.
+ */
+pk_mesh pk_simplify(pk_arena *arena, pk_simplifier *state, uint32_t budget, float *error_metres);

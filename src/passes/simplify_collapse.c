@@ -1,7 +1,9 @@
 #include "passes/simplify_collapse.h"
 
-#include "passes/simplify_quadrics.h"
 #include "passes/split_edges.h"
+
+/* What it costs if all the silhouettes are wholly wrong. */
+static const float silhouette_worth = 0.3f;
 
 /* An edge in the queue. It is stale once either end has changed after `time`. */
 typedef struct candidate {
@@ -20,28 +22,29 @@ typedef struct point_state {
     uint32_t first_corner; /* of a chain, which may still hold those of dead triangles */
     uint32_t changed;      /* the time of its last collapse */
     uint32_t edge;         /* its place in `edges`, if the one there ends at it */
-    float cost;            /* its quadric where it stands */
+    float cost;            /* where it stands */
 } point_state;
 
-struct pk_collapser {
+typedef struct collapser {
     pk_arena *arena;
     pk_surface surface; /* its triangles keep their places, dead or not */
     pk_surface_costs costs;
     point_state *points;
+    pk_silhouettes *silhouettes; /* or NULL */
     uint32_t *next_corners;
     bool *is_dead;
     uint32_t live_count, time;
-    float squared_error;
+    uint32_t *live_counts;    /* of each part, which keeps its last triangle */
     PK_LIST(candidate) queue; /* a binary heap */
     PK_LIST(edge) edges;      /* those around one point */
-};
+} collapser;
 
 typedef struct plan {
     pk_quadric quadric;
     pk_vec3 place;
 } plan;
 
-static void enqueue(pk_collapser *state, candidate added)
+static void enqueue(collapser *state, candidate added)
 {
     PK_PUSH(state->arena, &state->queue, added);
     candidate *heap = state->queue.items;
@@ -51,7 +54,7 @@ static void enqueue(pk_collapser *state, candidate added)
     heap[at] = added;
 }
 
-static candidate dequeue(pk_collapser *state)
+static candidate dequeue(collapser *state)
 {
     candidate *heap = state->queue.items;
     uint32_t count = --state->queue.count, at = 0;
@@ -67,14 +70,14 @@ static candidate dequeue(pk_collapser *state)
     return first;
 }
 
-static bool is_stale(const pk_collapser *state, candidate queued)
+static bool is_stale(const collapser *state, candidate queued)
 {
     return state->points[queued.ends[0]].changed > queued.time ||
            state->points[queued.ends[1]].changed > queued.time;
 }
 
 /* Most of the queue goes stale, and is quicker to sweep out than to take from the top. */
-static void sweep_queue(pk_collapser *state)
+static void sweep_queue(collapser *state)
 {
     uint32_t count = state->queue.count;
     state->queue.count = 0;
@@ -83,7 +86,7 @@ static void sweep_queue(pk_collapser *state)
             enqueue(state, state->queue.items[i]);
 }
 
-static void add_side(pk_collapser *state, uint32_t corner, uint32_t other_corner)
+static void add_side(collapser *state, uint32_t corner, uint32_t other_corner)
 {
     uint32_t other = state->surface.corners[other_corner].point;
     uint32_t *index = &state->points[other].edge;
@@ -99,7 +102,7 @@ static void add_side(pk_collapser *state, uint32_t corner, uint32_t other_corner
 }
 
 /* Lists the edges around a point, and takes dead triangles out of its chain. */
-static void gather_edges(pk_collapser *state, uint32_t point)
+static void gather_edges(collapser *state, uint32_t point)
 {
     state->edges.count = 0;
     for (uint32_t *link = &state->points[point].first_corner; *link != PK_NONE;) {
@@ -114,7 +117,7 @@ static void gather_edges(pk_collapser *state, uint32_t point)
     }
 }
 
-static pk_surface_corner corner_of(const pk_collapser *state, const edge *along, uint32_t side,
+static pk_surface_corner corner_of(const collapser *state, const edge *along, uint32_t side,
                                    int end)
 {
     return state->surface.corners[along->sides[side][end]];
@@ -122,19 +125,19 @@ static pk_surface_corner corner_of(const pk_collapser *state, const edge *along,
 
 /* The wedges at the two ends of a side become one. The second side has a pair of its own only
  * along a seam; where a seam ends, its two banks must stay apart. */
-static uint32_t count_paint_pairs(const pk_collapser *state, const edge *along)
+static uint32_t count_paint_pairs(const collapser *state, const edge *along)
 {
     return 1 + (along->side_count == 2 &&
                 corner_of(state, along, 0, 0).paint != corner_of(state, along, 1, 0).paint &&
                 corner_of(state, along, 0, 1).paint != corner_of(state, along, 1, 1).paint);
 }
 
-static pk_channel_fit *fits_of(const pk_collapser *state, uint32_t paint)
+static pk_channel_fit *fits_of(const collapser *state, uint32_t paint)
 {
     return &state->costs.fits[(size_t)paint * state->surface.channel_count];
 }
 
-static plan plan_collapse(const pk_collapser *state, const edge *along)
+static plan plan_collapse(const collapser *state, const edge *along)
 {
     const pk_surface *surface = &state->surface;
     const pk_quadric *quadrics = state->costs.quadrics;
@@ -152,17 +155,27 @@ static plan plan_collapse(const pk_collapser *state, const edge *along)
     return made;
 }
 
+/* The wrong pixels grow with the distance, not with its square as a quadric does, which would give
+ * up small things whole to spare large ones a little. So a cost is an area times a distance. */
+static float seen_cost(const pk_quadric *quadric, pk_vec3 place, float extent)
+{
+    static const float blur = 0.002f; /* the distance below which it does grow as the square */
+    float squares = pk_maxf((float)pk_quadric_at(quadric, place), 0);
+    return squares / (sqrtf(squares / (extent + 1e-20f) + blur * blur) + blur);
+}
+
 /* What a collapse adds to the error. Where that is nothing, as on a plane, short edges go first. */
-static float added_cost(const pk_collapser *state, const edge *along, const plan *planned)
+static float added_cost(const collapser *state, const edge *along, const plan *planned)
 {
     uint32_t a = along->ends[0], b = along->ends[1];
     pk_vec3 span = pk_subtract(state->surface.points[a], state->surface.points[b]);
-    float total = (float)pk_quadric_at(&planned->quadric, planned->place);
+    float total = seen_cost(&planned->quadric, planned->place,
+                            state->costs.extents[a] + state->costs.extents[b]);
     return pk_maxf(total - (state->points[a].cost + state->points[b].cost), 0) +
-           1e-7f * pk_dot(span, span) * pk_dot(span, span);
+           1e-5f * pk_dot(span, span) * pk_dot(span, span);
 }
 
-static void queue_edges(pk_collapser *state, uint32_t point, uint32_t lowest_other)
+static void queue_edges(collapser *state, uint32_t point, uint32_t lowest_other)
 {
     gather_edges(state, point);
     for (uint32_t i = 0; i < state->edges.count; i++) {
@@ -177,7 +190,7 @@ static void queue_edges(pk_collapser *state, uint32_t point, uint32_t lowest_oth
 }
 
 /* The area of the faces that a collapse to `place` would turn over, or nearly. */
-static float overturned_area(const pk_collapser *state, const edge *along, pk_vec3 place)
+static float overturned_area(const collapser *state, const edge *along, pk_vec3 place)
 {
     static const float least_cosine = 0.1f;
     const pk_surface *surface = &state->surface;
@@ -203,10 +216,10 @@ static float overturned_area(const pk_collapser *state, const edge *along, pk_ve
 
 /* Moves the plan to an end of the edge if that costs less once overturned faces are counted.
  * Returns the whole cost. */
-static float avoid_overturning(const pk_collapser *state, const edge *along, plan *planned)
+static float avoid_overturning(const collapser *state, const edge *along, plan *planned)
 {
-    /* Turning a face over is as bad as moving it by 3% of the diagonal. */
-    static const float squared_penalty = 1e-3f;
+    /* Turning a face over is as bad as moving it by this share of the diagonal. */
+    static const float penalty = 0.1f;
     pk_vec3 places[] = {planned->place, state->surface.points[along->ends[0]],
                         state->surface.points[along->ends[1]]};
     float least = INFINITY;
@@ -216,7 +229,7 @@ static float avoid_overturning(const pk_collapser *state, const edge *along, pla
         float cost = added_cost(state, along, &tried);
         if (cost >= least)
             continue;
-        cost += squared_penalty * overturned_area(state, along, tried.place);
+        cost += penalty * overturned_area(state, along, tried.place);
         if (cost < least) {
             least = cost;
             planned->place = tried.place;
@@ -230,7 +243,7 @@ typedef struct renaming {
     pk_surface_corner from[2], to[2];
 } renaming;
 
-static renaming merge_wedges(pk_collapser *state, const edge *along)
+static renaming merge_wedges(collapser *state, const edge *along)
 {
     renaming names;
     memset(&names, 0xFF, sizeof names);
@@ -254,13 +267,14 @@ static renaming merge_wedges(pk_collapser *state, const edge *along)
     return names;
 }
 
-static void kill_triangle(pk_collapser *state, uint32_t triangle)
+static void kill_triangle(collapser *state, uint32_t triangle)
 {
+    state->live_counts[pk_surface_part(&state->surface, triangle)]--;
     state->is_dead[triangle] = true;
     state->live_count--;
 }
 
-static void move_corners(pk_collapser *state, uint32_t kept, uint32_t gone, const renaming *names)
+static void move_corners(collapser *state, uint32_t kept, uint32_t gone, const renaming *names)
 {
     for (uint32_t corner = state->points[gone].first_corner, next; corner != PK_NONE;
          corner = next) {
@@ -283,7 +297,7 @@ static void move_corners(pk_collapser *state, uint32_t kept, uint32_t gone, cons
     state->points[gone].first_corner = PK_NONE;
 }
 
-static void collapse(pk_collapser *state, const edge *along, const plan *planned)
+static void collapse(collapser *state, const edge *along, const plan *planned)
 {
     pk_surface *surface = &state->surface;
     uint32_t kept = along->ends[0], gone = along->ends[1];
@@ -295,14 +309,13 @@ static void collapse(pk_collapser *state, const edge *along, const plan *planned
     surface->points[kept] = planned->place;
     state->costs.quadrics[kept] = planned->quadric;
     state->costs.extents[kept] += state->costs.extents[gone];
-    state->points[kept].cost = (float)pk_quadric_at(&planned->quadric, planned->place);
+    state->points[kept].cost =
+        seen_cost(&planned->quadric, planned->place, state->costs.extents[kept]);
     state->points[kept].changed = state->points[gone].changed = ++state->time;
-    state->squared_error = pk_maxf(state->points[kept].cost / (state->costs.extents[kept] + 1e-20f),
-                                   state->squared_error);
     queue_edges(state, kept, 0);
 }
 
-static uint32_t count_triangles_along(const pk_collapser *state, const edge *along)
+static uint32_t count_triangles_along(const collapser *state, const edge *along)
 {
     const pk_surface_corner *corners = state->surface.corners;
     uint32_t count = 0;
@@ -313,7 +326,36 @@ static uint32_t count_triangles_along(const pk_collapser *state, const edge *alo
     return count;
 }
 
-static void try_cheapest(pk_collapser *state)
+/* Begins the change that a collapse to `place` makes to the silhouettes. */
+static void change_faces(const collapser *state, const edge *along, pk_vec3 place)
+{
+    pk_begin_change(state->silhouettes);
+    for (int end = 0; end < 2; end++) {
+        uint32_t other = along->ends[!end];
+        for (uint32_t corner = state->points[along->ends[end]].first_corner; corner != PK_NONE;
+             corner = state->next_corners[corner]) {
+            if (state->is_dead[corner / 3])
+                continue;
+            pk_silhouette_face face = pk_silhouette_face_of(&state->surface, corner / 3);
+            bool dies =
+                face.points[0] == other || face.points[1] == other || face.points[2] == other;
+            if (!dies || end == 0)
+                pk_change_face(state->silhouettes, &face, -1);
+            face.points[corner % 3] = PK_NONE;
+            face.places[corner % 3] = place;
+            if (!dies)
+                pk_change_face(state->silhouettes, &face, 1);
+        }
+    }
+}
+
+static bool must_wait(const collapser *state, candidate next, float cost)
+{
+    return cost > 1.01f * next.cost && state->queue.count && cost > state->queue.items[0].cost;
+}
+
+/* The queue knows only what the quadrics say. The rest is priced when an edge comes to the top. */
+static void try_cheapest(collapser *state)
 {
     candidate next = dequeue(state);
     if (is_stale(state, next))
@@ -323,100 +365,71 @@ static void try_cheapest(pk_collapser *state)
     if (index >= state->edges.count || state->edges.items[index].ends[1] != next.ends[1])
         return;
     edge along = state->edges.items[index];
-    if (count_triangles_along(state, &along) == state->live_count)
+    uint32_t part = pk_surface_part(&state->surface, along.sides[0][0] / 3);
+    if (count_triangles_along(state, &along) >= state->live_counts[part])
         return;
     plan planned = plan_collapse(state, &along);
     float cost = avoid_overturning(state, &along, &planned);
-    if (cost > 1.01f * next.cost && state->queue.count && cost > state->queue.items[0].cost) {
+    if (state->silhouettes && !must_wait(state, next, cost)) {
+        change_faces(state, &along, planned.place);
+        cost += silhouette_worth * pk_price_change(state->silhouettes);
+    }
+    if (must_wait(state, next, cost)) {
         next.cost = cost;
         enqueue(state, next);
-    } else {
-        collapse(state, &along, &planned);
+        return;
     }
+    if (state->silhouettes)
+        pk_make_change(state->silhouettes);
+    collapse(state, &along, &planned);
 }
 
-pk_collapser *pk_begin_collapsing(pk_arena *arena, const pk_surface *surface,
-                                  const float *exposures)
+static void queue_all_edges(collapser *state)
 {
-    uint32_t corner_count = 3 * surface->triangle_count;
-    pk_collapser *state = PK_NEW(arena, pk_collapser, 1);
-    *state = (pk_collapser){.arena = arena,
-                            .surface = *surface,
-                            .costs = pk_measure_costs(arena, surface, exposures),
-                            .points = PK_NEW(arena, point_state, surface->point_count),
-                            .next_corners = PK_NEW(arena, uint32_t, corner_count),
-                            .is_dead = PK_NEW(arena, bool, surface->triangle_count),
-                            .live_count = surface->triangle_count};
-    state->surface.points = PK_COPY(arena, surface->points, surface->point_count);
-    state->surface.point_sources = PK_COPY(arena, surface->point_sources, surface->point_count);
-    state->surface.corners = PK_COPY(arena, surface->corners, corner_count);
+    const pk_surface *surface = &state->surface;
     for (uint32_t i = 0; i < surface->point_count; i++)
-        state->points[i].first_corner = PK_NONE;
-    for (uint32_t i = 0; i < corner_count; i++) {
+        state->points[i] =
+            (point_state){.first_corner = PK_NONE,
+                          .cost = seen_cost(&state->costs.quadrics[i], surface->points[i],
+                                            state->costs.extents[i])};
+    for (uint32_t i = 0; i < 3 * surface->triangle_count; i++) {
         point_state *point = &state->points[surface->corners[i].point];
         state->next_corners[i] = point->first_corner;
         point->first_corner = i;
     }
     for (uint32_t i = 0; i < surface->point_count; i++)
         queue_edges(state, i, i);
-    return state;
 }
 
-static uint32_t renumber(uint32_t *numbers, uint32_t old, uint32_t *count)
+pk_stage pk_collapse(pk_arena *arena, const pk_stage *from, pk_silhouettes *silhouettes,
+                     uint32_t budget)
 {
-    if (!numbers[old])
-        numbers[old] = ++*count;
-    return numbers[old] - 1;
-}
-
-/* The first `count` live triangles, with only the points and wedges that they use. */
-static pk_surface copy_live(pk_arena *arena, const pk_collapser *state, uint32_t count)
-{
-    const pk_surface *from = &state->surface;
-    pk_surface to = *from;
-    to.point_count = to.paint_count = to.shade_count = to.triangle_count = 0;
-    to.points = PK_NEW(arena, pk_vec3, 3 * count);
-    to.point_sources = PK_NEW(arena, uint32_t, 3 * count);
-    to.paints = PK_NEW(arena, float, 3 * (size_t)count * to.channel_count);
-    to.shades = PK_NEW(arena, pk_vec3, 3 * count);
-    to.corners = PK_NEW(arena, pk_surface_corner, 3 * count);
-    to.sources = PK_NEW(arena, uint32_t, count);
-    uint32_t *points = PK_NEW(arena, uint32_t, from->point_count);
-    uint32_t *paints = PK_NEW(arena, uint32_t, from->paint_count);
-    uint32_t *shades = PK_NEW(arena, uint32_t, from->shade_count);
-    for (uint32_t i = 0; to.triangle_count < count; i++) {
-        if (state->is_dead[i])
-            continue;
-        for (uint32_t k = 0; k < 3; k++) {
-            pk_surface_corner old = from->corners[3 * i + k];
-            pk_surface_corner made = {renumber(points, old.point, &to.point_count),
-                                      renumber(paints, old.paint, &to.paint_count), PK_NONE};
-            to.points[made.point] = from->points[old.point];
-            to.point_sources[made.point] = from->point_sources[old.point];
-            const pk_channel_fit *fit = fits_of(state, old.paint);
-            for (uint32_t channel = 0; channel < to.channel_count; channel++, fit++)
-                pk_paint_values(&to, made.paint)[channel] =
-                    pk_clampf(pk_affine_at(fit->value, to.points[made.point]), fit->low, fit->high);
-            if (old.shade != PK_NONE) {
-                made.shade = renumber(shades, old.shade, &to.shade_count);
-                to.shades[made.shade] = pk_normalize(state->costs.shades[old.shade]);
-            }
-            to.corners[3 * to.triangle_count + k] = made;
-        }
-        to.sources[to.triangle_count++] = from->sources[i];
-    }
-    return to;
-}
-
-pk_surface pk_collapse_to(pk_arena *arena, pk_collapser *state, uint32_t budget, float *error)
-{
-    while (state->live_count > budget && state->queue.count) {
+    pk_arena scratch = pk_scratch(arena);
+    pk_stage copy = pk_copy_stage(&scratch, from);
+    uint32_t count = from->surface.triangle_count;
+    collapser state = {.arena = &scratch,
+                       .surface = copy.surface,
+                       .costs = copy.costs,
+                       .points = PK_NEW(&scratch, point_state, from->surface.point_count),
+                       .silhouettes = silhouettes,
+                       .next_corners = PK_NEW(&scratch, uint32_t, 3 * (size_t)count),
+                       .is_dead = PK_NEW(&scratch, bool, count),
+                       .live_count = count,
+                       .live_counts =
+                           PK_NEW(&scratch, uint32_t, from->surface.scene->nodes.count + 1)};
+    for (uint32_t i = 0; i < count; i++)
+        state.live_counts[pk_surface_part(&from->surface, i)]++;
+    if (silhouettes)
+        pk_cover_silhouettes(silhouettes, &from->surface);
+    queue_all_edges(&state);
+    while (state.live_count > budget && state.queue.count) {
         /* A triangle has at most three edges. */
-        if (state->queue.count > 4 * (size_t)state->live_count + 64)
-            sweep_queue(state);
-        try_cheapest(state);
+        if (state.queue.count > 4 * (size_t)state.live_count + 64)
+            sweep_queue(&state);
+        try_cheapest(&state);
     }
-    /* A quadric gives a mean over its faces, and the worst of them is about twice that. */
-    *error = 2 * sqrtf(state->squared_error);
-    return copy_live(arena, state, state->live_count < budget ? state->live_count : budget);
+    pk_stage result = pk_compact_stage(arena, &copy, state.is_dead,
+                                       state.live_count < budget ? state.live_count : budget);
+    pk_release(&scratch);
+    return result;
 }

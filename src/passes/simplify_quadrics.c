@@ -5,7 +5,7 @@
 /* Lengths are shares of the model's diagonal. */
 
 /* An edge holds its line as firmly as a strip of this width holds its plane. */
-static const float border_width = 0.1f, crease_width = 0.03f, seam_width = 0.06f;
+static const float border_width = 0.05f, crease_width = 0.02f, seam_width = 0.03f;
 /* The distances that are as bad as black for white, and as one bone for another. */
 static const float color_distance = 0.05f, skin_distance = 0.01f;
 /* What a face that never shows is still worth: a clip or a nearer camera may reveal it. */
@@ -122,7 +122,7 @@ static void add_plane(const pk_surface *surface, uint32_t point, pk_vec3 normal,
     pk_add_square(&costs->quadrics[point],
                   (pk_affine){normal, -pk_dot(normal, surface->points[point])},
                   extent * importance(exposure));
-    costs->extents[point] += extent;
+    costs->extents[point] += extent * importance(exposure);
 }
 
 /* The corner at which the edge that leaves `corner` starts back, or PK_NONE on a border. */
@@ -187,15 +187,20 @@ static void add_edges(pk_arena *scratch, const pk_surface *surface, const pk_vec
     }
 }
 
-pk_surface_costs pk_measure_costs(pk_arena *arena, const pk_surface *surface,
-                                  const float *exposures)
+pk_surface_costs pk_make_costs(pk_arena *arena, const pk_surface *surface)
 {
-    pk_surface_costs costs = {
+    return (pk_surface_costs){
         PK_NEW(arena, pk_quadric, surface->point_count),
         PK_NEW(arena, float, surface->point_count),
         PK_NEW(arena, pk_channel_fit, (size_t)surface->paint_count * surface->channel_count),
         PK_NEW(arena, pk_vec3, surface->shade_count),
     };
+}
+
+pk_surface_costs pk_measure_costs(pk_arena *arena, const pk_surface *surface,
+                                  const float *exposures)
+{
+    pk_surface_costs costs = pk_make_costs(arena, surface);
     pk_arena scratch = pk_scratch(arena);
     pk_vec3 *normals = PK_NEW(&scratch, pk_vec3, surface->triangle_count);
     for (uint32_t i = 0; i < surface->triangle_count; i++) {

@@ -25,10 +25,13 @@ typedef struct pk_channel_fit {
 
 typedef struct pk_surface_costs {
     pk_quadric *quadrics; /* for each point */
-    float *extents;       /* for each point, the weight that its planes would have in full view */
+    float *extents;       /* for each point, the weight of its planes */
     pk_channel_fit *fits; /* for each channel of each paint */
     pk_vec3 *shades;      /* each as long as the area that it stands for */
 } pk_surface_costs;
+
+/* All zero. */
+pk_surface_costs pk_make_costs(pk_arena *arena, const pk_surface *surface);
 
 /* `exposures` has a share for each triangle, as in pk_survey. */
 pk_surface_costs pk_measure_costs(pk_arena *arena, const pk_surface *surface,

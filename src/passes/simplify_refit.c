@@ -1,21 +1,17 @@
 #include "passes/simplify_refit.h"
 
-#include "passes/simplify_quadrics.h"
+enum { ROUNDS = 2, LARGEST_CARD = 8, FEWEST_CARDS = 4 };
 
-enum { ROUNDS = 4, LARGEST_CARD = 8, FEWEST_CARDS = 4 };
-
-/* In pixels: how much evidence it takes to move a point, or to turn a normal, half way. */
-static const float point_inertia = 8, normal_inertia = 2;
-/* A shorter step, in pixels, is likely to be the noise of sampling. */
-static const float least_step = 0.1f;
+/* In pixels: how much evidence it takes to turn a normal half way. */
+static const float normal_inertia = 2;
 /* Two surfaces at a pixel stand for each other within this share of the diagonal. */
 static const float same_depth = 0.03f;
 static const float most_growth = 1.6f;
 
+/* What the pixels ask of one shade. */
 typedef struct evidence {
-    pk_quadric *moves; /* for each point, over its displacement */
-    pk_vec3 *turns;    /* for each shade */
-    float *turn_weights;
+    pk_vec3 turn;
+    float weight;
 } evidence;
 
 static float share_of(pk_survey_pixel pixel, uint32_t corner)
@@ -34,25 +30,6 @@ static pk_vec3 normal_at(const pk_surface *surface, pk_survey_pixel pixel)
     return pk_scale(sum, 1 / (pk_length(sum) + 1e-9f));
 }
 
-/* Where a pixel is the last before the background, the original's outline lies at it, or a pixel
- * further out, or further in. */
-static void weigh_outline(const pk_surface *simple, const pk_survey_view *view,
-                          const pk_survey_pixel *wanted, const pk_survey_pixel *drawn,
-                          evidence *found)
-{
-    static const int steps[] = {1, PK_SURVEY_SIDE, -1, -PK_SURVEY_SIDE};
-    for (int way = 0; way < 4; way++) {
-        if (drawn[steps[way]].triangle != PK_NONE)
-            continue;
-        float gap =
-            wanted->triangle == PK_NONE ? -1 : (float)(wanted[steps[way]].triangle != PK_NONE);
-        pk_affine miss = {pk_scale(view->axes[way % 2], way < 2 ? 1 : -1), -gap};
-        for (uint32_t k = 0; k < 3; k++)
-            pk_add_square(&found->moves[simple->corners[3 * drawn->triangle + k].point], miss,
-                          share_of(*drawn, k));
-    }
-}
-
 static void weigh_shading(const pk_surface *original, const pk_surface *simple,
                           pk_survey_pixel wanted, pk_survey_pixel drawn, evidence *found)
 {
@@ -63,54 +40,35 @@ static void weigh_shading(const pk_surface *original, const pk_surface *simple,
     if (pk_dot(goal, normal) < -0.5f) /* the other side of a sheet */
         return;
     for (uint32_t k = 0; k < 3; k++) {
-        pk_vec3 *turn = &found->turns[corners[k].shade];
-        *turn = pk_add(*turn, pk_scale(pk_subtract(goal, normal), share_of(drawn, k)));
-        found->turn_weights[corners[k].shade] += share_of(drawn, k);
+        evidence *own = &found[corners[k].shade];
+        own->turn = pk_add(own->turn, pk_scale(pk_subtract(goal, normal), share_of(drawn, k)));
+        own->weight += share_of(drawn, k);
     }
 }
 
-static void apply(evidence *found, pk_surface *simple)
+void pk_refit_normals(const pk_arena *parent, const pk_surface *original, const pk_survey *survey,
+                      pk_surface *simple)
 {
-    double inertia = (double)point_inertia * PK_SURVEY_PIXELS;
-    for (uint32_t i = 0; i < simple->point_count; i++) {
-        pk_quadric *move = &found->moves[i];
-        move->xx += inertia;
-        move->yy += inertia;
-        move->zz += inertia;
-        pk_vec3 step = pk_quadric_minimum(move, (pk_vec3){0});
-        if (pk_length(step) * PK_SURVEY_SIDE > least_step)
-            simple->points[i] = pk_clamp_to_bounds(pk_add(simple->points[i], step), simple->bounds);
-    }
-    for (uint32_t i = 0; i < simple->shade_count; i++) {
-        pk_vec3 turn = pk_scale(found->turns[i], 1 / (found->turn_weights[i] + normal_inertia));
-        simple->shades[i] = pk_normalize(pk_add(simple->shades[i], turn));
-    }
-}
-
-void pk_refit_to_views(const pk_arena *parent, const pk_surface *original, const pk_survey *survey,
-                       pk_surface *simple)
-{
+    if (simple->shade_count == 0)
+        return;
+    pk_arena scratch = pk_scratch(parent);
+    pk_vec3 *projected = PK_NEW(&scratch, pk_vec3, simple->point_count);
+    pk_survey_pixel *drawn = PK_NEW(&scratch, pk_survey_pixel, PK_SURVEY_PIXELS);
     for (int round = 0; round < ROUNDS; round++) {
-        pk_arena scratch = pk_scratch(parent);
-        pk_vec3 *projected = PK_NEW(&scratch, pk_vec3, simple->point_count);
-        pk_survey_pixel *drawn = PK_NEW(&scratch, pk_survey_pixel, PK_SURVEY_PIXELS);
-        evidence found = {PK_NEW(&scratch, pk_quadric, simple->point_count),
-                          PK_NEW(&scratch, pk_vec3, simple->shade_count),
-                          PK_NEW(&scratch, float, simple->shade_count)};
+        evidence *found = PK_NEW(&scratch, evidence, simple->shade_count);
         for (int view = 0; view < PK_SURVEY_VIEWS; view++) {
             const pk_survey_pixel *wanted = survey->pictures[view];
             pk_draw_surface(simple, &survey->views[view], projected, drawn);
-            for (int i = PK_SURVEY_SIDE; i < PK_SURVEY_PIXELS - PK_SURVEY_SIDE; i++) {
-                if (drawn[i].triangle == PK_NONE)
-                    continue;
-                weigh_outline(simple, &survey->views[view], &wanted[i], &drawn[i], &found);
-                if (wanted[i].triangle != PK_NONE && (i + round) % 2)
-                    weigh_shading(original, simple, wanted[i], drawn[i], &found);
-            }
+            for (int i = round % 2; i < PK_SURVEY_PIXELS; i += 2)
+                if (drawn[i].triangle != PK_NONE && wanted[i].triangle != PK_NONE)
+                    weigh_shading(original, simple, wanted[i], drawn[i], found);
         }
-        apply(&found, simple);
-        pk_release(&scratch);
+        for (uint32_t i = 0; i < simple->shade_count; i++) {
+            pk_vec3 turn = pk_scale(found[i].turn, 1 / (found[i].weight + normal_inertia));
+            simple->shades[i] = pk_normalize(pk_add(simple->shades[i], turn));
+        }
     }
+    pk_release(&scratch);
 }
 
 typedef struct piece {

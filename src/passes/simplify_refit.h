@@ -3,10 +3,9 @@
 
 #include "passes/simplify_views.h"
 
-/* Moves points until the outline meets the original's in the survey's views, and turns smooth
- * normals until they shade like the original's. */
-void pk_refit_to_views(const pk_arena *parent, const pk_surface *original, const pk_survey *survey,
-                       pk_surface *simple);
+/* Turns smooth normals until they shade like the original's in the survey's views. */
+void pk_refit_normals(const pk_arena *parent, const pk_surface *original, const pk_survey *survey,
+                      pk_surface *simple);
 
 /* Enlarges the see-through cards that are left, so that they cover about as much as all did (Cook,
  * Halstead, Planck and Ryu, 2007). */

@@ -47,13 +47,13 @@ static pk_vec3 to_surface_space(const pk_surface *surface, pk_vec3 position)
     return pk_scale(pk_subtract(position, surface->centre_metres), 1 / surface->diagonal_metres);
 }
 
-/* Gives each vertex's point. Parts that only touch, and follow different bones, stay apart. */
+/* Gives each vertex's point. Pieces that only touch, and follow different bones, stay apart. */
 static uint32_t *weld_points(pk_arena *arena, pk_arena *scratch, pk_surface *surface)
 {
     static const float steps = 0x1p19f; /* coarse enough to hide an exporter's rounding */
     const pk_mesh *mesh = &surface->scene->meshes.items[0];
     bool is_skinned = surface->first_skin < surface->channel_count;
-    int32_t(*keys)[4] = pk_allocate(scratch, mesh->vertex_count, sizeof *keys);
+    int32_t(*keys)[5] = pk_allocate(scratch, mesh->vertex_count, sizeof *keys);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         pk_vec3 at = pk_scale(to_surface_space(surface, mesh->positions[i]), steps);
         keys[i][0] = pk_round(at.x);
@@ -61,6 +61,8 @@ static uint32_t *weld_points(pk_arena *arena, pk_arena *scratch, pk_surface *sur
         keys[i][2] = pk_round(at.z);
         keys[i][3] = is_skinned ? (int32_t)pack_direction(skin_signature(mesh, i), 16) : 0;
     }
+    for (uint32_t i = 0; surface->has_parts && i < 3 * mesh->triangle_count; i++)
+        keys[mesh->indices[i]][4] = (int32_t)mesh->nodes[i / 3];
     uint32_t *points = PK_NEW(scratch, uint32_t, mesh->vertex_count);
     surface->point_count =
         pk_number_distinct(scratch, keys, mesh->vertex_count, sizeof *keys, points);
@@ -171,13 +173,14 @@ static void make_wedges(pk_arena *arena, pk_arena *scratch, const uint32_t *poin
         surface->shades[i] = mesh->normals[shades.wedges.items[i].vertex];
 }
 
-pk_surface pk_make_surface(pk_arena *arena, const pk_scene *scene)
+pk_surface pk_make_surface(pk_arena *arena, const pk_scene *scene, bool has_parts)
 {
     const pk_mesh *mesh = &scene->meshes.items[0];
     pk_bounds bounds = pk_bounds_of(mesh->positions, mesh->vertex_count);
     pk_vec3 sides = pk_subtract(bounds.max, bounds.min);
     pk_surface surface = {
         .scene = scene,
+        .has_parts = has_parts,
         .centre_metres = pk_centre(bounds),
         .diagonal_metres = pk_maxf(hypotf(hypotf(sides.x, sides.y), sides.z), 1e-30f),
         .first_color = mesh->uvs ? PK_UV_CHANNELS : 0,

@@ -16,6 +16,7 @@ typedef struct pk_surface_corner {
 
 typedef struct pk_surface {
     const pk_scene *scene;
+    bool has_parts;   /* each node is one, and shares no point with another */
     pk_bounds bounds; /* of the points: about the origin, with a diagonal of 1 */
     pk_vec3 centre_metres;
     float diagonal_metres;
@@ -32,7 +33,7 @@ typedef struct pk_surface {
     uint32_t *sources;          /* the mesh's triangle whose material and node each one has */
 } pk_surface;
 
-pk_surface pk_make_surface(pk_arena *arena, const pk_scene *scene);
+pk_surface pk_make_surface(pk_arena *arena, const pk_scene *scene, bool has_parts);
 pk_mesh pk_surface_to_mesh(pk_arena *arena, const pk_surface *surface);
 
 /* The triangle's normal, as long as twice its area. */
@@ -48,6 +49,12 @@ static inline const pk_material *pk_surface_material(const pk_surface *surface, 
 {
     const pk_scene *scene = surface->scene;
     return &scene->materials.items[scene->meshes.items[0].materials[surface->sources[triangle]]];
+}
+
+static inline uint32_t pk_surface_part(const pk_surface *surface, uint32_t triangle)
+{
+    return surface->has_parts ? surface->scene->meshes.items[0].nodes[surface->sources[triangle]]
+                              : 0;
 }
 
 static inline float *pk_paint_values(const pk_surface *surface, uint32_t paint)

@@ -1,28 +1,22 @@
 #include "passes/simplify_views.h"
 
 /* How many pixels within the outline one on it is worth, in a picture that the model fills. */
-static const float outline_weight = 4;
+static const float outline_weight = 2;
 
-static pk_vec3 project(const pk_survey_view *view, pk_vec3 point)
+/* The views lie on a Fibonacci spiral. */
+pk_projection pk_aim_projection(const pk_surface *surface, int index, int count, int side_pixels)
 {
-    return pk_add((pk_vec3){pk_dot(view->axes[0], point), pk_dot(view->axes[1], point),
-                            pk_dot(view->axes[2], point)},
-                  view->offset);
-}
-
-/* The views lie on a Fibonacci spiral, and each is stretched until the surface fills it. */
-static pk_survey_view aim_view(const pk_surface *surface, int index)
-{
-    static const float golden_angle = 2.39996323f, margin_pixels = 2;
-    float height = 1 - (2 * (float)index + 1) / PK_SURVEY_VIEWS;
+    static const float golden_angle = 2.39996323f;
+    float margin_pixels = (float)side_pixels / 32;
+    float height = 1 - (2 * (float)index + 1) / (float)count;
     float radius = sqrtf(1 - height * height), angle = golden_angle * (float)index + 0.3f;
     pk_vec3 back = {radius * sinf(angle), height, radius * cosf(angle)};
     pk_vec3 right = pk_normalize(pk_cross((pk_vec3){0, 1, 0}, back));
-    pk_survey_view view = {{right, pk_cross(back, right), back}};
+    pk_projection view = {{right, pk_cross(back, right), back}};
     pk_bounds seen = PK_EMPTY_BOUNDS;
     for (uint32_t i = 0; i < surface->point_count; i++)
-        pk_enclose(&seen, project(&view, surface->points[i]));
-    float room = PK_SURVEY_SIDE - 2 * margin_pixels;
+        pk_enclose(&seen, pk_project(&view, surface->points[i]));
+    float room = (float)side_pixels - 2 * margin_pixels;
     float across = room / pk_maxf(seen.max.x - seen.min.x, 0.01f);
     float up = room / pk_maxf(seen.max.y - seen.min.y, 0.01f);
     view.axes[0] = pk_scale(view.axes[0], across);
@@ -74,13 +68,13 @@ static float facing_area(const pk_surface *surface, const pk_vec3 *projected, ui
     return pk_surface_material(surface, triangle)->two_sided ? fabsf(area) : pk_maxf(area, 0);
 }
 
-void pk_draw_surface(const pk_surface *surface, const pk_survey_view *view, pk_vec3 *projected,
+void pk_draw_surface(const pk_surface *surface, const pk_projection *view, pk_vec3 *projected,
                      pk_survey_pixel *picture)
 {
     for (uint32_t i = 0; i < PK_SURVEY_PIXELS; i++)
         picture[i] = (pk_survey_pixel){PK_NONE, -1};
     for (uint32_t i = 0; i < surface->point_count; i++)
-        projected[i] = project(view, surface->points[i]);
+        projected[i] = pk_project(view, surface->points[i]);
     for (uint32_t i = 0; i < surface->triangle_count; i++) {
         const pk_surface_corner *at = &surface->corners[3 * i];
         if (facing_area(surface, projected, i) > 1e-9f &&
@@ -140,7 +134,7 @@ pk_survey pk_survey_surface(pk_arena *arena, const pk_surface *surface)
     pk_vec3 *projected = PK_NEW(&scratch, pk_vec3, surface->point_count);
     float *facing = PK_NEW(&scratch, float, surface->triangle_count);
     for (int i = 0; i < PK_SURVEY_VIEWS; i++) {
-        survey.views[i] = aim_view(surface, i);
+        survey.views[i] = pk_aim_projection(surface, i, PK_SURVEY_VIEWS, PK_SURVEY_SIDE);
         survey.pictures[i] = PK_NEW(arena, pk_survey_pixel, PK_SURVEY_PIXELS);
         pk_draw_surface(surface, &survey.views[i], projected, survey.pictures[i]);
         tally_view(surface, projected, survey.pictures[i], survey.exposures, facing);

@@ -2,15 +2,16 @@
 
 #include <string.h>
 
-/* Numbers the vertices by position alone. */
-static uint32_t *number_places(pk_arena *scratch, const pk_mesh *mesh)
+uint32_t pk_number_places(const pk_arena *parent, const pk_mesh *mesh, uint32_t *places)
 {
-    pk_vec3 *points = PK_NEW(scratch, pk_vec3, mesh->vertex_count);
+    pk_arena scratch = pk_scratch(parent);
+    pk_vec3 *points = PK_NEW(&scratch, pk_vec3, mesh->vertex_count);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         points[i] = pk_add(mesh->positions[i], (pk_vec3){0, 0, 0}); /* -0 becomes 0 */
-    uint32_t *places = PK_NEW(scratch, uint32_t, mesh->vertex_count);
-    pk_number_distinct(scratch, points, mesh->vertex_count, sizeof *points, places);
-    return places;
+    uint32_t count =
+        pk_number_distinct(&scratch, points, mesh->vertex_count, sizeof *points, places);
+    pk_release(&scratch);
+    return count;
 }
 
 /* For each corner, the number of its edge, which is the same in both directions. */
@@ -66,6 +67,8 @@ pk_mesh pk_copy_with_room(pk_arena *arena, const pk_mesh *mesh, uint32_t room)
     memcpy(out.materials, mesh->materials, column_bytes);
     if (mesh->nodes)
         memcpy(out.nodes, mesh->nodes, column_bytes);
+    if (mesh->subsets)
+        memcpy(out.subsets, mesh->subsets, column_bytes);
     return out;
 }
 
@@ -135,7 +138,8 @@ pk_mesh pk_split_edges(pk_arena *arena, const pk_mesh *mesh, const bool *is_chos
 {
     pk_arena scratch = pk_scratch(arena);
     uint32_t corner_count = 3 * mesh->triangle_count, halved_count = 0;
-    const uint32_t *places = number_places(&scratch, mesh);
+    uint32_t *places = PK_NEW(&scratch, uint32_t, mesh->vertex_count);
+    pk_number_places(&scratch, mesh, places);
     const uint32_t *edges = number_edges(&scratch, mesh, places);
     bool *is_halved = PK_NEW(&scratch, bool, corner_count);
     for (uint32_t corner = 0; corner < corner_count; corner++)

@@ -252,8 +252,8 @@ typedef struct pk_scene {
     PK_LIST(pk_skin) skins;
     PK_LIST(pk_clip) clips;
     pk_rig rig; /* takes the place of the skins and the clips when the scene is lowered */
-    /* The bounds that a simplified mesh had before, which still set its scale; else NULL. */
-    const pk_bounds *full_bounds;
+    /* What a simplified mesh was before, which still sets its scale; else NULL. */
+    const pk_mesh *full_mesh;
     /* Once lowered: the markers and the collision (level/level.h), and what the scale must fit
      * beside the mesh. Each is NULL if there is none. */
     const struct pk_level *level;
@@ -261,12 +261,16 @@ typedef struct pk_scene {
     PK_LIST(pk_subset) subsets; /* by rising level; none if the mesh is always drawn whole */
 } pk_scene;
 
-/* The bounds of a lowered scene's mesh, in the bind pose, and before any simplifying. */
+/* A lowered scene's mesh, before any simplifying. */
+static inline const pk_mesh *pk_full_mesh(const pk_scene *scene)
+{
+    return scene->full_mesh ? scene->full_mesh : &scene->meshes.items[0];
+}
+
+/* Its bounds, in the bind pose. */
 static inline pk_bounds pk_model_bounds(const pk_scene *scene)
 {
-    const pk_mesh *mesh = &scene->meshes.items[0];
-    return scene->full_bounds ? *scene->full_bounds
-                              : pk_bounds_of(mesh->positions, mesh->vertex_count);
+    return pk_bounds_of(pk_full_mesh(scene)->positions, pk_full_mesh(scene)->vertex_count);
 }
 
 /* White, lit, opaque and one-sided, with no maps. */

@@ -28,7 +28,38 @@ static void the_triangles_drawn_nearly_fill_the_budget(void **state)
     const char *cake = report_on(job, "cake/cakeBirthday.glb", "-t wii --triangles 100");
     assert_in_range(number_after(cake, "\"triangles\":"), 90, 100);
     const char *cow = report_on(job, "spot/spot.obj", "-t snes --triangles 120");
-    assert_in_range(number_after(cow, "\"faces\":"), 80, 120);
+    assert_in_range(number_after(cow, "\"faces\":"), 108, 120);
+}
+
+static void the_scale_and_the_bounds_stay_those_of_the_whole_model(void **state)
+{
+    enum { SCALE_AND_BOUNDS = 0x14, THEIR_BYTES = 28 };
+    pk_job *job = *state;
+    const char *const targets[] = {"n64", "gamecube", "snes"};
+    for (size_t i = 0; i < PK_COUNT(targets); i++) {
+        pk_bytes blocks[2];
+        for (int k = 0; k < 2; k++) {
+            report_on(job, "fox/Fox.glb",
+                      pk_format(&job->arena, "-t %s %s", targets[i], k ? "--triangles 12" : ""));
+            blocks[k] = read_file(job, scratch_path(job, "a.bin")).bytes;
+        }
+        assert_memory_equal(blocks[0].data + SCALE_AND_BOUNDS, blocks[1].data + SCALE_AND_BOUNDS,
+                            THEIR_BYTES);
+    }
+}
+
+static void a_time_that_pixels_fill_is_not_met_by_destroying_the_model(void **state)
+{
+    pk_job *job = *state;
+    const char *model = "cake/cakeBirthday.glb";
+    command_result refused =
+        run_command(job, "polykiln build '%s' -t n64 --effort fast --budget 1.1 -o a.bin",
+                    shared_path(job, "corpus/models/cake/cakeBirthday.glb"));
+    assert_int_equal(refused.status, 1);
+    double least = number_after(refused.errors, "the least that can is ");
+    const char *met = report_on(job, model, pk_format(&job->arena, "-t n64 --budget %g", least));
+    assert_true(number_after(met, "\"triangles\":") >= 28);
+    assert_true(number_after(met, "\"worst_ms\":") <= least);
 }
 
 static void a_budget_above_the_count_changes_nothing(void **state)
@@ -97,6 +128,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_triangles_drawn_nearly_fill_the_budget),
+        TEST(the_scale_and_the_bounds_stay_those_of_the_whole_model),
+        TEST(a_time_that_pixels_fill_is_not_met_by_destroying_the_model),
         TEST(a_budget_above_the_count_changes_nothing),
         TEST(a_frame_time_is_met_and_mostly_used),
         TEST(a_size_that_cannot_be_met_gives_one_that_can),

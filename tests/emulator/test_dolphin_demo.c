@@ -268,12 +268,37 @@ static void the_character_moves_and_the_pad_changes_its_clip(void **state)
     assert_near(silhouette(job, walk[0]).count, size, size / 4.0);
 }
 
+/* A level is the very mesh that --triangles gives for its count. */
+static void the_runtime_draws_the_level_that_the_error_allows(void **state)
+{
+    pk_job *job = *state;
+    static const pad_step steps[] = {{4}, {STILL_FIELDS, PRESS_START}, {0}};
+    const char *path = shared_path(job, "corpus/models/spot/spot.obj");
+    command_result report =
+        run_command(job, "polykiln info --json '%s' -t gamecube --lods 6", path);
+    assert_contains(report.output, "\"level\": 5");
+    const char *count = strstr(strstr(report.output, "\"level\": 5"), "\"triangles\":");
+    const char *const options[] = {
+        "--lods 6 --lod-error 100",
+        pk_format(&job->arena, "--triangles %ld", strtol(strchr(count, ' '), NULL, 10))};
+    pk_pixels pictures[2];
+    for (int i = 0; i < 2; i++) {
+        assert_command_succeeded(
+            run_command(job, "polykiln build '%s' -t gamecube %s -o spot.dol", path, options[i]));
+        pictures[i] = play_dolphin(job, "spot.dol", false, steps, ntsc_settings).items[0];
+    }
+    int size = silhouette(job, pictures[1]).count;
+    assert_true(size > 5000);
+    assert_in_range(find(pictures[0], pictures[1], differs).count, 0, size / 100);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_gamecube_demo_draws_the_vehicle_and_obeys_the_pad),
         TEST(the_wii_demo_draws_the_vehicle_and_obeys_the_pad),
         TEST(the_character_moves_and_the_pad_changes_its_clip),
+        TEST(the_runtime_draws_the_level_that_the_error_allows),
         TEST(a_pal_television_shows_the_same_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,15 +32,12 @@ static bool is_drawn(pk_pixels picture, int pixel)
 
 /* The RDP draws every pixel that a triangle touches, and the plug-in those whose centre it holds,
  * as the picture of the batches does. */
-static double overlap(pk_job *job, const char *path, const char *options)
+static double overlap_of_blocks(pk_job *job, pk_bytes block, pk_bytes played)
 {
-    assert_command_succeeded(
-        run_command(job, "polykiln build '%s' -t n64 --static -o model.bin %s", path, options));
-    pk_bytes block = read_file(job, scratch_path(job, "model.bin")).bytes;
     shot_camera camera = frame_block(job, block, -30, 20);
     pk_pixels theirs = draw_in_mupen64plus(job, block, PK_N64_DRAW_ALL, &camera);
-    pk_pixels ours = draw_in_player(job, block, &camera, PK_SHOW_PICTURE);
-    pk_pixels centres = draw_in_player(job, block, &camera, PK_SHOW_BATCHES);
+    pk_pixels ours = draw_in_player(job, played, &camera, PK_SHOW_PICTURE);
+    pk_pixels centres = draw_in_player(job, played, &camera, PK_SHOW_BATCHES);
     int both = 0, either = 0;
     for (int i = 0; i < PIXEL_COUNT; i++) {
         bool in_ours = is_drawn(ours, i) && is_drawn(centres, i);
@@ -50,6 +47,19 @@ static double overlap(pk_job *job, const char *path, const char *options)
     }
     assert_in_range(either, 1000, PIXEL_COUNT / 2);
     return (double)both / either;
+}
+
+static pk_bytes build(pk_job *job, const char *path, const char *options)
+{
+    assert_command_succeeded(
+        run_command(job, "polykiln build '%s' -t n64 --static -o model.bin %s", path, options));
+    return read_file(job, scratch_path(job, "model.bin")).bytes;
+}
+
+static double overlap(pk_job *job, const char *path, const char *options)
+{
+    pk_bytes block = build(job, path, options);
+    return overlap_of_blocks(job, block, block);
 }
 
 /* The plug-in blurs small cut-outs where the RDP cuts them, so the tree's leaves are whole. */
@@ -78,10 +88,43 @@ static void a_model_with_depth_branches_is_drawn_whole(void **state)
     assert_true(overlap(*state, path, "--lods 3 --chunks always") >= 0.97);
 }
 
+/* A copy of the block in which no vertex is near enough for the first `count` depth branches. */
+static pk_bytes pass_branches(pk_job *job, pk_bytes bytes, int count)
+{
+    pk_n64_block block;
+    assert_true(pk_n64_validate(job, bytes, &block));
+    uint8_t *copy = PK_COPY(&job->arena, bytes.data, bytes.size);
+    for (uint8_t *at = copy + block.commands.offset; count > 0; at += PK_GFX_BYTES) {
+        pk_n64_command command = {.word = pk_load_gfx(at)};
+        pk_n64_parse(pk_n64_dialect_of(&block.table), &command);
+        if (command.operation == PK_N64_DEPTH_BRANCH) {
+            pk_store32(at + sizeof(uint32_t), 0);
+            count--;
+        }
+    }
+    return (pk_bytes){copy, bytes.size};
+}
+
+/* The plug-in compares a depth of at most 1 with the whole of the 16.16 word, so it takes every
+ * branch but one whose word is 0. That shows the way to each level, but not at what depth. */
+static void the_branches_lead_to_the_coarser_levels(void **state)
+{
+    pk_job *job = *state;
+    const char *path = shared_path(job, "corpus/models/fox/Fox.glb");
+    pk_bytes block = build(job, path, "--lods 5");
+    for (int level = 3; level <= 4; level++) {
+        pk_bytes passing = pass_branches(job, block, level);
+        assert_true(overlap_of_blocks(job, passing, passing) >= 0.97);
+    }
+    assert_true(overlap_of_blocks(job, pass_branches(job, block, 4), pass_branches(job, block, 3)) <
+                0.9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(silhouettes_overlap_on_every_corpus_model),
                                        TEST(copies_of_a_part_land_where_the_player_puts_them),
-                                       TEST(a_model_with_depth_branches_is_drawn_whole)};
+                                       TEST(a_model_with_depth_branches_is_drawn_whole),
+                                       TEST(the_branches_lead_to_the_coarser_levels)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

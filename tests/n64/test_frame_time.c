@@ -125,7 +125,7 @@ static void coarser_levels_are_drawn_from_farther_away(void **state)
         pk_n64_triangle_counts close = play(job, &block, look(&block, 0, 1.5f));
         pk_n64_triangle_counts far = play(job, &block, look(&block, 0, 60));
         assert_true(close.drawn + close.culled + close.off_screen >= 4672);
-        assert_in_range(far.drawn + far.culled + far.off_screen, 4672 / 5, 4672 / 3);
+        assert_in_range(far.drawn + far.culled + far.off_screen, 4672 / 6, 4672 / 4);
     }
     assert_contains(
         run_command(job, "polykiln build '%s' -t n64 --lods 3 --microcode f3d -o m.bin", path)

@@ -1,4 +1,5 @@
 /* Posing, normals, the origin and quantising, on shapes whose answers follow from geometry. */
+#include "support/scenes.h"
 #include "support/support.h"
 
 #include "driver/driver.h"
@@ -158,6 +159,19 @@ static void a_fixed_scale_that_overflows_names_the_largest_that_fits(void **stat
     assert_vector(quantised.bounds.max, 32760, 3276, 3276);
 }
 
+static void a_long_row_of_small_faces_gets_the_finest_scale_that_fits(void **state)
+{
+    pk_job *job = *state;
+    pk_scene *scene = empty_scene(job);
+    uint32_t material = add_material(job, scene, pk_default_material("white"));
+    for (int i = 0; i < 100; i++)
+        add_square(scene, material, 160.0f * (float)i, (pk_vec2){0}, (pk_vec2){1, 1});
+    pk_options options = pk_default_options();
+    pk_quantised_mesh quantised;
+    assert_true(pk_quantise_positions(job, scene, &options, &quantised));
+    assert_int_equal(quantised.triangle_count, 200);
+}
+
 static void the_chosen_scale_grows_to_keep_small_faces(void **state)
 {
     pk_job *job = *state;
@@ -201,6 +215,7 @@ int main(void)
         TEST(a_skin_follows_its_joints_and_strays_follow_the_root),
         TEST(a_flat_face_stays_flat_where_a_joint_bends_it),
         TEST(a_fixed_scale_that_overflows_names_the_largest_that_fits),
+        TEST(a_long_row_of_small_faces_gets_the_finest_scale_that_fits),
         TEST(the_chosen_scale_grows_to_keep_small_faces),
         TEST(a_model_too_far_from_its_origin_is_refused_not_ruined),
     };

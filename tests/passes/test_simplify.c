@@ -4,6 +4,20 @@
 
 enum { GRID = 16 };
 
+typedef struct simplified {
+    pk_mesh mesh;
+    float error_metres;
+} simplified;
+
+static simplified simplify(pk_job *job, const pk_scene *scene, uint32_t budget)
+{
+    pk_options options = pk_default_options();
+    simplified result;
+    result.mesh = pk_simplify(&job->arena, pk_open_simplifier(&job->arena, scene, &options), budget,
+                              &result.error_metres);
+    return result;
+}
+
 /* A unit square of GRID by GRID quads, whose UVs are its X and Y. */
 static void add_grid(pk_scene *scene, uint32_t left_material, uint32_t right_material, float z)
 {
@@ -39,7 +53,7 @@ static void a_flat_grid_keeps_its_outline_its_uvs_and_its_material_border(void *
     uint32_t left = add_material(job, scene, red);
     uint32_t right = add_material(job, scene, pk_default_material("white"));
     add_grid(scene, left, right, 0);
-    pk_simplified simple = pk_simplify(&job->arena, scene, 4);
+    simplified simple = simplify(job, scene, 4);
     assert_int_equal(simple.mesh.triangle_count, 4);
     assert_near(area_of(&simple.mesh, left), 0.25, 0.005);
     assert_near(area_of(&simple.mesh, right), 0.75, 0.005);
@@ -57,7 +71,7 @@ static void a_spot_painted_on_a_flat_grid_survives(void **state)
     uint32_t material = add_material(job, scene, pk_default_material("white"));
     add_grid(scene, material, material, 0);
     scene->meshes.items[0].colors[GRID / 2 * (GRID + 2)] = (pk_color){0, 0, 0, 1};
-    pk_mesh mesh = pk_simplify(&job->arena, scene, 30).mesh;
+    pk_mesh mesh = simplify(job, scene, 30).mesh;
     uint32_t darkest = 0;
     for (uint32_t i = 0; i < mesh.vertex_count; i++)
         darkest = mesh.colors[i].r < mesh.colors[darkest].r ? i : darkest;
@@ -66,11 +80,10 @@ static void a_spot_painted_on_a_flat_grid_survives(void **state)
     assert_near(mesh.positions[darkest].y, 0.5, 0.01);
 }
 
-/* Of radius 1, in 1,024 facets, some of which have no area. */
-static pk_scene *faceted_ball(pk_job *job)
+/* In 1,024 facets, some of which have no area. With a negative radius they face inwards. */
+static void add_ball(pk_scene *scene, uint32_t material, float radius)
 {
-    pk_scene *scene = empty_scene(job);
-    uint32_t material = add_material(job, scene, pk_default_material("white"));
+    uint32_t first = scene->meshes.items[0].vertex_count;
     static const int steps[2][3][2] = {{{0, 0}, {0, 1}, {1, 1}}, {{0, 0}, {1, 1}, {1, 0}}};
     for (int i = 0; i < 4 * GRID * GRID; i++) {
         int column = i / 2 % (2 * GRID), row = i / (4 * GRID);
@@ -83,16 +96,91 @@ static pk_scene *faceted_ball(pk_job *job)
         }
         pk_vec3 normal = pk_normalize(pk_add(pk_add(at[0], at[1]), at[2]));
         for (int k = 0; k < 3; k++)
-            add_vertex(scene, at[k], normal, (pk_vec2){0}, PK_WHITE);
-        add_triangle(scene, material, 3 * i, 3 * i + 1, 3 * i + 2);
+            add_vertex(scene, pk_scale(at[k], radius), normal, (pk_vec2){0}, PK_WHITE);
+        add_triangle(scene, material, first + 3 * i, first + 3 * i + 1, first + 3 * i + 2);
     }
+}
+
+/* A ball of radius 1 in material 0, and unless `inner_radius` is 0 another in material 1. */
+static pk_scene *make_balls(pk_job *job, float inner_radius)
+{
+    pk_scene *scene = empty_scene(job);
+    add_ball(scene, add_material(job, scene, pk_default_material("outer")), 1);
+    if (inner_radius != 0)
+        add_ball(scene, add_material(job, scene, pk_default_material("inner")), inner_radius);
     return scene;
+}
+
+static uint32_t count_of(const pk_mesh *mesh, uint32_t material)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        count += mesh->materials[i] == material;
+    return count;
+}
+
+static void the_inside_of_a_closed_room_gets_its_share(void **state)
+{
+    pk_mesh mesh = simplify(*state, make_balls(*state, -0.95f), 300).mesh;
+    assert_in_range(count_of(&mesh, 1), 90, 210);
+}
+
+static void buried_faces_go_before_any_other(void **state)
+{
+    pk_scene *scene = make_balls(*state, 0.9f);
+    simplified simple = simplify(*state, scene, 1100);
+    assert_int_equal(simple.mesh.triangle_count, 1100);
+    assert_near(area_of(&simple.mesh, 0), area_of(scene->meshes.items, 0), 1e-4);
+    assert_true(simple.error_metres == 0);
+    simple = simplify(*state, scene, 300);
+    assert_int_equal(count_of(&simple.mesh, 0), 300);
+}
+
+static void every_part_keeps_a_triangle(void **state)
+{
+    pk_job *job = *state;
+    pk_scene *scene = make_balls(job, 0.01f);
+    pk_mesh *whole = scene->meshes.items;
+    PK_PUSH(&job->arena, &scene->nodes, pk_default_node("inner"));
+    memcpy(whole->nodes, whole->materials, whole->triangle_count * sizeof *whole->nodes);
+    pk_options options = pk_default_options();
+    options.has_parts = true;
+    pk_mesh mesh =
+        pk_simplify(&job->arena, pk_open_simplifier(&job->arena, scene, &options), 40, NULL);
+    assert_in_range(count_of(&mesh, 1), 1, 4);
+}
+
+static void thin_things_that_stand_out_survive(void **state)
+{
+    pk_job *job = *state;
+    pk_scene *scene = make_balls(job, 0);
+    uint32_t wax = add_material(job, scene, pk_default_material("wax"));
+    for (int i = -1; i <= 1; i++) {
+        float x = 0.3f * (float)i;
+        add_box(scene, wax, (pk_bounds){{x - 0.02f, 0.9f, -0.02f}, {x + 0.02f, 1.6f, 0.02f}});
+    }
+    pk_mesh mesh = simplify(job, scene, 150).mesh;
+    assert_true(area_of(&mesh, wax) > 0.6f * area_of(scene->meshes.items, wax));
+}
+
+static void a_count_does_not_depend_on_those_asked_for_before(void **state)
+{
+    pk_job *job = *state;
+    const pk_scene *scene = make_balls(job, 0);
+    pk_options options = pk_default_options();
+    pk_simplifier *simplifier = pk_open_simplifier(&job->arena, scene, &options);
+    pk_simplify(&job->arena, simplifier, 700, NULL);
+    pk_simplify(&job->arena, simplifier, 20, NULL);
+    pk_mesh late = pk_simplify(&job->arena, simplifier, 200, NULL);
+    pk_mesh fresh = simplify(job, scene, 200).mesh;
+    assert_int_equal(late.vertex_count, fresh.vertex_count);
+    assert_memory_equal(late.positions, fresh.positions, fresh.vertex_count * sizeof(pk_vec3));
 }
 
 static void a_faceted_ball_stays_round_and_faceted_and_knows_its_error(void **state)
 {
     pk_job *job = *state;
-    pk_simplified simple = pk_simplify(&job->arena, faceted_ball(job), 80);
+    simplified simple = simplify(job, make_balls(job, 0), 80);
     const pk_mesh *mesh = &simple.mesh;
     assert_int_equal(mesh->triangle_count, 80);
     assert_near(area_of(mesh, mesh->materials[0]), 4 * PK_PI, 0.6);
@@ -124,7 +212,7 @@ static void fewer_leaves_cover_as_much(void **state)
         for (uint32_t k = 0; k < 4; k++)
             scene->meshes.items[0].positions[first + k].y += (float)i;
     }
-    pk_mesh mesh = pk_simplify(&job->arena, scene, 40).mesh;
+    pk_mesh mesh = simplify(job, scene, 40).mesh;
     assert_near(area_of(&mesh, material), 40, 3);
 }
 
@@ -151,14 +239,16 @@ static void any_scene_reaches_any_budget(void **state)
         const pk_mesh *mesh = &scene->meshes.items[0];
         uint32_t count = mesh->triangle_count;
         uint32_t budgets[] = {count, count / 2 + 1, count / 8 + 1, 1};
-        pk_simplified levels[PK_COUNT(budgets)];
-        pk_simplify_levels(&job->arena, scene, budgets, PK_COUNT(budgets), levels);
-        assert_ptr_equal(levels[0].mesh.positions, mesh->positions);
-        for (size_t i = 1; i < PK_COUNT(budgets); i++) {
-            assert_in_range(levels[i].mesh.triangle_count, pk_max((int)budgets[i] - 5, 1),
-                            budgets[i]);
-            assert_true(levels[i].error_metres >= levels[i - 1].error_metres);
-            assert_is_lowered_within(&levels[i].mesh, pk_model_bounds(scene));
+        pk_options options = pk_default_options();
+        options.effort = (pk_effort)(seed % 3);
+        pk_simplifier *simplifier = pk_open_simplifier(&job->arena, scene, &options);
+        for (size_t i = 0; i < PK_COUNT(budgets); i++) {
+            float error_metres;
+            pk_mesh simple = pk_simplify(&job->arena, simplifier, budgets[i], &error_metres);
+            assert_int_equal(simple.positions == mesh->positions, budgets[i] >= count);
+            assert_in_range(simple.triangle_count, pk_max((int)budgets[i] - 5, 1), budgets[i]);
+            assert_true(error_metres >= 0 && isfinite(error_metres));
+            assert_is_lowered_within(&simple, pk_model_bounds(scene));
         }
     }
 }
@@ -169,6 +259,11 @@ int main(void)
         TEST(a_flat_grid_keeps_its_outline_its_uvs_and_its_material_border),
         TEST(a_spot_painted_on_a_flat_grid_survives),
         TEST(a_faceted_ball_stays_round_and_faceted_and_knows_its_error),
+        TEST(the_inside_of_a_closed_room_gets_its_share),
+        TEST(buried_faces_go_before_any_other),
+        TEST(every_part_keeps_a_triangle),
+        TEST(thin_things_that_stand_out_survive),
+        TEST(a_count_does_not_depend_on_those_asked_for_before),
         TEST(fewer_leaves_cover_as_much),
         TEST(any_scene_reaches_any_budget),
     };

@@ -195,10 +195,11 @@ static void put_shapes(encoder *out, const pk_scene *scene, const pk_gx_parts *p
     for (uint32_t rank = 0; rank < scene->materials.count; rank++) {
         uint32_t i = order[rank];
         pk_pass pass = pass_of(&parts->materials[i]);
-        if (out->part_list.count && parts->geometry.shapes[i].chunk_count)
-            pk_gx_add_part_shape(&out->part_list.records[parts->named.portions[i].part], pass,
-                                 shape_count(out));
+        uint32_t shape = shape_count(out);
         put_levels(out, scene, parts, i);
+        for (; out->part_list.count && shape < shape_count(out); shape++)
+            pk_gx_add_part_shape(&out->part_list.records[parts->named.portions[i].part], pass,
+                                 shape);
         if (pass == PK_OPAQUE_PASS)
             pk_store32(whole.opaque_shape_count, shape_count(out));
     }

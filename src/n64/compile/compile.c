@@ -237,7 +237,8 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
 
     if (sorts_faces(options))
         pk_n64_layer_translucent_faces(&job->arena, &geometry);
-    model.detail = pk_n64_choose_depths(scene, options, &geometry, model.units_per_metre, choices);
+    model.detail =
+        pk_n64_choose_depths(job, scene, options, &geometry, model.units_per_metre, choices);
     plan_batches(job, scene, &geometry, options, &model, choices);
     *block = pk_n64_encode(&job->arena, &model);
     return check_block(job, *block);

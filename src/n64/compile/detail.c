@@ -4,8 +4,8 @@
 
 enum {
     SCREEN_LINES = 240,
-    /* In distances of the near plane. The preview and the demo keep a model nearer than this, and
-     * so show its finest level. */
+    /* In distances of the near plane. The demo keeps a model nearer than this, and so shows its
+     * finest level. */
     NEAREST_CHANGE = 8,
 };
 
@@ -55,7 +55,7 @@ static uint32_t screen_depth(const pk_options *options, double distance_metres)
     return share < 1 ? (uint32_t)(0x1p16 * share * (deepest & ~1u)) : deepest << 16;
 }
 
-pk_n64_detail pk_n64_choose_depths(const pk_scene *scene, const pk_options *options,
+pk_n64_detail pk_n64_choose_depths(pk_job *job, const pk_scene *scene, const pk_options *options,
                                    const pk_n64_geometry *geometry, float units_per_metre,
                                    pk_tree *choices)
 {
@@ -72,6 +72,16 @@ pk_n64_detail pk_n64_choose_depths(const pk_scene *scene, const pk_options *opti
             fmaxf(blurs_at + radius_metres, NEAREST_CHANGE * options->lod_near_metres);
         detail.depths[level - 1] = screen_depth(options, from_metres[level]);
     }
+    detail.view = (pk_n64_detail_view){.near = options->lod_near_metres * units_per_metre,
+                                       .far = options->lod_far_metres * units_per_metre,
+                                       .focal_lines = focal_pixels,
+                                       .first_change = from_metres[1] * units_per_metre};
+    if (from_metres[1] >= options->lod_far_metres)
+        pk_note(
+            job,
+            "no coarser level is ever drawn: the first begins at %.0f m, beyond --lod-far (%g); "
+            "state the game's camera in the model's metres",
+            from_metres[1], options->lod_far_metres);
     pk_describe_levels(scene, from_metres, choices);
     return detail;
 }

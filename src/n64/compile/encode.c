@@ -348,6 +348,7 @@ pk_bytes pk_n64_encode(pk_arena *arena, const pk_n64_model *model)
                   .segment = model->segment,
                   .bone_count = model->skinning.matrix_count,
                   .bone_segment = model->bone_segment,
+                  .detail_view = model->detail.view,
                   .live = model->live,
                   .parts = pk_list_parts(arena, &model->parts)},
         .end_batch = model->plan.batches.count,

@@ -38,7 +38,9 @@ void pk_n64_separate_subsets(pk_arena *arena, pk_n64_surfaces *fitted)
 static int compare_draws(const void *first, const void *second)
 {
     const pk_n64_draw *a = first, *b = second;
-    if (a->subset != b->subset)
+    /* Each list holds its own levels of detail. */
+    if (a->state.is_translucent == b->state.is_translucent && a->state.part == b->state.part &&
+        a->subset != b->subset)
         return a->subset < b->subset ? -1 : 1;
     int order = pk_n64_compare_states(&a->state, &b->state);
     if (order != 0)

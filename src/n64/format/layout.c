@@ -34,6 +34,12 @@ static void put_table(pk_writer *out, const pk_n64_table *table)
         pk_put32(out, table->posed_opaque_list);
         pk_put32(out, table->posed_translucent_list);
     }
+    if (table->detail_view.first_change > 0) {
+        pk_put_float(out, table->detail_view.near);
+        pk_put_float(out, table->detail_view.far);
+        pk_put_float(out, table->detail_view.focal_lines);
+        pk_put_float(out, table->detail_view.first_change);
+    }
 }
 
 static pk_gfx go_to(const pk_n64_table *table, uint32_t list)
@@ -220,6 +226,20 @@ static bool read_names(pk_job *job, pk_reader *in, uint32_t count, pk_n64_table 
     return true;
 }
 
+static bool read_detail_view(pk_job *job, pk_reader *in, pk_n64_detail_view *view)
+{
+    size_t offset = in->offset;
+    if (offset == in->bytes.size)
+        return true;
+    view->near = pk_get_float(in);
+    view->far = pk_get_float(in);
+    view->focal_lines = pk_get_float(in);
+    view->first_change = pk_get_float(in);
+    return (!in->overrun && view->near > 0 && view->far > view->near && isfinite(view->far) &&
+            view->focal_lines > 0 && isfinite(view->focal_lines) && view->first_change > 0) ||
+           pk_fail(job, "at offset 0x%zX: the camera of the levels of detail is damaged", offset);
+}
+
 static bool read_table(pk_job *job, pk_section section, pk_n64_block *block)
 {
     pk_reader in = {
@@ -240,7 +260,8 @@ static bool read_table(pk_job *job, pk_section section, pk_n64_block *block)
         return pk_fail(job, "at offset 0x%X: a list does not start at a command", section.offset);
     return read_runs(job, &in, material_count, block) &&
            read_names(job, &in, material_count, table) &&
-           (!pk_n64_has_posed_lists(table) || read_posed_lists(job, &in, block));
+           (!pk_n64_has_posed_lists(table) || read_posed_lists(job, &in, block)) &&
+           read_detail_view(job, &in, &table->detail_view);
 }
 
 static bool read_offsets(pk_job *job, const pk_n64_block *block, const char *tag, uint32_t count,

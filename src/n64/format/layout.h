@@ -47,6 +47,13 @@ typedef struct pk_n64_run {
     uint32_t offset, material;
 } pk_n64_run;
 
+/* The game's camera for which the depth branches were made. Lengths are units. */
+typedef struct pk_n64_detail_view {
+    float near, far;
+    float focal_lines;  /* the lines that a unit covers at a distance of one */
+    float first_change; /* the distance of the first coarser level; 0 if there is none */
+} pk_n64_detail_view;
+
 typedef struct pk_n64_table {
     pk_microcode microcode;
     uint32_t segment;
@@ -58,6 +65,7 @@ typedef struct pk_n64_table {
     uint32_t bone_count, bone_segment, posed_opaque_list, posed_translucent_list;
     const uint32_t *view_lists;    /* with no z-buffer, a list for each view cell; else NULL */
     const uint32_t *heading_lists; /* in a level, PK_N64_HEADING_LISTS opaque ones; else NULL */
+    pk_n64_detail_view detail_view;
     pk_live_list live;
     pk_part_list parts;
     PK_LIST(const char *) material_names;

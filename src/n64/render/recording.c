@@ -118,5 +118,19 @@ pk_rdp_frame pk_n64_rdp_frame(const pk_n64_block *block, const pk_n64_recording 
 
 pk_camera pk_n64_camera(const pk_n64_block *block, const pk_view *view)
 {
-    return pk_camera_for(block->header.bounds, view);
+    pk_camera camera = pk_camera_for(block->header.bounds, view);
+    const pk_n64_detail_view *game = &block->table.detail_view;
+    float distance = (camera.near + camera.far) / 2;
+    float game_distance =
+        distance * game->focal_lines / (camera.projection[1][1] * PK_N64_HEIGHT / 2);
+    if (!(game->first_change > 0 && game_distance >= game->first_change))
+        return camera;
+    /* The game's planes, drawn in as much as the model is, give it the game's depth. Past the far
+     * plane it is taken to be just before it. */
+    float shrink = distance / pk_minf(game_distance, game->far * distance / camera.far);
+    camera.near = pk_minf(camera.near, game->near * shrink);
+    camera.far = game->far * shrink;
+    camera.projection[2][2] = (camera.near + camera.far) / (camera.near - camera.far);
+    camera.projection[2][3] = 2 * camera.near * (camera.far / (camera.near - camera.far));
+    return camera;
 }

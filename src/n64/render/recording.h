@@ -42,4 +42,5 @@ void pk_n64_count_into(pk_n64_recording *recording, pk_rdp_counts *counts);
 /* The recording for pk_rdp_draw, with memory from its arena that holds the block's texels. */
 pk_rdp_frame pk_n64_rdp_frame(const pk_n64_block *block, const pk_n64_recording *recording);
 
+/* With levels of detail, its depths choose the one that the game would at that size. */
 pk_camera pk_n64_camera(const pk_n64_block *block, const pk_view *view);

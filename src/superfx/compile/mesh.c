@@ -35,7 +35,7 @@ static float radius_about(const pk_mesh *mesh, pk_vec3 origin)
 
 static bool place(pk_job *job, const pk_scene *scene, const pk_options *options, placement *at)
 {
-    const pk_mesh *mesh = &scene->meshes.items[0];
+    const pk_mesh *mesh = pk_full_mesh(scene);
     pk_bounds bounds = pk_model_bounds(scene);
     float longest = pk_longest_side(bounds);
     if (!(longest > 1e-15f && longest < 1e15f))
@@ -60,6 +60,23 @@ static bool place(pk_job *job, const pk_scene *scene, const pk_options *options,
                 "the model turns about its origin; --origin centre makes it %.1f times as large",
                 gain);
     return true;
+}
+
+static pk_vec3 to_units(placement at, pk_vec3 position)
+{
+    pk_vec3 point = pk_subtract(position, at.origin);
+    return pk_scale((pk_vec3){point.x, -point.y, -point.z}, at.units_per_metre);
+}
+
+static const pk_bounds *rounded_bounds(pk_arena *arena, const pk_scene *scene, placement at)
+{
+    pk_bounds metres = pk_model_bounds(scene), units = PK_EMPTY_BOUNDS;
+    for (int end = 0; end < 2; end++) {
+        pk_vec3 corner = to_units(at, end ? metres.max : metres.min);
+        pk_enclose(&units, (pk_vec3){(float)pk_round(corner.x), (float)pk_round(corner.y),
+                                     (float)pk_round(corner.z)});
+    }
+    return PK_COPY(arena, &units, 1);
 }
 
 static void add_triangle(pk_arena *arena, pk_facets *triangles, pk_vec3 a, pk_vec3 b, pk_vec3 c,
@@ -87,8 +104,10 @@ static pk_facets collect_triangles(pk_arena *arena, const pk_scene *scene, place
             continue;
         pk_vec3 corners[3];
         for (int j = 0; j < 3; j++) {
-            pk_vec3 point = pk_subtract(mesh->positions[mesh->indices[3 * i + j]], at.origin);
-            corners[j] = pk_scale((pk_vec3){point.x, -point.y, -point.z}, at.units_per_metre);
+            corners[j] = to_units(at, mesh->positions[mesh->indices[3 * i + j]]);
+            /* Simplifying keeps to the model's box, but may leave its sphere a little. */
+            if (scene->full_mesh && pk_length(corners[j]) > usable_radius)
+                corners[j] = pk_scale(pk_normalize(corners[j]), usable_radius);
         }
         add_triangle(arena, &triangles, corners[0], corners[1], corners[2], colors[i]);
         if (shows_back[i])
@@ -204,6 +223,8 @@ bool pk_compile_sfx_mesh(pk_job *job, const pk_scene *scene, const pk_options *o
     *mesh = best->mesh;
     mesh->ramp_length = colors.ramp_length;
     mesh->units_per_metre = at.units_per_metre;
+    if (scene->full_mesh)
+        mesh->full_bounds = rounded_bounds(arena, scene, at);
     *palette = colors.palette;
     if (mesh->faces.count == 0)
         return pk_fail(job, "no face is both opaque and large enough to see at %g units per metre",

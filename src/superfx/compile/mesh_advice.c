@@ -5,18 +5,16 @@
 
 static const uint32_t budgets[] = {1000, 800, 650, 500, 400, 300, 200, 100};
 
-static bool fits(const pk_job *job, const pk_scene *whole, pk_mesh mesh, pk_options options)
+static bool fits(const pk_job *job, const pk_scene *whole, pk_mesh mesh, const pk_options *options)
 {
     pk_job trial = {.arena = pk_scratch(&job->arena),
                     .thread_count = job->thread_count,
                     .instruction_set = job->instruction_set};
-    pk_bounds bounds = pk_model_bounds(whole);
     pk_scene scene = *whole;
     scene.meshes.items = &mesh;
-    scene.full_bounds = &bounds;
-    options.effort = PK_EFFORT_FAST;
+    scene.full_mesh = whole->meshes.items;
     bool is_compiled =
-        pk_compile_sfx_mesh(&trial, &scene, &options, &(pk_sfx_mesh){0}, &(pk_sfx_palette){0});
+        pk_compile_sfx_mesh(&trial, &scene, options, &(pk_sfx_mesh){0}, &(pk_sfx_palette){0});
     pk_release(&trial.arena);
     return is_compiled;
 }
@@ -25,13 +23,14 @@ uint32_t pk_find_fitting_triangles(const pk_job *job, const pk_scene *scene,
                                    const pk_options *options)
 {
     pk_arena scratch = pk_scratch(&job->arena);
-    pk_simplified levels[PK_COUNT(budgets)];
-    pk_simplify_levels(&scratch, scene, budgets, PK_COUNT(budgets), levels);
+    pk_options hasty = *options;
+    hasty.effort = PK_EFFORT_FAST;
+    pk_simplifier *simplifier = pk_open_simplifier(&scratch, scene, &hasty);
     size_t low = 0, high = PK_COUNT(budgets); /* `high` fits, and those before `low` do not */
     while (low < high) {
         size_t middle = (low + high - 1) / 2;
         if (budgets[middle] < scene->meshes.items[0].triangle_count &&
-            fits(job, scene, levels[middle].mesh, *options))
+            fits(job, scene, pk_simplify(&scratch, simplifier, budgets[middle], NULL), &hasty))
             high = middle;
         else
             low = middle + 1;

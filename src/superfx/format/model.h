@@ -80,6 +80,7 @@ typedef struct pk_sfx_mesh {
      * `ramp_length - 1` when it is face-on, so a length of 1 leaves the mesh unlit. */
     int ramp_length;
     float units_per_metre;
+    const pk_bounds *full_bounds; /* before it was simplified, or NULL */
 } pk_sfx_mesh;
 
 /* The size of the block that would hold it. */

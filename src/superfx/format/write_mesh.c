@@ -125,6 +125,8 @@ bool pk_sfx_write_mesh(pk_job *job, const pk_sfx_mesh *mesh, const pk_sfx_palett
     size_t start = out.size;
     pk_put8(&out, mesh->ramp_length);
     put_vertices(&out, mesh, &header.bounds);
+    if (mesh->full_bounds)
+        header.bounds = *mesh->full_bounds;
 
     tree_writer tree = {mesh, PK_NEW(&job->arena, uint32_t, mesh->nodes.count)};
     tree.size = (uint32_t)(out.size - start);
