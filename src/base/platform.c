@@ -425,12 +425,14 @@ void pk_prepare_heap(void)
     mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
 
-    /* One allocation reserves the heap's addresses. It reaches to a huge page's boundary and is
-     * never touched or freed, so that all others lie beyond. If it fails, only speed is lost. */
+    /* One allocation reserves the heap's addresses. It is never touched or freed, and ends just
+     * short of a huge page's boundary: malloc writes a header behind it, and a huge page that has
+     * been written to already stays in small ones. If it fails, only speed is lost. */
+    enum { SMALL_PAGE_BYTES = 4096 };
     uint8_t *start = sbrk(0);
     size_t padding_bytes = 2 * HUGE_PAGE_BYTES - (uintptr_t)start % HUGE_PAGE_BYTES;
     mallopt(M_TOP_PAD, HEAP_BYTES);
-    void *volatile padding = malloc(padding_bytes);
+    void *volatile padding = malloc(padding_bytes - SMALL_PAGE_BYTES);
     mallopt(M_TOP_PAD, HUGE_PAGE_BYTES);
     if (padding) /* NOLINT(clang-analyzer-unix.Malloc) */
         madvise(start + padding_bytes, HEAP_BYTES - padding_bytes, MADV_HUGEPAGE);
