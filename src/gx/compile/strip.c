@@ -46,9 +46,9 @@ static int least_cost_of(const pk_gx_patch *patch)
     return paths * (2 * PK_GX_VERTEX_COST + PK_GX_HEADER_COST) - bridges * PK_GX_VERTEX_COST;
 }
 
-static void link_patch(const pk_arena *parent, const pk_gx_patch *patch, budget allowed)
+static void link_patch(const pk_job *job, const pk_gx_patch *patch, budget allowed)
 {
-    pk_arena scratch = pk_scratch(parent);
+    pk_arena scratch = pk_scratch(&job->arena);
     uint32_t side_count = pk_gx_side(patch->triangle_count, 0);
     pk_gx_patch trial = *patch;
     trial.links = PK_NEW(&scratch, bool, side_count);
@@ -59,7 +59,7 @@ static void link_patch(const pk_arena *parent, const pk_gx_patch *patch, budget 
     pk_random random = {0};
     int least_cost = least_cost_of(patch), best_cost = INT32_MAX;
     for (int attempt = 0; attempt < allowed.attempts && best_cost > least_cost; attempt++) {
-        pk_gx_link_by_beliefs(&scratch, &trial, sweeps, &random);
+        pk_gx_link_by_beliefs(job, &trial, sweeps, &random);
         int cost = pk_gx_anneal_paths(&scratch, &trial, steps, least_cost, &random);
         if (cost < best_cost) {
             best_cost = cost;
@@ -75,7 +75,7 @@ static void link_patches(pk_job *job, void *context, uint32_t task)
     for (uint32_t i = state->first_patches.items[task]; i < state->first_patches.items[task + 1];
          i++)
         if (state->originals[i] == i)
-            link_patch(&job->arena, &state->patches[i], state->budget);
+            link_patch(job, &state->patches[i], state->budget);
 }
 
 static bool have_one_shape(const pk_gx_patch *a, const pk_gx_patch *b)
