@@ -54,5 +54,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened on demand, so dpkg cannot see that they are needed.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libexpat1, libharfbuzz0b, libmeshoptimizer2d")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libexpat1, libharfbuzz0b, libmeshoptimizer2d, libspng0")
 include(CPack)

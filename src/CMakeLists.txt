@@ -23,12 +23,12 @@ file(GLOB pixel_loops CONFIGURE_DEPENDS texture/*.c gx/texture/formats.c n64/ren
 set_source_files_properties(${pixel_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 pk_link_library(polykiln_core jansson jansson)
-pk_link_library(polykiln_core spng spng)
 pk_link_library(polykiln_core zlib z)
 pk_link_library(polykiln_core libdeflate deflate)
 pk_link_library(polykiln_core libjpeg jpeg)
 pk_link_library(polykiln_core stb stb)
 pk_defer_library(polykiln_core "" meshoptimizer)
+pk_defer_library(polykiln_core spng spng)
 pk_defer_library(polykiln_core harfbuzz harfbuzz)
 pk_defer_library(polykiln_core expat expat)
 target_link_libraries(polykiln_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)

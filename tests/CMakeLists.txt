@@ -29,5 +29,6 @@ endforeach()
 
 pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
 target_link_libraries(test_text PRIVATE PkgConfig::freetype)
+target_link_libraries(test_image_png PRIVATE ${spng_FILE})
 
 add_subdirectory(fuzz)

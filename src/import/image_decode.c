@@ -1,5 +1,5 @@
 /* Recognises an image file by its content, since names and MIME types are often wrong, and hands it
- * to libspng, libjpeg-turbo or stb_image. */
+ * to its decoder, which for the rarer formats is stb_image. */
 #include "import/image.h"
 
 #include "base/limits.h"
@@ -7,52 +7,19 @@
 #include "import/image_jpeg.h"
 #include "import/image_png.h"
 
-#include <spng.h>
 #include <stb_image.h>
 #include <stdlib.h>
 
 /* Each of these returns what is wrong with the file, or NULL. */
 typedef const char *image_measurer(pk_bytes file, pk_pixels *size);
-typedef const char *image_decoder(pk_bytes file, pk_pixels *pixels);
+/* It gives `pixels`, which has the measured size, its colours. */
+typedef const char *image_decoder(pk_job *job, pk_bytes file, pk_pixels *pixels);
 
 static const char cut_short[] = "it is cut short";
 
 static size_t area_of(const pk_pixels *pixels)
 {
     return (size_t)pixels->width * (size_t)pixels->height;
-}
-
-static spng_ctx *open_png(pk_bytes file)
-{
-    /* Each chunk's CRC already covers the bytes that zlib's checksum would. */
-    spng_ctx *png = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
-    spng_set_png_buffer(png, file.data, file.size);
-    return png;
-}
-
-static const char *close_png(spng_ctx *png, int error)
-{
-    spng_ctx_free(png);
-    if (error == SPNG_IO_EOF || error == SPNG_EOF)
-        return cut_short;
-    return error ? spng_strerror(error) : NULL;
-}
-
-static const char *measure_png(pk_bytes file, pk_pixels *size)
-{
-    spng_ctx *png = open_png(file);
-    struct spng_ihdr header = {0};
-    int error = spng_get_ihdr(png, &header);
-    *size = (pk_pixels){(int)header.width, (int)header.height, NULL};
-    return close_png(png, error);
-}
-
-static const char *decode_png(pk_bytes file, pk_pixels *pixels)
-{
-    spng_ctx *png = open_png(file);
-    int error = spng_decode_image(png, pixels->rgba, area_of(pixels) * sizeof(pk_rgba),
-                                  SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
-    return close_png(png, error ? error : spng_decode_chunks(png));
 }
 
 static const char *measure_with_stb(pk_bytes file, pk_pixels *size)
@@ -86,7 +53,7 @@ static int is_at_end_for_stb(void *source)
     return in->offset == in->bytes.size;
 }
 
-static const char *decode_with_stb(pk_bytes file, pk_pixels *pixels)
+static const char *decode_with_stb(pk_job *job, pk_bytes file, pk_pixels *pixels)
 {
     static const stbi_io_callbacks callbacks = {feed_stb, skip_for_stb, is_at_end_for_stb};
     pk_reader in = {.bytes = file};
@@ -95,7 +62,7 @@ static const char *decode_with_stb(pk_bytes file, pk_pixels *pixels)
         stbi_load_from_callbacks(&callbacks, &in, &width, &height, &channels, STBI_rgb_alpha);
     bool decoded = rgba && width == pixels->width && height == pixels->height;
     if (decoded)
-        memcpy(pixels->rgba, rgba, area_of(pixels) * sizeof(pk_rgba));
+        pixels->rgba = pk_duplicate(&job->arena, rgba, area_of(pixels), sizeof(pk_rgba));
     stbi_image_free(rgba);
     return in.overrun ? cut_short : decoded ? NULL : "its data is damaged, or of a rare kind";
 }
@@ -114,8 +81,9 @@ static const char *measure_run_length_bmp(pk_bytes file, pk_pixels *size)
     return NULL;
 }
 
-static const char *decode_run_length_bmp(pk_bytes file, pk_pixels *pixels)
+static const char *decode_run_length_bmp(pk_job *job, pk_bytes file, pk_pixels *pixels)
 {
+    pixels->rgba = PK_NEW(&job->arena, pk_rgba, area_of(pixels));
     return pk_decode_run_length_bmp(file, pixels) ? NULL : cut_short;
 }
 
@@ -149,9 +117,9 @@ static const char *measure_tga(pk_bytes file, pk_pixels *size)
 }
 
 /* Many programs write 32-bit files with the unused fourth byte left at zero. */
-static const char *decode_tga(pk_bytes file, pk_pixels *pixels)
+static const char *decode_tga(pk_job *job, pk_bytes file, pk_pixels *pixels)
 {
-    const char *problem = decode_with_stb(file, pixels);
+    const char *problem = decode_with_stb(job, file, pixels);
     for (size_t i = 0; i < area_of(pixels); i++)
         if (problem || pixels->rgba[i].a)
             return problem;
@@ -174,7 +142,7 @@ static const image_format *recognise(pk_bytes file)
 {
     static const image_format formats[] = {
         /* Deflate reaches 1032 to 1, on pixels of one bit. */
-        {"PNG", 0, "\x89PNG", measure_png, decode_png, 1032 * 8},
+        {"PNG", 0, "\x89PNG", pk_measure_png, pk_decode_png, 1032 * 8},
         /* A block of 8 by 8 takes at least a bit, and a channel may be subsampled. */
         {"JPEG", 0, "\xFF\xD8\xFF", pk_measure_jpeg, pk_decode_jpeg, 64 * 8 * 2},
         /* A code of 12 bits stands for at most 4096 pixels. */
@@ -247,12 +215,7 @@ bool pk_decode_image(pk_job *job, const char *name, pk_bytes file, pk_pixels *pi
     pk_pixels decoded = {0};
     if (!pk_measure_image(job, name, file, &decoded))
         return false;
-    if (pk_decode_plain_png(job, file, &decoded)) {
-        *pixels = decoded;
-        return true;
-    }
-    decoded.rgba = PK_NEW(&job->arena, pk_rgba, area_of(&decoded));
-    const char *problem = recognise(file)->decode(file, &decoded);
+    const char *problem = recognise(file)->decode(job, file, &decoded);
     if (problem)
         return fail_to_read(job, name, file, problem);
     *pixels = decoded;

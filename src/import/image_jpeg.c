@@ -98,7 +98,8 @@ const char *pk_measure_jpeg(pk_bytes file, pk_pixels *size)
     return read_jpeg(&(reading){0}, file, size);
 }
 
-const char *pk_decode_jpeg(pk_bytes file, pk_pixels *pixels)
+const char *pk_decode_jpeg(pk_job *job, pk_bytes file, pk_pixels *pixels)
 {
+    pixels->rgba = PK_NEW(&job->arena, pk_rgba, (size_t)pixels->width * pixels->height);
     return read_jpeg(&(reading){0}, file, pixels);
 }

@@ -4,8 +4,9 @@
 
 #include "base/bytes.h"
 #include "base/color.h"
+#include "base/job.h"
 
 const char *pk_measure_jpeg(pk_bytes file, pk_pixels *size);
 
-/* Fills `pixels`, which has the measured size. */
-const char *pk_decode_jpeg(pk_bytes file, pk_pixels *pixels);
+/* Gives `pixels`, which has the measured size, its colours. */
+const char *pk_decode_jpeg(pk_job *job, pk_bytes file, pk_pixels *pixels);

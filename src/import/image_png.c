@@ -1,10 +1,14 @@
 #include "import/image_png.h"
 
+#include "base/platform.h"
 #include "import/image_png_kernel.h"
 
 #include <libdeflate.h>
+#include <spng.h>
 
-enum { SIGNATURE_BYTES = 8, DEPTH_OFFSET = 24, KIND_OFFSET = 25, INTERLACE_OFFSET = 28 };
+/* The header chunk comes first, so its fields have fixed places. */
+enum { SIGNATURE_BYTES = 8, WIDTH_OFFSET = 16, HEIGHT_OFFSET = 20, DEPTH_OFFSET = 24 };
+enum { KIND_OFFSET = 25, METHODS_OFFSET = 26, HEADER_END = 33 };
 enum { KIND_RGB = 2, KIND_RGBA = 6, ANCILLARY_FLAG = 0x20 };
 
 /* Joins the IDAT chunks. False for a chunk that is damaged or would change the pixels. */
@@ -59,8 +63,9 @@ static bool decode(pk_instruction_set set, pk_arena *arena, pk_bytes file, int p
 
 bool pk_decode_plain_png(pk_job *job, pk_bytes file, pk_pixels *pixels)
 {
-    if (!pk_starts_with(file, "\x89PNG") || file.size <= INTERLACE_OFFSET ||
-        file.data[DEPTH_OFFSET] != 8 || file.data[INTERLACE_OFFSET])
+    /* The methods are those of compression, filtering and interlacing. */
+    if (file.size < HEADER_END || file.data[DEPTH_OFFSET] != 8 ||
+        memcmp(file.data + METHODS_OFFSET, "\0\0\0", 3) != 0)
         return false;
     int kind = file.data[KIND_OFFSET];
     pk_arena memory = pk_scratch(&job->arena);
@@ -70,4 +75,43 @@ bool pk_decode_plain_png(pk_job *job, pk_bytes file, pk_pixels *pixels)
         pk_adopt(&job->arena, &memory);
     pk_release(&memory);
     return is_decoded;
+}
+
+static const char cut_short[] = "it is cut short";
+
+const char *pk_measure_png(pk_bytes file, pk_pixels *size)
+{
+    static const char start[] = "\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR";
+    if (file.size < HEADER_END)
+        return cut_short;
+    if (memcmp(file.data, start, sizeof start - 1) != 0)
+        return "its header is damaged";
+    *size = (pk_pixels){(int)pk_load32(file.data + WIDTH_OFFSET),
+                        (int)pk_load32(file.data + HEIGHT_OFFSET), NULL};
+    return NULL;
+}
+
+#define SPNG_FUNCTIONS(X) X(spng_ctx_new) X(spng_ctx_free) X(spng_set_png_buffer) X(spng_decode_image) X(spng_decode_chunks) X(spng_strerror)
+
+const char *pk_decode_png(pk_job *job, pk_bytes file, pk_pixels *pixels)
+{
+    if (pk_decode_plain_png(job, file, pixels))
+        return NULL;
+    struct {
+        SPNG_FUNCTIONS(PK_FUNCTION_POINTER)
+    } library;
+    if (!PK_OPEN_LIBRARY(job, PK_LIBRARY_SPNG, SPNG_FUNCTIONS, &library))
+        return "libspng is missing";
+    size_t count = (size_t)pixels->width * pixels->height;
+    pixels->rgba = PK_NEW(&job->arena, pk_rgba, count);
+    /* Each chunk's CRC already covers the bytes that zlib's checksum would. */
+    spng_ctx *png = library.spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
+    library.spng_set_png_buffer(png, file.data, file.size);
+    int error = library.spng_decode_image(png, pixels->rgba, count * sizeof(pk_rgba),
+                                          SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+    error = error ? error : library.spng_decode_chunks(png);
+    library.spng_ctx_free(png);
+    if (error == SPNG_IO_EOF || error == SPNG_EOF)
+        return cut_short;
+    return error ? library.spng_strerror(error) : NULL;
 }
