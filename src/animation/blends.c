@@ -3,6 +3,8 @@
  */
 #include "animation/blends.h"
 
+#include "base/vector.h"
+
 enum { FINEST_GRID = 12, MOST_CANDIDATES = 2048 };
 
 /* A matrix costs the console time in every frame, so it must move some vertex by this much. */
@@ -90,21 +92,25 @@ static void find_candidates(pk_arena *scratch, choosing *work, uint32_t place_co
     }
 }
 
+_Static_assert((int)PK_BLEND_BONES == (int)PK_LANES, "a place has a lane for each of its bones");
+
 /* Infinite if the blend has a bone that the place lacks. */
 static float error_with(const pk_place *place, const pk_blend *blend)
 {
-    uint32_t slots[PK_BLEND_BONES];
-    float sum = 0;
-    for (int i = 0; i < PK_BLEND_BONES && blend->weights[i]; i++) {
-        slots[i] = 0;
-        while (place->bones[slots[i]] != blend->bones[i])
-            if (++slots[i] == place->bone_count)
-                return INFINITY;
-        for (int k = 0; k <= i; k++)
-            sum += (float)((k < i ? 2 : 1) * blend->weights[i] * blend->weights[k]) *
-                   place->gram[slots[i]][slots[k]];
-    }
-    return sum / (PK_BLEND_TOTAL * PK_BLEND_TOTAL);
+    pk_ints bones = pk_load_ints(place->bones), shares = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < PK_BLEND_BONES; i++)
+        shares += (bones == blend->bones[i]) & blend->weights[i];
+    shares &= pk_lane_numbers() < (int32_t)place->bone_count;
+    pk_floats weights = pk_to_floats(shares), terms = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < PK_BLEND_BONES; i++)
+        terms += pk_load_floats(place->gram[i]) * weights[i];
+    terms *= weights;
+    float sum = (terms[0] + terms[1]) + (terms[2] + terms[3]);
+    return shares[0] + shares[1] + shares[2] + shares[3] == PK_BLEND_TOTAL
+               ? sum * (1.0f / (PK_BLEND_TOTAL * PK_BLEND_TOTAL))
+               : INFINITY;
 }
 
 /* What the blend would gain, or 0 if that shows nowhere. Unless `matrix` is PK_NONE, the places
