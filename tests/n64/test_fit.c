@@ -168,15 +168,14 @@ static void swatches_keep_their_colours_and_their_light(void **state)
                             0, 2);
 }
 
-static double error_on_square(const pk_scene *scene, const n64_replay *replay)
+static double error_on_square(const pk_scene *scene, const n64_replay *replay, pk_wrap wrap, int periods)
 {
     double sum = 0;
     for (int y = 0; y <= 32; y++)
         for (int x = 0; x <= 32; x++)
             sum += distance(color_at(replay, x / 32.0, 1 - y / 32.0),
                             sample_image(scene->images.items[0].pixels,
-                                         (pk_map){0, PK_WRAP_CLAMP, PK_WRAP_CLAMP}, x / 32.0,
-                                         y / 32.0));
+                                         (pk_map){0, wrap, wrap}, periods * x / 32.0, periods * y / 32.0));
     return sum / (33 * 33);
 }
 
@@ -192,10 +191,32 @@ static void more_loads_are_sharper_and_meet_without_a_seam(void **state)
     assert_true(load_count(one) == 1 && one->faces.count == 2);
     assert_in_range(load_count(many), 8, 16);
     assert_int_equal(many->opcode_counts[PK_G_LOADTLUT], 1);
-    assert_true(error_on_square(scene, many) < error_on_square(scene, one) / 3);
+    assert_true(error_on_square(scene, many, PK_WRAP_CLAMP, 1) < error_on_square(scene, one, PK_WRAP_CLAMP, 1) / 3);
 
     scene->materials.items[0].texture_loads = 1;
     assert_int_equal(load_count(draw(job, scene, 16)), 1);
+}
+
+static void a_repeating_texture_is_divided_too_and_has_no_seam_between_periods(void **state)
+{
+    pk_job *job = *state;
+    static const pk_wrap wraps[] = {PK_WRAP_REPEAT, PK_WRAP_MIRROR};
+    for (size_t i = 0; i < PK_COUNT(wraps); i++) {
+        pk_scene *scene = scene_with_image(job, 512, 512, white);
+        double step = 2 * PK_PI * 25 / 512;
+        for (int y = 0; y < 512; y++)
+            for (int x = 0; x < 512; x++)
+                *pixel(scene, x, y) =
+                    (pk_rgba){128 + 60 * sin(x * step) + 60 * sin(y * step), 0, 0, 255};
+        pk_map *map = &scene->materials.items[0].maps[PK_MAP_COLOR];
+        map->wrap_u = map->wrap_v = wraps[i];
+        add_square(scene, 0, 0, (pk_vec2){-2, -2}, (pk_vec2){1, 1});
+        const n64_replay *one = draw(job, scene, 0), *many = draw(job, scene, 16);
+        assert_true(load_count(one) == 1 && one->faces.count == 2);
+        assert_in_range(load_count(many), 8, 16);
+        assert_true(error_on_square(scene, many, wraps[i], 3) <
+                    error_on_square(scene, one, wraps[i], 3) / 2);
+    }
 }
 
 static void a_name_or_a_setting_decides_the_format(void **state)
@@ -283,6 +304,7 @@ int main(void)
         TEST(what_no_face_shows_never_bleeds_in),
         TEST(swatches_keep_their_colours_and_their_light),
         TEST(more_loads_are_sharper_and_meet_without_a_seam),
+        TEST(a_repeating_texture_is_divided_too_and_has_no_seam_between_periods),
         TEST(a_name_or_a_setting_decides_the_format),
         TEST(a_tint_is_baked_unless_that_would_part_two_materials),
         TEST(materials_take_their_own_loads_where_sharing_would_blur),

@@ -51,7 +51,9 @@ double pk_n64_measure_fit(pk_arena *parent, const pk_n64_fit *fit, pk_pixels tex
     const pk_n64_patch *patch = &fit->patch;
     pk_arena scratch = pk_scratch(parent);
     pk_rgba *shown = PK_NEW(&scratch, pk_rgba, patch->probe_count);
-    const uint8_t wraps[2] = {fit->recipe.wrap_u, fit->recipe.wrap_v};
+    bool is_divided = fit->pieces.count > 1;
+    const uint8_t wraps[2] = {is_divided ? fit->pieces.wraps[0] : fit->recipe.wrap_u,
+                              is_divided ? fit->pieces.wraps[1] : fit->recipe.wrap_v};
     const int sides[2] = {texels.width, texels.height};
     for (uint32_t i = 0; i < patch->probe_count; i++) {
         pk_n64_point point = pk_n64_probe_point(patch->corners, patch->probes[i]);

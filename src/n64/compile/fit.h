@@ -1,7 +1,8 @@
 /* Fitting one patch into TMEM.
  *
  * A patch's window becomes one canvas of texels. A canvas too large for TMEM is cut into loads that
- * overlap; as they share their texels and their palette, no seam shows between them. */
+ * overlap; as they share their texels and their palette, no seam shows between them. The
+ * canvas of a texture that repeats is one period, and a load may reach round its edge. */
 #pragma once
 
 #include "n64/compile/fit_patch.h"
@@ -20,6 +21,7 @@ typedef struct pk_n64_pieces {
     uint32_t count;
     pk_n64_box *boxes;    /* what each shows, as shares of the window */
     uint8_t *of_triangle; /* NULL if there is one piece */
+    pk_wrap wraps[2];     /* what a box finds past the window's edge */
 } pk_n64_pieces;
 
 typedef struct pk_n64_fit {
@@ -41,6 +43,7 @@ static inline bool pk_n64_is_resized(const pk_n64_fit *fit)
 /* A run of the canvas's columns or rows. */
 typedef struct pk_n64_span {
     int first, count;
+    pk_wrap wrap; /* for those past its edge */
 } pk_n64_span;
 
 /* The texels that a piece can sample, along an axis of `side` texels. */

@@ -96,6 +96,9 @@ pk_n64_pieces pk_n64_divide_patch(pk_arena *arena, const pk_n64_patch *patch, in
         state.boxes[i] = box;
         triangles[i] = i;
     }
+    for (int axis = 0; axis < 2; axis++)
+        state.pieces.wraps[axis] =
+            patch->window[axis].must_wrap ? patch->window[axis].wrap : PK_WRAP_CLAMP;
     divide(&state, triangles, patch->triangle_count, count);
     pk_release(&scratch);
     return state.pieces.count > 1 ? state.pieces : (pk_n64_pieces){.count = 1};
@@ -104,9 +107,13 @@ pk_n64_pieces pk_n64_divide_patch(pk_arena *arena, const pk_n64_patch *patch, in
 pk_n64_span pk_n64_piece_span(const pk_n64_pieces *pieces, uint32_t piece, int axis, int side)
 {
     if (pieces->count == 1)
-        return (pk_n64_span){0, side};
+        return (pk_n64_span){0, side, PK_WRAP_CLAMP};
     pk_n64_box box = pieces->boxes[piece];
-    int first = pk_clamp((int)(box.low.axes[axis] * side - 0.5f), 0, side - 1);
-    int last = pk_clamp((int)(box.high.axes[axis] * side + 0.5f), first, side - 1);
-    return (pk_n64_span){first, last - first + 1};
+    int first = (int)floorf(box.low.axes[axis] * side - 0.5f);
+    int last = (int)floorf(box.high.axes[axis] * side + 0.5f);
+    if (pieces->wraps[axis] == PK_WRAP_CLAMP) {
+        first = pk_clamp(first, 0, side - 1);
+        last = pk_clamp(last, first, side - 1);
+    }
+    return (pk_n64_span){first, last - first + 1, pieces->wraps[axis]};
 }

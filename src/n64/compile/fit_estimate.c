@@ -19,9 +19,12 @@ static const double error_per_byte = 0.004 / PK_TMEM_BYTES;
 /* When twice the loads are worth their time and bytes. */
 typedef struct thrift {
     double good_enough, needed_ratio;
+    /* In periods. A repeating texture's loads take turns all over the surface, and each border
+     * between them costs vertices, so its faces must be small. */
+    float widest_face;
 } thrift;
 
-static const thrift by_default = {16, 0.88}, when_asked = {2, 0.97};
+static const thrift by_default = {16, 0.88, 0.2f}, when_asked = {2, 0.97, 1};
 
 static bool is_grey(const pk_rgba *colors, uint32_t count)
 {
@@ -206,8 +209,10 @@ static int tallest_canvas(const pk_n64_patch *patch, const candidate *tried)
         int rows =
             most_rows(recipe->format, pk_n64_piece_span(&tried->pieces, i, 0, recipe->width).count);
         float share = tried->pieces.count > 1 ? pk_n64_box_side(tried->pieces.boxes[i], 1) : 1;
-        if (rows < height && share * height > rows - MARGIN_ROWS)
-            height = pk_max(rows, rows > MARGIN_ROWS ? (int)((rows - MARGIN_ROWS) / share) : 0);
+        /* Only a piece that reaches round the canvas can be taller than it. */
+        int surely = tried->pieces.count > 1 && tried->pieces.wraps[1] != PK_WRAP_CLAMP ? 0 : rows;
+        if (surely < height && share * height > rows - MARGIN_ROWS)
+            height = pk_max(surely, rows > MARGIN_ROWS ? (int)((rows - MARGIN_ROWS) / share) : 0);
     }
     return recipe->wrap_v == PK_WRAP_CLAMP || height == 0 ? height
                                                           : 1 << (31 - __builtin_clz(height));
@@ -297,16 +302,21 @@ void pk_n64_estimate_fit(pk_job *job, pk_n64_fit *fit, int most_loads)
     thrift rule = patch->look.loads_wanted ? when_asked : by_default;
     candidate best = best_for_pieces(&from, recipe, fit->pieces);
     double to_beat = best.cost;
-    for (int loads = 1; patch->is_inside && loads < most_loads && best.error > rule.good_enough;) {
+    if (most_loads > 1 && pk_n64_widest_repeating_face(patch) > rule.widest_face)
+        most_loads = 1;
+    pk_n64_patch folded = most_loads > 1 ? pk_n64_fold_patch(&job->arena, patch) : *patch;
+    for (int loads = 1; loads < most_loads && best.error > rule.good_enough;) {
         loads = pk_min(2 * loads, most_loads);
         candidate tried =
-            best_for_pieces(&from, recipe, pk_n64_divide_patch(&job->arena, patch, loads));
+            best_for_pieces(&from, recipe, pk_n64_divide_patch(&job->arena, &folded, loads));
         to_beat *= rule.needed_ratio;
         if (tried.cost < to_beat) {
             best = tried;
             to_beat = tried.cost;
         }
     }
+    if (best.pieces.count > 1)
+        fit->patch = folded;
     fit->recipe = best.recipe;
     fit->pieces = best.pieces;
     fit->error = best.error;

@@ -86,13 +86,20 @@ static uint32_t *find_islands(pk_arena *arena, const pk_mesh *mesh, const pk_n64
     return numbers;
 }
 
-static bool has_wide_face(const pk_n64_patch *patch, int axis)
+/* In periods. */
+static float widest_face(const pk_n64_patch *patch, int axis)
 {
+    float widest = 0;
     for (uint32_t i = 0; i < patch->triangle_count; i++)
-        if (pk_n64_box_side(pk_n64_triangle_box(patch, i), axis) >
-            widest_clamped * image_side(patch, axis))
-            return true;
-    return false;
+        widest = pk_maxf(widest, pk_n64_box_side(pk_n64_triangle_box(patch, i), axis));
+    return widest / image_side(patch, axis);
+}
+
+static bool stays_in_window(pk_n64_window window, pk_n64_box bounds, int axis)
+{
+    float slack = 0.02f * window.length;
+    return !window.must_wrap && bounds.low.axes[axis] >= window.start - slack &&
+           bounds.high.axes[axis] <= window.start + window.length + slack;
 }
 
 /* Moves each island to the first period, if the window need then no longer wrap. */
@@ -138,16 +145,52 @@ pk_n64_patch pk_n64_make_patch(pk_arena *arena, const pk_mesh *mesh, pk_pixels i
     for (int axis = 0; axis < 2; axis++) {
         /* A small image loses nothing by repeating. */
         if (find_window(&patch, bounds, axis).must_wrap &&
-            image_side(&patch, axis) > LONGEST_SMALL_SIDE / 4 && !has_wide_face(&patch, axis)) {
+            image_side(&patch, axis) > LONGEST_SMALL_SIDE / 4 && widest_face(&patch, axis) <= widest_clamped) {
             gather_islands(arena, mesh, &patch, axis);
             bounds = bounds_of(&patch);
         }
-        pk_n64_window window = patch.window[axis] = find_window(&patch, bounds, axis);
-        float slack = 0.02f * window.length;
-        patch.is_inside &= !window.must_wrap && bounds.low.axes[axis] >= window.start - slack &&
-                           bounds.high.axes[axis] <= window.start + window.length + slack;
+        patch.window[axis] = find_window(&patch, bounds, axis);
+        patch.is_inside &= stays_in_window(patch.window[axis], bounds, axis);
     }
     return patch;
+}
+
+float pk_n64_widest_repeating_face(const pk_n64_patch *patch)
+{
+    float widest = patch->look.scrolls ? INFINITY : 0;
+    for (int axis = 0; axis < 2 && !patch->is_inside; axis++) {
+        if (patch->window[axis].must_wrap)
+            widest = pk_maxf(widest, widest_face(patch, axis));
+        else if (!stays_in_window(patch->window[axis], bounds_of(patch), axis))
+            return INFINITY;
+    }
+    return widest;
+}
+
+static void fold_axis(pk_n64_patch *patch, int axis)
+{
+    double side = image_side(patch, axis);
+    for (uint32_t i = 0; i < patch->triangle_count; i++) {
+        pk_n64_box box = pk_n64_triangle_box(patch, i);
+        int period = (int)floor((box.low.axes[axis] + box.high.axes[axis]) / 2 / side);
+        bool is_mirrored = patch->window[axis].wrap == PK_WRAP_MIRROR && period % 2;
+        for (uint32_t corner = 3 * i; corner < 3 * i + 3; corner++) {
+            double within = patch->corners[corner].axes[axis] - period * side;
+            patch->corners[corner].axes[axis] = (float)(is_mirrored ? side - within : within);
+        }
+    }
+    patch->has_moved = true;
+}
+
+pk_n64_patch pk_n64_fold_patch(pk_arena *arena, const pk_n64_patch *patch)
+{
+    pk_n64_patch folded = *patch;
+    if (!patch->is_inside)
+        folded.corners = PK_COPY(arena, patch->corners, 3 * (size_t)patch->triangle_count);
+    for (int axis = 0; axis < 2; axis++)
+        if (patch->window[axis].must_wrap)
+            fold_axis(&folded, axis);
+    return folded;
 }
 
 static void measure_areas(pk_arena *arena, const pk_mesh *mesh, pk_n64_patch *patch)

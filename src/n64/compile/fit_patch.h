@@ -64,6 +64,13 @@ typedef struct pk_n64_patch {
 pk_n64_patch pk_n64_make_patch(pk_arena *arena, const pk_mesh *mesh, pk_pixels image,
                                pk_n64_look look, const uint32_t *triangles, uint32_t count);
 
+/* The longest side of a face's box, in periods, along the axes that must wrap. Infinite if no
+ * moving of faces would bring them all near the window. */
+float pk_n64_widest_repeating_face(const pk_n64_patch *patch);
+
+/* The patch with each face moved by itself into the first period, where it shows the same. */
+pk_n64_patch pk_n64_fold_patch(pk_arena *arena, const pk_n64_patch *patch);
+
 void pk_n64_probe_patch(pk_arena *arena, const pk_mesh *mesh, pk_n64_patch *patch);
 
 /* Bilinear, or with `nearest` the pixel under the point. */

@@ -15,13 +15,16 @@ void pk_n64_cut_load(pk_arena *scratch, const pk_texture *canvas, const pk_n64_s
         memcpy(load->palette, canvas->palette.data, canvas->palette.size);
     }
     int stride = (int)pk_round_up(canvas->width, format->tile_width);
-    uint32_t *values = PK_NEW(scratch, uint32_t, stride + format->tile_width);
+    int padded_width = (int)pk_round_up(load->width, format->tile_width);
+    uint32_t *values = PK_NEW(scratch, uint32_t, stride);
+    uint32_t *taken = PK_NEW(scratch, uint32_t, padded_width);
     for (int row = 0; row < load->height; row++) {
-        size_t offset = pk_level_bytes(format, canvas->width, spans[1].first + row);
-        format->unpack(format, canvas->texels.data + offset, stride, values);
-        format->pack(format, values + spans[0].first,
-                     (int)pk_round_up(load->width, format->tile_width),
-                     load->texels + row * pk_n64_row_bytes(load));
+        int y = pk_wrap_index(spans[1].first + row, canvas->height, spans[1].wrap);
+        format->unpack(format, canvas->texels.data + pk_level_bytes(format, canvas->width, y),
+                       stride, values);
+        for (int x = 0; x < padded_width; x++)
+            taken[x] = values[pk_wrap_index(spans[0].first + x, canvas->width, spans[0].wrap)];
+        format->pack(format, taken, padded_width, load->texels + row * pk_n64_row_bytes(load));
     }
 }
 
@@ -86,7 +89,8 @@ static void *extend(pk_arena *arena, const void *items, size_t item_bytes, uint3
     return longer;
 }
 
-/* A patch that has moved gets vertices of its own, as other patches may share the old ones. */
+/* A patch that has moved gets vertices of its own, as other patches may share the old ones, and
+ * so does a face that has moved apart from its neighbours. */
 static void move_uvs(pk_arena *arena, const pk_n64_fit *fits, uint32_t count, pk_mesh *mesh)
 {
     pk_arena scratch = pk_scratch(arena);
@@ -100,11 +104,12 @@ static void move_uvs(pk_arena *arena, const pk_n64_fit *fits, uint32_t count, pk
         for (uint32_t i = 0, first = copied.count;
              patch->has_moved && i < 3 * patch->triangle_count; i++) {
             uint32_t *vertex = &mesh->indices[3 * patch->triangles[i / 3] + i % 3];
-            if (latest[*vertex] <= first) {
-                const float *point = patch->corners[i].axes;
+            const float *point = patch->corners[i].axes;
+            pk_vec2 uv = {point[0] / patch->image.width, point[1] / patch->image.height};
+            const pk_vec2 *last = latest[*vertex] > first ? &uvs.items[latest[*vertex] - 1] : NULL;
+            if (!last || last->x != uv.x || last->y != uv.y) {
                 PK_PUSH(&scratch, &copied, *vertex);
-                PK_PUSH(&scratch, &uvs,
-                        (pk_vec2){point[0] / patch->image.width, point[1] / patch->image.height});
+                PK_PUSH(&scratch, &uvs, uv);
                 latest[*vertex] = copied.count;
             }
             *vertex = old_count + latest[*vertex] - 1;

@@ -14,6 +14,7 @@ enum {
     DEFAULT_LOADS = 8, /* for a material that covers the whole model */
     PIXELS_WORTH_THREADS = 1 << 18,
     MOST_CUTTING_ROUNDS = 8,
+    MOST_CUT_PERIODS = 8,
 };
 
 /* Mean squared errors: one that needs no more loads, and what sharing a load may add. */
@@ -211,6 +212,12 @@ static fit_list fit_families(pk_job *job, fitter *state)
     return fits;
 }
 
+/* A face that spans many periods would take too many cuts. */
+static bool may_be_cut(const pk_n64_patch *patch)
+{
+    return pk_n64_widest_repeating_face(patch) <= MOST_CUT_PERIODS;
+}
+
 /* For each material, the longest edge in UV that leaves room for the loads that were asked for, or
  * zero if its faces may stay as they are. */
 static pk_vec2 *find_longest_edges(pk_arena *arena, const fitter *state, fit_list fits)
@@ -218,8 +225,8 @@ static pk_vec2 *find_longest_edges(pk_arena *arena, const fitter *state, fit_lis
     pk_vec2 *longest = PK_NEW(arena, pk_vec2, state->scene->materials.count);
     for (const pk_n64_fit *fit = fits.items; fit < fits.items + fits.count; fit++) {
         const pk_n64_patch *patch = &fit->patch;
-        if (patch->look.loads_wanted < 2 || !patch->is_inside || fit->layout != PK_N64_FITTED ||
-            fit->error <= good_enough)
+        if (patch->look.loads_wanted < 2 || fit->layout != PK_N64_FITTED ||
+            fit->error <= good_enough || !may_be_cut(patch))
             continue;
         float share = 1.01f / ceilf(sqrtf(patch->look.loads_wanted));
         for (uint32_t i = 0; i < patch->triangle_count; i++)
