@@ -75,4 +75,19 @@ def eight_bit(_: Path) -> list[Figure]:
     return _compare(256, 0.15)
 
 
-SECTIONS: list[Section] = [four_bit, eight_bit]
+def cutout_bound(_: Path) -> list[Figure]:
+    """16 colours on the cut-outs: dB above the best peer, beside what no palette can pass."""
+    run(["cmake", "--build", BUILD, "--target", "bench_palette_polykiln", "bench_palette_bound"])
+    gains = {}
+    for image, peer_db in _read_best_peers(16)["cutout", "RGBA5551"].items():
+        path = SHARED / "corpus" / "textures" / f"{image}.png"
+        bound_db = float(run([BUILD / "bench_palette_bound", "16", path]).stdout)
+        case = ["cutout", "RGBA5551", "16"]
+        ours_db, _ms = _quantize("polykiln", "avx512", "normal", case, image)
+        gains[image] = [ours_db - peer_db, bound_db - peer_db]
+    gains["mean"] = [mean(column) for column in zip(*gains.values(), strict=True)]
+    print_table(["image", "normal", "bound"], [[name, *row] for name, row in gains.items()])
+    return []
+
+
+SECTIONS: list[Section] = [four_bit, eight_bit, cutout_bound]

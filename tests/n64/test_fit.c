@@ -168,14 +168,15 @@ static void swatches_keep_their_colours_and_their_light(void **state)
                             0, 2);
 }
 
-static double error_on_square(const pk_scene *scene, const n64_replay *replay, pk_wrap wrap, int periods)
+static double error_on_square(const pk_scene *scene, const n64_replay *replay, pk_wrap wrap,
+                              int periods)
 {
     double sum = 0;
     for (int y = 0; y <= 32; y++)
         for (int x = 0; x <= 32; x++)
             sum += distance(color_at(replay, x / 32.0, 1 - y / 32.0),
-                            sample_image(scene->images.items[0].pixels,
-                                         (pk_map){0, wrap, wrap}, periods * x / 32.0, periods * y / 32.0));
+                            sample_image(scene->images.items[0].pixels, (pk_map){0, wrap, wrap},
+                                         periods * x / 32.0, periods * y / 32.0));
     return sum / (33 * 33);
 }
 
@@ -191,7 +192,8 @@ static void more_loads_are_sharper_and_meet_without_a_seam(void **state)
     assert_true(load_count(one) == 1 && one->faces.count == 2);
     assert_in_range(load_count(many), 8, 16);
     assert_int_equal(many->opcode_counts[PK_G_LOADTLUT], 1);
-    assert_true(error_on_square(scene, many, PK_WRAP_CLAMP, 1) < error_on_square(scene, one, PK_WRAP_CLAMP, 1) / 3);
+    assert_true(error_on_square(scene, many, PK_WRAP_CLAMP, 1) <
+                error_on_square(scene, one, PK_WRAP_CLAMP, 1) / 3);
 
     scene->materials.items[0].texture_loads = 1;
     assert_int_equal(load_count(draw(job, scene, 16)), 1);

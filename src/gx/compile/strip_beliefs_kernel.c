@@ -12,7 +12,9 @@ static const float certain = 20, unused_bridge_cost = -1;
 
 #define LANES_FROM(first, a, b, c, d) (first) + (a), (first) + (b), (first) + (c), (first) + (d)
 #if PK_SIMD_BYTES == 64
-#define FOR_EACH_SIDE(...) LANES_FROM(0, __VA_ARGS__), LANES_FROM(4, __VA_ARGS__), LANES_FROM(8, __VA_ARGS__), LANES_FROM(12, __VA_ARGS__)
+#define FOR_EACH_SIDE(...)                                                              \
+    LANES_FROM(0, __VA_ARGS__), LANES_FROM(4, __VA_ARGS__), LANES_FROM(8, __VA_ARGS__), \
+        LANES_FROM(12, __VA_ARGS__)
 #elif PK_SIMD_BYTES == 32
 #define FOR_EACH_SIDE(...) LANES_FROM(0, __VA_ARGS__), LANES_FROM(4, __VA_ARGS__)
 #else
@@ -30,7 +32,8 @@ PK_INLINE pk_floats sides_from(const pk_gx_costs sides[4], int first)
 #if PK_SIMD_BYTES == 64
     return (pk_floats)pk_permute_ints(pk_load_ints(sides), (pk_lane_numbers() + 4 * first) % 12);
 #elif PK_SIMD_BYTES == 32
-    return __builtin_shufflevector(sides[first % 3], sides[(first + 1) % 3], 0, 1, 2, 3, 4, 5, 6, 7);
+    return __builtin_shufflevector(sides[first % 3], sides[(first + 1) % 3], 0, 1, 2, 3, 4, 5, 6,
+                                   7);
 #else
     return sides[first % 3];
 #endif
@@ -129,8 +132,9 @@ void PK_KERNEL(pk_gx_poll_beliefs)(const pk_gx_patch *patch, const pk_gx_beliefs
 #pragma GCC unroll 3
         for (int first = 0; first < 3; first += SIDES_AT_ONCE) {
             message said = reckon(own, first, begin, patch->is_bridge[triangle]);
-            uint32_t gains = pk_mask_bits(pk_min_floats(said.in + load_sides(own->in, first),
-                                                        said.out + load_sides(own->out, first)) < 0);
+            uint32_t gains =
+                pk_mask_bits(pk_min_floats(said.in + load_sides(own->in, first),
+                                           said.out + load_sides(own->out, first)) < 0);
             for (int place = 0; place < SIDES_AT_ONCE; place++)
                 votes[pk_gx_side(triangle, first + place)] = gains >> 4 * place & 15;
         }

@@ -145,7 +145,8 @@ pk_n64_patch pk_n64_make_patch(pk_arena *arena, const pk_mesh *mesh, pk_pixels i
     for (int axis = 0; axis < 2; axis++) {
         /* A small image loses nothing by repeating. */
         if (find_window(&patch, bounds, axis).must_wrap &&
-            image_side(&patch, axis) > LONGEST_SMALL_SIDE / 4 && widest_face(&patch, axis) <= widest_clamped) {
+            image_side(&patch, axis) > LONGEST_SMALL_SIDE / 4 &&
+            widest_face(&patch, axis) <= widest_clamped) {
             gather_islands(arena, mesh, &patch, axis);
             bounds = bounds_of(&patch);
         }
