@@ -91,10 +91,11 @@ const char *pk_measure_png(pk_bytes file, pk_pixels *size)
     return NULL;
 }
 
-#define SPNG_FUNCTIONS(X)                                                              \
-    X(spng_ctx_new)                                                                    \
-    X(spng_ctx_free) X(spng_set_png_buffer) X(spng_decode_image) X(spng_decode_chunks) \
-        X(spng_strerror)
+/* clang-format off */
+#define SPNG_FUNCTIONS(X) \
+    X(spng_ctx_new) X(spng_ctx_free) X(spng_set_png_buffer) X(spng_decode_image) \
+    X(spng_decode_chunks) X(spng_strerror)
+/* clang-format on */
 
 const char *pk_decode_png(pk_job *job, pk_bytes file, pk_pixels *pixels)
 {

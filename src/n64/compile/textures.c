@@ -260,20 +260,34 @@ static pk_groups group_by_material(pk_arena *arena, const fitter *state)
                        state->scene->materials.count);
 }
 
+static uint32_t count_loads(fit_list fits)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < fits.count; i++)
+        count += fits.items[i].pieces.count;
+    return count;
+}
+
 /* A face lies in one load, so large faces are cut where the user asks for more than one. */
 static fit_list refit_with_smaller_faces(pk_job *job, fitter *state, fit_list fits, pk_mesh *mesh)
 {
     const pk_vec2 *longest = find_longest_edges(&job->arena, state, fits);
+    const pk_mesh uncut = *mesh;
     uint32_t before = mesh->triangle_count;
     for (int round = 0; round < MOST_CUTTING_ROUNDS && mesh->triangle_count < 2 * before + 4096 &&
                         halve_long_edges(&job->arena, longest, mesh);)
         round++;
     if (mesh->triangle_count == before)
         return fits;
+    state->by_material = group_by_material(&job->arena, state);
+    fit_list refits = fit_families(job, state);
+    if (count_loads(refits) == refits.count) { /* nothing is divided even so */
+        *mesh = uncut;
+        return fits;
+    }
     pk_note(job, "faces too large for one texture load are split, which adds %u triangles",
             mesh->triangle_count - before);
-    state->by_material = group_by_material(&job->arena, state);
-    return fit_families(job, state);
+    return refits;
 }
 
 bool pk_n64_fit_textures(pk_job *job, const pk_scene *scene, const pk_n64_material *materials,
