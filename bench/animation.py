@@ -4,12 +4,11 @@ without that, only the files for `snake` in the corpus are compared."""
 import os
 from pathlib import Path
 
-from bench.corpus import CHECKOUT, MODELS, SHARED
+from bench.corpus import BUILD, MODELS, SHARED
 from bench.mips import count_instructions
-from bench.process import POLYKILN, Command, median_cpu_ms, run
+from bench.process import POLYKILN, Command, build_programs, median_cpu_ms, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 IMPORTER = os.environ.get("TINY3D_IMPORTER")
 ANIMATED = ["snake", "bee", "knight", "fox", "cesium_man", "cat"]
 TINY3D_CONVERTS = ["snake", "bee", "knight"]
@@ -18,7 +17,7 @@ FRAMES = 120
 
 
 def _measure(name: str, percent: float, block: Path, *peer: Path) -> list[float]:
-    run(["cmake", "--build", BUILD, "--target", "bench_animation"])
+    build_programs("bench_animation")
     output = run([BUILD / "bench_animation", MODELS[name], str(percent), block, *peer]).stdout
     return [float(word) for word in output.split()]
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from bench.corpus import CHECKOUT, SHARED
-from bench.process import run
+from bench.corpus import BUILD, SHARED
+from bench.process import build_programs, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 EFFORTS = ["fast", "normal", "best"]
 
 
@@ -57,7 +56,7 @@ def _encode(encoder: Encoder, mode: str, image: str) -> Result:
 def _compare(encoders: dict[str, Encoder], mode: str) -> tuple[dict[str, float], dict[str, float]]:
     """Prints and returns each encoder's mean PSNR, the optimum's too, and its texels a second."""
     programs = {f"bench_cmpr_{encoder.program}" for encoder in encoders.values()}
-    run(["cmake", "--build", BUILD, "--target", *programs])
+    build_programs(*programs)
     optimum = _read_optimum(mode)
     results: dict[str, list[Result]] = {name: [] for name in encoders}
     rows: list[Row] = []

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from bench.corpus import CHECKOUT, MODELS
+from bench.corpus import BUILD, MODELS
 from bench.mips import count_instructions
-from bench.process import run
+from bench.process import build_programs, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 KINDS = ["floor", "ray", "sphere"]
 MIPS_SOURCES = ["bench/collision_programs/mips.c", "runtime/common/polykiln_collision.c"]
 MIPS_QUERIES = 100
@@ -30,7 +29,7 @@ def _measure(name: str, trials: list[Path]) -> list[list[float]]:
 
 def queries(scratch: Path) -> list[Figure]:
     """Queries from half a metre above the walkable area, on a level and on ten copies of it."""
-    run(["cmake", "--build", BUILD, "--target", "bench_collision"])
+    build_programs("bench_collision")
     rows: list[Row] = []
     figures = []
     for name in "dungeon", "floatland":

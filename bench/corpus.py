@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+BUILD = CHECKOUT / "build"
 SHARED = CHECKOUT.parent / "shared"
 
 MODELS = {

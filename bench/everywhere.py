@@ -117,7 +117,7 @@ def sources(scratch: Path) -> list[Figure]:
     outlines = [inputs.text, inputs.drawing]
     groups = [cases({source.__name__: source}, "n64 gamecube") for source in models + outlines]
     groups.append(cases(EXPORTS, "gamecube"))
-    groups.append(cases({each.__name__: each for each in [*outlines, inputs.small_mesh]}, "snes"))
+    groups += [cases({each.__name__: each}, "snes") for each in [*outlines, inputs.small_mesh]]
     return _compare("source", groups, scratch)
 
 

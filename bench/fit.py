@@ -2,18 +2,17 @@
 
 from pathlib import Path
 
-from bench.corpus import CHECKOUT, MODELS, SHARED
-from bench.process import read_report, run
+from bench.corpus import BUILD, MODELS, SHARED
+from bench.process import build_programs, read_report, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 MIPMAPS = 0
 RESIZES = [(32, 16), (32, 64), (32, MIPMAPS), (4096, 64), (4096, 1024), (4096, MIPMAPS)]
 
 
 def resize(_: Path) -> list[Figure]:
     """The call on one thread, in linear light with alpha weighting and repeating edges."""
-    run(["cmake", "--build", BUILD, "--target", "bench_resize"])
+    build_programs("bench_resize")
     image = SHARED / "corpus" / "textures" / "painted_plane.png"
     rows: list[Row] = []
     ratios = []

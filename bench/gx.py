@@ -5,11 +5,17 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from bench import shapes
-from bench.corpus import CHECKOUT, LIKE_THE_PEERS, MODELS, read_baseline
-from bench.process import POLYKILN, Command, median_cpu_ms, peak_megabytes, read_report, run
+from bench.corpus import BUILD, LIKE_THE_PEERS, MODELS, read_baseline
+from bench.process import (
+    POLYKILN,
+    Command,
+    build_programs,
+    median_cpu_ms,
+    peak_megabytes,
+    read_report,
+    run,
+)
 from bench.report import Figure, Row, Section, print_table
-
-BUILD = CHECKOUT / "build"
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,7 @@ def animated(scratch: Path) -> list[Figure]:
 
 def speed(_scratch: Path) -> list[Figure]:
     """The search on one thread, beside meshoptimizer's cache ordering and stripifier."""
-    run(["cmake", "--build", BUILD, "--target", "bench_strips"])
+    build_programs("bench_strips")
     rows: list[Row] = []
     over_peer, over_normal = [], []
     for name, model in MODELS.items():

@@ -5,11 +5,9 @@ import random
 from pathlib import Path
 
 from bench import shapes
-from bench.corpus import CHECKOUT, MODELS
-from bench.process import POLYKILN, run
+from bench.corpus import BUILD, MODELS
+from bench.process import POLYKILN, build_programs, run
 from bench.report import Figure, Row, Section, print_table
-
-BUILD = CHECKOUT / "build"
 
 
 def _write_textured_torus(folder: Path) -> Path:
@@ -42,7 +40,7 @@ def _time(scratch: Path, model: Path, *arguments: str) -> list[float]:
 
 def speed(scratch: Path) -> list[Figure]:
     """CPU ms a frame over a turntable of 60, without Dolphin's start-up. Ours is on one thread."""
-    run(["cmake", "--build", BUILD, "--target", "bench_gx_preview"])
+    build_programs("bench_gx_preview")
     torus = _write_textured_torus(scratch)
     pixels, ours, software, llvmpipe = _time(scratch, torus, "1.65", "dolphin")
     rows: list[Row] = [["torus", int(pixels), ours, software, llvmpipe]]
@@ -60,7 +58,7 @@ def speed(scratch: Path) -> list[Figure]:
 
 def agreement(_scratch: Path) -> list[Figure]:
     """The drawn pixels that are within 2 levels of Dolphin's software renderer."""
-    run(["cmake", "--build", BUILD, "--target", "test_dolphin_preview"])
+    build_programs("test_dolphin_preview")
     lines = run([BUILD / "test_dolphin_preview"]).stdout.splitlines()
     results = [line.split()[1:] for line in lines if line.startswith("figures:")]
     pictures = [(name, float(percent)) for name, percent in results]

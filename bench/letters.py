@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from bench.corpus import CHECKOUT
-from bench.process import POLYKILN, Command, median_cpu_ms, run
+from bench.corpus import BUILD
+from bench.process import POLYKILN, Command, build_programs, median_cpu_ms, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 FONT_FOLDER = Path("/usr/share/fonts")
 MEASURED_FONTS = [
     "truetype/dejavu/DejaVuSerif.ttf",
@@ -26,7 +25,7 @@ TEXTS = {"one glyph": "R", "a word": "PAUSE", "all 95": "".join(map(chr, range(3
 
 def quality(_scratch: Path) -> list[Figure]:
     """All printable ASCII, by the measures of tests/superfx/letter_reference.h."""
-    run(["cmake", "--build", BUILD, "--target", "test_lettering"])
+    build_programs("test_lettering")
     paths = [FONT_FOLDER / name for name in MEASURED_FONTS]
     lines = run([BUILD / "test_lettering", "--figures", *paths]).stdout.splitlines()
     results = [[float(number) for number in line.split()] for line in lines]

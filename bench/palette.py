@@ -5,11 +5,10 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-from bench.corpus import CHECKOUT, SHARED
-from bench.process import run
+from bench.corpus import BUILD, SHARED
+from bench.process import build_programs, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 SPEED_TARGET = 5
 
 
@@ -39,7 +38,7 @@ def _quantize(
 
 def _compare(entries: int, gain_target_db: float) -> list[Figure]:
     programs = ["bench_palette_polykiln", "bench_palette_imagequant"]
-    run(["cmake", "--build", BUILD, "--target", *programs])
+    build_programs(*programs)
     figures = []
     for (mode, entry_type), peers in _read_best_peers(entries).items():
         case, name = [mode, entry_type, str(entries)], f"{entries} colours, {mode} {entry_type}"
@@ -77,7 +76,7 @@ def eight_bit(_: Path) -> list[Figure]:
 
 def cutout_bound(_: Path) -> list[Figure]:
     """16 colours on the cut-outs: dB above the best peer, beside what no palette can pass."""
-    run(["cmake", "--build", BUILD, "--target", "bench_palette_polykiln", "bench_palette_bound"])
+    build_programs("bench_palette_polykiln", "bench_palette_bound")
     gains = {}
     for image, peer_db in _read_best_peers(16)["cutout", "RGBA5551"].items():
         path = SHARED / "corpus" / "textures" / f"{image}.png"

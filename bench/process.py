@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from bench.corpus import CHECKOUT
+from bench.corpus import BUILD
 
-POLYKILN = CHECKOUT / "build" / "polykiln"
+POLYKILN = BUILD / "polykiln"
 
 Command = Sequence[str | Path]
 
@@ -25,6 +25,11 @@ def run(command: Command, check: bool = True) -> subprocess.CompletedProcess[str
     if check and result.returncode != 0:
         raise CommandFailed(f"{shlex.join(map(str, command))}\n{result.stderr.strip()}")
     return result
+
+
+def build_programs(*targets: str) -> None:
+    """They then lie in BUILD."""
+    run(["cmake", "--build", BUILD, "--target", *targets])
 
 
 def read_report(*arguments: str | Path) -> Any:

@@ -4,11 +4,10 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.corpus import CHECKOUT, MODELS
-from bench.process import POLYKILN, run
+from bench.corpus import BUILD, MODELS
+from bench.process import POLYKILN, build_programs, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 ZOOMS = [1, 3]
 ROUNDS = 7
 
@@ -39,7 +38,7 @@ def speed(scratch: Path) -> list[Figure]:
     """CPU time of a frame on one thread, clears included. POLYKILN_PEER_RDP may name a peer's
     program, which takes a file of RDRAM and the address from which commands run to its end, and
     prints its least milliseconds of up to 20 runs."""
-    run(["cmake", "--build", BUILD, "--target", "bench_rdp"])
+    build_programs("bench_rdp")
     peer = os.environ.get("POLYKILN_PEER_RDP")
     block = scratch / "model.bin"
     rows: list[Row] = []

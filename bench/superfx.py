@@ -2,18 +2,17 @@
 
 from pathlib import Path
 
-from bench.corpus import CHECKOUT
-from bench.process import run
+from bench.corpus import BUILD
+from bench.process import build_programs, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 GAME_CLOCKS = {48: 21_607, 96: 34_628}
 TARGET_CLOCKS = {48: 10_800, 96: 17_300}
 
 
 def clocks(_: Path) -> list[Figure]:
     """Master clocks a letter, for the built-in font's capitals and digits at --size 128."""
-    run(["cmake", "--build", BUILD, "--target", "bench_superfx"])
+    build_programs("bench_superfx")
     output = run(["timeout", "-k", "10", "300", BUILD / "bench_superfx"]).stdout
     complexity, *lines = output.splitlines()
     print("A letter has {} vertices and {} faces.\n".format(*complexity.split()))
