@@ -103,8 +103,10 @@ static void set_depths(const pk_options *options, pk_scene *scene)
             options->thickness_metres > 0 ? options->thickness_metres : default_metres;
 }
 
-static void drop_what_is_ignored(const pk_options *options, pk_scene *scene)
+static void drop_what_is_ignored(const pk_target *target, const pk_options *options, pk_scene *scene)
 {
+    for (uint32_t i = 0; target->ignores_specular_maps && i < scene->materials.count; i++)
+        scene->materials.items[i].maps[PK_MAP_SPECULAR].image = PK_NONE;
     for (uint32_t i = 0; options->ignores_materials && i < scene->materials.count; i++)
         scene->materials.items[i] = pk_default_material(scene->materials.items[i].name);
     for (uint32_t i = 0; options->ignores_transforms && i < scene->nodes.count; i++) {
@@ -142,7 +144,7 @@ bool pk_load_scene_for(pk_job *job, const pk_target *target, pk_file source,
     if (!imported || !pk_apply_settings(job, options, scene) ||
         !pk_choose_nodes(job, options, scene))
         return false;
-    drop_what_is_ignored(options, scene);
+    drop_what_is_ignored(target, options, scene);
     set_depths(options, scene);
     if (options->bevel_metres > 0 && (keeps_prisms || !scene->prisms.count))
         pk_note(job, "--bevel is left out: it shapes only text and drawings that become meshes");

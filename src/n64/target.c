@@ -48,6 +48,7 @@ static const pk_output_form forms[] = {{".bin", build_block},
 const pk_target pk_n64_target = {
     .name = "n64",
     .accepts_bones = true,
+    .ignores_specular_maps = true,
     .forms = forms,
     .texture_rules = &pk_n64_texture_rules,
     .texture_forms = pk_n64_texture_forms,
