@@ -52,6 +52,12 @@ static inline int pk_max(int a, int b)
     return a > b ? a : b;
 }
 
+/* Unlike floorf this needs no call. The result must fit. */
+static inline int pk_round_down(float value)
+{
+    return (int)value - (value < (float)(int)value);
+}
+
 static inline int pk_clamp(int value, int low, int high)
 {
     return pk_min(pk_max(value, low), high);

@@ -103,7 +103,8 @@ static void set_depths(const pk_options *options, pk_scene *scene)
             options->thickness_metres > 0 ? options->thickness_metres : default_metres;
 }
 
-static void drop_what_is_ignored(const pk_target *target, const pk_options *options, pk_scene *scene)
+static void drop_what_is_ignored(const pk_target *target, const pk_options *options,
+                                 pk_scene *scene)
 {
     for (uint32_t i = 0; target->ignores_specular_maps && i < scene->materials.count; i++)
         scene->materials.items[i].maps[PK_MAP_SPECULAR].image = PK_NONE;

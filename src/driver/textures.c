@@ -17,7 +17,7 @@ typedef struct batch {
 static bool load_pixels(pk_job *job, pk_arena *arena, const char *path, pk_pixels *pixels)
 {
     pk_arena file_memory = pk_scratch(arena);
-    pk_job decoder = {.arena = pk_scratch(arena)};
+    pk_job decoder = {.arena = pk_scratch(arena), .instruction_set = job->instruction_set};
     pk_bytes file;
     if (pk_read_file(job, &file_memory, path, &file) &&
         !pk_decode_image(&decoder, path, file, pixels))

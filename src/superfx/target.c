@@ -8,4 +8,5 @@ static const pk_output_form forms[] = {
     {".letter", pk_build_letter}, {".asm", pk_build_patch},    {NULL, NULL},
 };
 
-const pk_target pk_snes_target = {"snes", forms, .accepts_prisms = true, .ignores_specular_maps = true};
+const pk_target pk_snes_target = {"snes", forms, .accepts_prisms = true,
+                                  .ignores_specular_maps = true};

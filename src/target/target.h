@@ -41,7 +41,7 @@ typedef struct pk_target {
     const char *name;
     const pk_output_form *forms; /* ".bin" first; ends with a NULL ending */
     bool accepts_prisms;
-    bool accepts_bones; /* or else it gets the rest pose, and the scene's rig is empty */
+    bool accepts_bones;         /* or else it gets the rest pose, and the scene's rig is empty */
     bool ignores_specular_maps; /* so they are neither looked for nor decoded */
     const pk_texture_rules *texture_rules; /* NULL if the console has no textures */
     const pk_texture_form *texture_forms;  /* ends with a NULL ending */

@@ -1,6 +1,8 @@
 /* Each code is a pair of branch-free functions, in loops that the compiler turns into vectors. */
 #include "texture/color_code.h"
 
+#include <string.h>
+
 static inline int widen(uint32_t value, int bits)
 {
     value &= (1u << bits) - 1;
@@ -43,15 +45,23 @@ static inline uint32_t pack_rgb(pk_rgba color, int bits, int green_bits)
            narrow(color.b, bits);
 }
 
-static inline pk_rgba unpack_rgb(uint32_t value, int bits, int green_bits, int alpha)
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a colour is stored as a word");
+
+/* Whole words vectorise far better than a struct's four bytes. */
+static inline uint32_t word_of(uint32_t red, uint32_t green, uint32_t blue, uint32_t alpha)
 {
-    return (pk_rgba){widen(value >> (green_bits + bits), bits), widen(value >> bits, green_bits),
-                     widen(value, bits), alpha};
+    return red | green << 8 | blue << 16 | alpha << 24;
 }
 
-static inline pk_rgba grey(int level, int alpha)
+static inline uint32_t unpack_rgb(uint32_t value, int bits, int green_bits, int alpha)
 {
-    return (pk_rgba){level, level, level, alpha};
+    return word_of(widen(value >> (green_bits + bits), bits), widen(value >> bits, green_bits),
+                   widen(value, bits), alpha);
+}
+
+static inline uint32_t grey(int level, int alpha)
+{
+    return word_of(level, level, level, alpha);
 }
 
 static inline int channel_error(int byte, int bits)
@@ -78,11 +88,11 @@ static inline uint32_t pack_rgb5a3(pk_rgba color)
     return is_fine ? fine : coarse;
 }
 
-static inline pk_rgba unpack_rgb5a3(uint32_t value)
+static inline uint32_t unpack_rgb5a3(uint32_t value)
 {
-    uint32_t fine = pk_pack_rgba(unpack_rgb(value, 5, 5, 255));
-    uint32_t coarse = pk_pack_rgba(unpack_rgb(value, 4, 4, widen(value >> 12, 3)));
-    return pk_unpack_rgba(value & RGB5A3_OPAQUE ? fine : coarse);
+    uint32_t fine = unpack_rgb(value, 5, 5, 255);
+    uint32_t coarse = unpack_rgb(value, 4, 4, widen(value >> 12, 3));
+    return value & RGB5A3_OPAQUE ? fine : coarse;
 }
 
 /* Each code, the value of `color`, and the colour of `value`. */
@@ -103,7 +113,7 @@ static inline pk_rgba unpack_rgb5a3(uint32_t value)
     X(RGB5A3, pack_rgb5a3(color), unpack_rgb5a3(value))                          \
     X(RGBA5551, pack_rgb(color, 5, 5) << 1 | narrow(color.a, 1),                 \
       unpack_rgb(value >> 1, 5, 5, widen(value, 1)))                             \
-    X(RGBA8888, pk_pack_rgba(color), pk_unpack_rgba(value))
+    X(RGBA8888, pk_pack_rgba(color), __builtin_bswap32(value))
 
 #define ENCODE(name, encoded, decoded)       \
     case PK_CODE_##name:                     \
@@ -113,12 +123,12 @@ static inline pk_rgba unpack_rgb5a3(uint32_t value)
         }                                    \
         break;
 
-#define DECODE(name, encoded, decoded)       \
-    case PK_CODE_##name:                     \
-        for (size_t i = 0; i < count; i++) { \
-            uint32_t value = values[i];      \
-            colors[i] = (decoded);           \
-        }                                    \
+#define DECODE(name, encoded, decoded)                    \
+    case PK_CODE_##name:                                  \
+        for (size_t i = 0; i < count; i++) {              \
+            uint32_t value = values[i], word = (decoded); \
+            memcpy(&colors[i], &word, sizeof word);       \
+        }                                                 \
         break;
 
 void PK_KERNEL(pk_encode_colors)(pk_color_code code, const pk_rgba *restrict colors, size_t count,

@@ -34,18 +34,13 @@ static inline channels channels_of(const pk_rgba *texel)
     return pk_to_floats((pk_ints)(pk_uints){word, word, word, word >> 1} & masks) * scales;
 }
 
-static inline int round_down(float value)
-{
-    return (int)value - (value < (float)(int)value);
-}
-
 /* Filtered as a console filters. */
 static inline channels sample(pk_pixels pixels, const pk_map *map, pk_vec2 uv)
 {
     const float limit = 1 << 24, centre = map->nearest ? 0 : 0.5f;
     float x = pk_clampf(uv.x * pixels.width - centre, -limit, limit);
     float y = pk_clampf(uv.y * pixels.height - centre, -limit, limit);
-    int left = round_down(x), top = round_down(y);
+    int left = pk_round_down(x), top = pk_round_down(y);
     float across = map->nearest ? 0 : x - left, down = map->nearest ? 0 : y - top;
     int columns[2] = {left, left + 1}, rows[2] = {top, top + 1};
     if (left < 0 || left + 1 >= pixels.width || top < 0 || top + 1 >= pixels.height) {

@@ -36,19 +36,21 @@ static int run_length(const pk_texel_format *format, int width)
     return format->tile_height == 1 ? width : format->tile_width;
 }
 
-/* Each depth gets a loop of its own, in which it is a constant. */
+/* Each depth gets a loop of its own, in which it is a constant, and so do the short rows of tiles
+ * that are four texels wide. */
+#define FOR_SHAPE(move, from, run, bits, to)  \
+    ((bits) == 4    ? move(from, run, 4, to)  \
+     : (bits) == 8  ? move(from, run, 8, to)  \
+     : (bits) == 32 ? move(from, run, 32, to) \
+     : (run) == 4   ? move(from, 4, 16, to)   \
+                    : move(from, run, 16, to))
+
 void pk_pack_tiles(const pk_texel_format *format, const uint32_t *values, int width, uint8_t *bytes)
 {
     int run = run_length(format, width), bits = format->bits, rows = format->tile_height;
-    for (int x = 0; x < width; x += run) {
-        for (int y = 0; y < rows; y++, bytes += run * bits / 8) {
-            const uint32_t *from = values + y * width + x;
-            bits == 4    ? pack_run(from, run, 4, bytes)
-            : bits == 8  ? pack_run(from, run, 8, bytes)
-            : bits == 16 ? pack_run(from, run, 16, bytes)
-                         : pack_run(from, run, 32, bytes);
-        }
-    }
+    for (int x = 0; x < width; x += run)
+        for (int y = 0; y < rows; y++, bytes += run * bits / 8)
+            FOR_SHAPE(pack_run, values + y * width + x, run, bits, bytes);
 }
 
 void pk_unpack_tiles(const pk_texel_format *format, const uint8_t *bytes, int width,
@@ -57,7 +59,7 @@ void pk_unpack_tiles(const pk_texel_format *format, const uint8_t *bytes, int wi
     int run = run_length(format, width), bits = format->bits, rows = format->tile_height;
     for (int x = 0; x < width; x += run)
         for (int y = 0; y < rows; y++, bytes += run * bits / 8)
-            unpack_run(bytes, run, bits, values + y * width + x);
+            FOR_SHAPE(unpack_run, bytes, run, bits, values + y * width + x);
 }
 
 size_t pk_level_bytes(const pk_texel_format *format, int width, int height)

@@ -242,6 +242,29 @@ static void a_photograph_comes_near_the_optimum(void **state)
                     shortfall_db[i]);
 }
 
+/* The tiles run A A B B, and the last is cut short, so it only begins as the one before it does. */
+static void a_tile_that_repeats_is_coded_as_it_is_alone(void **state)
+{
+    enum { WIDTH = 30, TILE_BYTES = 32 };
+    pk_job *job = *state;
+    pk_pixels image = new_image(job, WIDTH, 8);
+    for (int i = 0; i < WIDTH * 8; i++)
+        image.rgba[i] = (pk_rgba){i % WIDTH % 8 * 30, i / WIDTH * 30, i % WIDTH / 16 * 200, 255};
+    const uint8_t *tiles = encode(job, image, PK_EFFORT_NORMAL);
+    pk_pixels decoded = decode(job, tiles, WIDTH, 8);
+    for (int left = 0; left < WIDTH; left += 8, tiles += TILE_BYTES) {
+        pk_pixels alone = new_image(job, pk_min(8, WIDTH - left), 8);
+        size_t row_bytes = alone.width * sizeof(pk_rgba);
+        for (int y = 0; y < 8; y++)
+            memcpy(alone.rgba + y * alone.width, image.rgba + y * WIDTH + left, row_bytes);
+        assert_memory_equal(tiles, encode(job, alone, PK_EFFORT_NORMAL), TILE_BYTES);
+        alone = decode(job, tiles, alone.width, 8);
+        for (int y = 0; y < 8; y++)
+            assert_memory_equal(alone.rgba + y * alone.width, decoded.rgba + y * WIDTH + left,
+                                row_bytes);
+    }
+}
+
 static void instruction_sets_and_threads_agree(void **state)
 {
     pk_job *job = *state;
@@ -271,6 +294,7 @@ int main(void)
         TEST(a_picture_that_the_format_holds_comes_back),
         TEST(a_gentle_ramp_is_finer_than_its_endpoints),
         TEST(a_photograph_comes_near_the_optimum),
+        TEST(a_tile_that_repeats_is_coded_as_it_is_alone),
         TEST(instruction_sets_and_threads_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

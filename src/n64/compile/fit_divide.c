@@ -109,8 +109,8 @@ pk_n64_span pk_n64_piece_span(const pk_n64_pieces *pieces, uint32_t piece, int a
     if (pieces->count == 1)
         return (pk_n64_span){0, side, PK_WRAP_CLAMP};
     pk_n64_box box = pieces->boxes[piece];
-    int first = (int)floorf(box.low.axes[axis] * side - 0.5f);
-    int last = (int)floorf(box.high.axes[axis] * side + 0.5f);
+    int first = pk_round_down(box.low.axes[axis] * side - 0.5f);
+    int last = pk_round_down(box.high.axes[axis] * side + 0.5f);
     if (pieces->wraps[axis] == PK_WRAP_CLAMP) {
         first = pk_clamp(first, 0, side - 1);
         last = pk_clamp(last, first, side - 1);

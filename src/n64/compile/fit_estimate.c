@@ -76,8 +76,8 @@ static format_cost cost_of_format(pk_job *job, const pk_n64_look *look,
     pk_color_code code = entries ? recipe->palette_format->code : recipe->format->code;
     uint32_t *values = PK_NEW(&scratch, uint32_t, count);
     pk_rgba *shown = PK_NEW(&scratch, pk_rgba, count);
-    pk_encode_colors(code, colors.rgba, count, values);
-    pk_decode_colors(code, values, count, shown);
+    pk_encode_colors_with(job->instruction_set, code, colors.rgba, count, values);
+    pk_decode_colors_with(job->instruction_set, code, values, count, shown);
 
     uint32_t distinct = 0;
     for (uint32_t i = 0; entries && i < count; i++)

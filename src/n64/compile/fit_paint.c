@@ -54,7 +54,7 @@ typedef struct dab {
 /* The canvas with a border of one texel. */
 typedef struct easel {
     int stride, rows;
-    float linear[256];
+    const float *linear; /* of each byte */
     dab *dabs;
     uint32_t dab_count;
     light *texels, *sums;
@@ -114,7 +114,7 @@ static bool take_dabs(pk_arena *arena, const pk_n64_fit *fit, easel *on)
     return true;
 }
 
-static void widen_range(const easel *on, int texel, pk_rgba color)
+PK_INLINE void widen_range(const easel *on, int texel, pk_rgba color)
 {
     pk_rgba *low = &on->darkest[texel], *high = &on->brightest[texel];
     *low = (pk_rgba){pk_min(low->r, color.r), pk_min(low->g, color.g), pk_min(low->b, color.b)};
@@ -123,34 +123,34 @@ static void widen_range(const easel *on, int texel, pk_rgba color)
 
 /* One step towards the texels whose filtered picture is nearest the dabs: each takes the weighted
  * mean of what is still missing around it. The first step blurs, and the second sharpens. */
-static void add_missing_light(const easel *on, bool nearest, bool is_first)
+PK_INLINE void add_missing_light(easel on, bool nearest, bool is_first)
 {
-    memset(on->sums, 0, sizeof *on->sums * on->stride * on->rows);
-    for (const dab *at = on->dabs; at < on->dabs + on->dab_count; at++) {
-        int x = (int)at->x, y = (int)at->y, first = y * on->stride + x;
+    if (!is_first)
+        memset(on.sums, 0, sizeof *on.sums * on.stride * on.rows);
+    for (const dab *at = on.dabs; at < on.dabs + on.dab_count; at++) {
+        int x = (int)at->x, y = (int)at->y, first = y * on.stride + x;
         float right = at->x - x, below = at->y - y;
-        int closest = first + (right >= 0.5f) + (below >= 0.5f) * on->stride;
+        int closest = first + (right >= 0.5f) + (below >= 0.5f) * on.stride;
         if (nearest) {
             right = right >= 0.5f;
             below = below >= 0.5f;
         }
-        const int texels[4] = {first, first + 1, first + on->stride, first + on->stride + 1};
+        const int texels[4] = {first, first + 1, first + on.stride, first + on.stride + 1};
         const float shares[4] = {(1 - right) * (1 - below), right * (1 - below),
                                  (1 - right) * below, right * below};
-        light missing = {on->linear[at->color.r], on->linear[at->color.g], on->linear[at->color.b],
-                         1};
+        light missing = {on.linear[at->color.r], on.linear[at->color.g], on.linear[at->color.b], 1};
         if (is_first)
-            widen_range(on, closest, at->color);
+            widen_range(&on, closest, at->color);
+#pragma GCC unroll 4
+        for (int i = 0; i < 4 && !is_first; i++)
+            missing -= on.texels[texels[i]] * shares[i];
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
-            missing -= on->texels[texels[i]] * shares[i];
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++)
-            on->sums[texels[i]] += missing * (shares[i] * at->weight);
+            on.sums[texels[i]] += missing * (shares[i] * at->weight);
     }
-    for (int i = 0; i < on->stride * on->rows; i++)
-        if (on->sums[i][3] > 0)
-            on->texels[i] += on->sums[i] / on->sums[i][3] * (light){1, 1, 1, 0};
+    for (int i = 0; i < on.stride * on.rows; i++)
+        if (on.sums[i][3] > 0)
+            on.texels[i] += on.sums[i] / on.sums[i][3] * (light){1, 1, 1, 0};
 }
 
 /* Sharpening may not leave the range of a texel's own dabs, so it makes no halo. Texels that have
@@ -196,9 +196,11 @@ static bool paint_from_surface(pk_job *job, pk_arena *scratch, pk_n64_fit *fit)
     on.sums = PK_NEW(scratch, light, count);
     on.darkest = memset(PK_NEW(scratch, pk_rgba, count), 255, count * sizeof(pk_rgba));
     on.brightest = PK_NEW(scratch, pk_rgba, count);
-    pk_make_srgb_decoder(on.linear);
-    add_missing_light(&on, fit->recipe.nearest, true);
-    add_missing_light(&on, fit->recipe.nearest, false);
+    float linear[256];
+    pk_make_srgb_decoder(linear);
+    on.linear = linear;
+    add_missing_light(on, fit->recipe.nearest, true);
+    add_missing_light(on, fit->recipe.nearest, false);
 
     pk_srgb_encoder encoder;
     pk_make_srgb_encoder(&encoder);
