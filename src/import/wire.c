@@ -182,7 +182,7 @@ static const pk_tree *pass_properties(wire *link, const pk_tree *properties)
 static void pass_image(wire *link, pk_image *image)
 {
     pass_name(link, "image", &image->name);
-    image->reference = pass_optional_text(link, image->reference);
+    image->reference = pass_flag(link, image->reference) ? pass_path(link, image->reference) : NULL;
     image->encoded = pass_bytes(link, image->encoded);
     pk_pixels *pixels = &image->pixels;
     pixels->width = (int)pass_number(link, (uint32_t)pixels->width, PK_MAX_IMAGE_SIDE);
@@ -306,7 +306,7 @@ static void pass_scene(wire *link, pk_scene *scene)
     PASS_LIST(link, scene->lights, PK_MAX_NODES);
     PASS_LIST(link, scene->skins, PK_MAX_NODES);
     PASS_LIST(link, scene->nodes, PK_MAX_NODES);
-    PASS_LIST(link, scene->clips, PK_MAX_NODES);
+    PASS_LIST(link, scene->clips, PK_MAX_CLIPS);
     for (uint32_t i = 0; i < scene->images.count; i++)
         pass_image(link, &scene->images.items[i]);
     for (uint32_t i = 0; i < scene->materials.count; i++)

@@ -454,7 +454,7 @@ static void a_library_is_read_as_its_standard_says(void **state)
 {
     pk_job *job = *state;
     write_scratch_text(job, "a.mtl",
-                       "newmtl Grey\nKd 0.25\nd 1\nTr 1\nmap_Bump a.png\n"
+                       "newmtl Grey\nKd 0.25\nd 1\nTr 1\nmap_Bump \xE9.png\n"
                        "newmtl Glass\nTr 0.75\nmap_Kd \"old glass.png\"\n");
     pk_scene scene = import(
         job, "a.obj", "mtllib a.mtl\n" TRIANGLE "usemtl Grey\nf 1 2 3\nusemtl Glass\nf 3 2 1\n");
@@ -463,7 +463,7 @@ static void a_library_is_read_as_its_standard_says(void **state)
     assert_near(glass->color.a, 0.25, 0);
     assert_int_equal(scene.images.count, 2);
     assert_string_equal(scene.images.items[0].reference, "old glass.png");
-    assert_string_equal(scene.images.items[1].reference, "a.png");
+    assert_string_equal(scene.images.items[1].reference, "\xE9.png");
 }
 
 static void only_what_assimp_makes_up_is_replaced_by_white(void **state)
