@@ -128,7 +128,7 @@ static void only_a_console_that_shows_a_specular_map_needs_its_file(void **state
     write_scratch_text(job, "m.obj",
                        "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
                        "f 1/1 2/1 3/1\n");
-    write_scratch_text(job, "m.mtl", "newmtl a\nKs 1 1 1\nNs 50\nmap_Ks gone.png\n");
+    write_scratch_text(job, "m.mtl", "newmtl a\nillum 2\nKs 1 1 1\nNs 50\nmap_Ks gone.png\n");
     assert_int_equal(run_command(job, "polykiln build m.obj -t n64 -o m.bin").status, 0);
     assert_polykiln_refuses(job, 1, "build m.obj -t wii -o m.bin", "gone.png");
 }
