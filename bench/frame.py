@@ -1,17 +1,17 @@
-"""What culling, the order of faces and levels of detail save against --plain."""
+"""What culling and the order of faces save against --plain."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from bench.corpus import CHECKOUT, MODELS, read_baseline
-from bench.process import POLYKILN, read_report, run
+from bench.process import POLYKILN, run
 from bench.report import Figure, Row, Section, print_table
 
 BUILD = CHECKOUT / "build"
 WRITE_MS_PER_PIXEL = 4.95 / (320 * 240)
 # Half an unlit pair and its transfer, at 62.5 MHz.
 LEAST_MS_PER_VERTEX = (54 / 2 + 16 / 2.2) / 62500
-HEADINGS = ["model", "RSP ms", "RDP ms", "frame ms", "vertices", "triangles", "changed", "stray"]
+HEADINGS = ["model", "RSP ms", "RDP ms", "frame ms", "vertices", "triangles", "changed"]
 LEVELS = ["dungeon", "floatland"]
 
 
@@ -22,7 +22,6 @@ class Means(NamedTuple):
     vertices: float
     triangles: float
     changed_pixels: float
-    stray_pixels: float
 
 
 class Floors(NamedTuple):
@@ -45,10 +44,10 @@ class Comparison(NamedTuple):
         return rdp_ms / (self.floors.covered_pixels * WRITE_MS_PER_PIXEL)
 
 
-def _build_both(scratch: Path, name: str, common: list[str], options: list[str]) -> list[Path]:
+def _build_both(scratch: Path, name: str, *options: str) -> list[Path]:
     blocks = [scratch / "plain.bin", scratch / "ours.bin"]
-    for block, extra in zip(blocks, [["--plain"], options], strict=True):
-        run([POLYKILN, "build", MODELS[name], "-o", block, *common, *extra])
+    for block, extra in zip(blocks, [["--plain"], []], strict=True):
+        run([POLYKILN, "build", MODELS[name], "-o", block, *options, *extra])
     return blocks
 
 
@@ -67,18 +66,16 @@ def levels(scratch: Path) -> list[Figure]:
     floor_rows: list[Row] = []
     figures: list[Figure] = []
     for name in LEVELS:
-        blocks = _build_both(scratch, name, ["-t", "n64"], [])
+        blocks = _build_both(scratch, name, "-t", "n64")
         result = _compare("walk", blocks)
         plain, ours, chosen, floors = result
         rows += [[f"{name} --plain", *plain], [name, *ours], [f"{name}, chosen", *chosen]]
         times = [plain.rdp_ms, ours.rdp_ms, chosen.rdp_ms, *floors[1:]]
-        floor_rows.append([name, *map(result.over_one_write, times)])
+        floor_rows.append([name, *(f"{result.over_one_write(ms):.2f}" for ms in times)])
         peer_ms = plain.rsp_ms + (peer_loads[name] - unique[name]) * LEAST_MS_PER_VERTEX
-        plain_whole, whole = (read_report(block)["estimated_frame"]["rsp_ms"] for block in blocks)
         figures += [
             Figure(f"{name}: RSP time over plain", ours.rsp_ms / plain.rsp_ms, 0.5),
             Figure(f"{name}: the same with the best peer's loads", ours.rsp_ms / peer_ms, 0.5),
-            Figure(f"{name}: RSP time over plain, all in view", whole / plain_whole, 1.05),
         ]
         for label, means in [(name, ours), (f"{name}, chosen", chosen)]:
             figures += [
@@ -97,9 +94,9 @@ def corpus(scratch: Path) -> list[Figure]:
     rows: list[Row] = []
     worst_n64 = worst_gx = 0.0
     for name in MODELS:
-        result = _compare("around", _build_both(scratch, name, ["-t", "n64", "--static"], []))
+        result = _compare("around", _build_both(scratch, name, "-t", "n64", "--static"))
         plain, ours, chosen, _ = result
-        blocks = _build_both(scratch, name, ["-t", "wii", "--static"], [])
+        blocks = _build_both(scratch, name, "-t", "wii", "--static")
         gx_percent = 100 * float(run([BUILD / "bench_frame_gx", *blocks]).stdout)
         percent = result.percent_changed(ours)
         rsp = [ours.rsp_ms / plain.rsp_ms, chosen.rsp_ms / plain.rsp_ms]
@@ -113,20 +110,4 @@ def corpus(scratch: Path) -> list[Figure]:
     ]
 
 
-def characters(scratch: Path) -> list[Figure]:
-    """Means over 8 cameras, with the model a quarter of the screen high."""
-    rows: list[Row] = []
-    figures: list[Figure] = []
-    for name in ["cesium_man", "knight", "spot"]:
-        blocks = _build_both(scratch, name, ["-t", "n64"], ["--lods", "4"])
-        plain, ours, _, _ = _compare("far", blocks)
-        rows += [[f"{name} --plain", *plain], [f"{name} --lods 4", *ours]]
-        figures += [
-            Figure(f"{name}: frame time over plain", ours.frame_ms / plain.frame_ms, 0.5),
-            Figure(f"{name}: pixels more than one from the outline", ours.stray_pixels, 0),
-        ]
-    print_table(HEADINGS, rows)
-    return figures
-
-
-SECTIONS: list[Section] = [levels, corpus, characters]
+SECTIONS: list[Section] = [levels, corpus]

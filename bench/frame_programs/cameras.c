@@ -55,17 +55,6 @@ static void walk(pk_job *job, const pk_n64_block *block, camera_list *cameras)
     }
 }
 
-static void stand_off(pk_job *job, const pk_block_header *header, camera_list *cameras)
-{
-    float distance = 2 * focal * (header->bounds.max.y - header->bounds.min.y);
-    for (int i = 0; i < GRID; i++) {
-        float yaw = golden_radians * (float)i;
-        pk_vec3 eye = pk_add(pk_centre(header->bounds),
-                             (pk_vec3){distance * sinf(yaw), 0, distance * cosf(yaw)});
-        PK_PUSH(&job->arena, cameras, look(eye, yaw, header->units_per_metre));
-    }
-}
-
 pk_view view_from_around(int number)
 {
     pk_view view = PK_DEFAULT_VIEW;
@@ -87,8 +76,6 @@ camera_list place_cameras(pk_job *job, const pk_n64_block *block, const char *na
     camera_list cameras = {0};
     if (!strcmp(name, "walk"))
         walk(job, block, &cameras);
-    else if (!strcmp(name, "far"))
-        stand_off(job, &block->header, &cameras);
     else if (!strcmp(name, "around"))
         circle(job, block, &cameras);
     return cameras;

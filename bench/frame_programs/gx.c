@@ -29,7 +29,7 @@ static bool compare(pk_job *job, char **paths)
             if (!renderers[i].draw(job, renderers[i].model, &view, pictures[i]))
                 return false;
         for (int i = 0; i < renderers->width * renderers->height; i++) {
-            drawn += !is_background(pictures[0].rgba[i]);
+            drawn += color_distance(pictures[0].rgba[i], (pk_rgba)PK_BACKGROUND) > 0;
             changed += has_changed(pictures[0].rgba[i], pictures[1].rgba[i]);
         }
     }

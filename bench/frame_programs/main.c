@@ -25,7 +25,7 @@ typedef struct side {
     pk_n64_block block;
     pk_rgba picture[PIXELS];
     double rsp_ms, rdp_ms, frame_ms, vertices, triangles;
-    double changed, strayed; /* pixels, from the first side's */
+    double changed; /* pixels, from the first side's */
 } side;
 
 typedef struct comparison {
@@ -62,27 +62,11 @@ static void measure(pk_job *job, side *sum, const pk_camera *camera)
                 (pk_pixels){PK_N64_WIDTH, PK_N64_HEIGHT, sum->picture});
 }
 
-static bool is_drawn(const side *shown, int pixel)
-{
-    return pixel >= 0 && pixel < PIXELS && !is_background(shown->picture[pixel]);
-}
-
-/* Whether one picture has a pixel with none of the other's beside it. */
-static bool strays(const side *one, const side *other, int pixel)
-{
-    bool is_near = !is_drawn(one, pixel);
-    for (int i = 0; i < 9 && !is_near; i++)
-        is_near = is_drawn(other, pixel + (i / 3 - 1) * PK_N64_WIDTH + i % 3 - 1);
-    return !is_near;
-}
-
 static int compare_pictures(const side *first, side *other)
 {
     int changed = 0;
-    for (int i = 0; i < PIXELS; i++) {
+    for (int i = 0; i < PIXELS; i++)
         changed += has_changed(first->picture[i], other->picture[i]);
-        other->strayed += strays(first, other, i) || strays(other, first, i);
-    }
     other->changed += changed;
     return changed;
 }
@@ -123,9 +107,9 @@ static void choose_list(const pk_n64_block *block, const pk_camera *camera)
 static void print_means(const comparison *result, double views)
 {
     for (const side *sum = result->sides; sum < result->sides + SIDES; sum++)
-        printf("%f %f %f %f %f %f %f\n", sum->rsp_ms / views, sum->rdp_ms / views,
+        printf("%f %f %f %f %f %f\n", sum->rsp_ms / views, sum->rdp_ms / views,
                sum->frame_ms / views, sum->vertices / views, sum->triangles / views,
-               sum->changed / views, sum->strayed / views);
+               sum->changed / views);
     printf("%f %f %f %f\n", result->least.covered_pixels / views, result->least.sorted_ms / views,
            result->least.ordered_ms / views, result->least.occluded_ms / views);
 }
@@ -173,7 +157,7 @@ int main(int count, char **arguments)
         fprintf(stderr, "%s\n",
                 job.error
                     ? job.error
-                    : "usage: bench_frame walk|far|around FIRST.bin SECOND.bin [CHANGES.png]");
+                    : "usage: bench_frame walk|around FIRST.bin SECOND.bin [CHANGES.png]");
     pk_release(&job.arena);
     return !succeeded;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* In mean_lead. Less would not repay the commands that a new order adds. */
-static const float least_gain = 0.005f;
+static const float least_gain = 0.02f;
 
 void pk_add_face_moments(pk_moments *sum, const pk_faces *faces, uint32_t triangle)
 {

@@ -19,9 +19,9 @@ typedef struct arranger {
     const pk_n64_geometry *source;
     pk_faces faces;
     pk_chunks *chunks;
-    /* For each place in the plan: the triangle that is to be drawn there, and the run it had. */
-    uint32_t *order;
-    const uint32_t *runs;
+    pk_antialias antialias;
+    uint32_t *order; /* the triangles, at first as the plan has them */
+    const uint32_t *runs; /* of the plan's triangles; NULL with chunks */
     uint32_t *groups, *leaves; /* for each triangle */
 } arranger;
 
@@ -30,14 +30,14 @@ static const pk_n64_draw *draw_at(const arranger *state, uint32_t place)
     return &state->source->draws[state->groups[state->order[place]]];
 }
 
-/* Without the colour read, nothing is blended. */
+/* Who gives up the colour read has accepted other edges, and gets the order that saves most. */
 static pk_contacts find_contacts(pk_arena *arena, const arranger *state, uint32_t first,
                                  uint32_t end)
 {
-    return draw_at(state, first)->state.mode_low & PK_IM_RD
-               ? pk_find_contacts(arena, &state->faces, &state->order[first], end - first,
-                                  state->chunks ? PK_MOST_CONTACT_CELLS : CELLS_ALONG_A_PROP)
-               : (pk_contacts){0};
+    if (state->antialias != PK_ANTIALIAS_FULL && !(draw_at(state, first)->state.mode_low & PK_IM_RD))
+        return (pk_contacts){0};
+    return pk_find_contacts(arena, &state->faces, &state->order[first], end - first,
+                            state->chunks ? PK_MOST_CONTACT_CELLS : CELLS_ALONG_A_PROP);
 }
 
 static bool divide(const arranger *state, uint32_t first, uint32_t end)
@@ -109,7 +109,7 @@ static pk_n64_geometry regroup(const arranger *state)
     return pk_n64_end_regrouping(&regrouper);
 }
 
-void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_n64_geometry *geometry,
+void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_antialias antialias, pk_n64_geometry *geometry,
                                  pk_batch_plan *plan, pk_chunks *chunks)
 {
     pk_arena scratch = pk_scratch(&job->arena);
@@ -117,7 +117,7 @@ void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_n64
     arranger state = {.arena = &job->arena,
                       .source = geometry,
                       .faces = pk_n64_faces_of(&scratch, geometry),
-                      .chunks = chunks,
+                      .chunks = chunks, .antialias = antialias,
                       .order = PK_NEW(&scratch, uint32_t, count),
                       .groups = PK_NEW(&scratch, uint32_t, count),
                       .leaves = PK_NEW(&scratch, uint32_t, count)};

@@ -122,7 +122,7 @@ static void plan_batches(pk_job *job, const pk_scene *scene, pk_n64_geometry *ge
     }
     /* A pose decides which faces touch, and the bones decide their order. */
     if (sorts_faces(options) && !geometry->mesh.bones)
-        pk_n64_arrange_opaque_faces(job, &rules, geometry, &model->plan,
+        pk_n64_arrange_opaque_faces(job, &rules, options->antialias, geometry, &model->plan,
                                     pk_wants_chunks(scene, options) ? &model->chunks : NULL);
     model->vertices = geometry->vertices;
     model->draws = geometry->draws;

@@ -126,6 +126,17 @@ static pk_gfx encode_combiner(pk_fast64 own)
     return pk_dp_set_combine(cycles[0], cycles[1]);
 }
 
+/* Only two cycles can fetch two texels or find the LOD fraction. */
+static pk_gfx encode_in_one_cycle(pk_fast64 own)
+{
+    if (own.cycle_count == 1 || !pk_is_just(own.cycles[1][PK_COLOR_FORMULA], PK_IN_COMBINED) ||
+        !pk_is_just(own.cycles[1][PK_ALPHA_FORMULA], PK_IN_COMBINED) ||
+        pk_texture_count(&own) == 2 || pk_combiner_reads(&own, PK_IN_LOD_FRACTION))
+        return 0;
+    own.cycle_count = 1;
+    return encode_combiner(own);
+}
+
 /* In the first of two cycles, memory is still the last pixel's. */
 static bool first_cycle_reads_memory(uint32_t mode)
 {
@@ -161,6 +172,7 @@ void pk_n64_state_fast64(const pk_n64_material *material, pk_n64_draw_state *sta
     const pk_fast64 *own = material->fast64;
     set_modes(material, state);
     state->combiner = encode_combiner(*own);
+    state->one_cycle_combiner = encode_in_one_cycle(*own);
     bool reads_fraction = pk_combiner_reads(own, PK_IN_PRIM_LOD_FRACTION);
     state->uses_primitive =
         own->sets_primitive && (pk_combiner_reads(own, PK_IN_PRIMITIVE) || reads_fraction);

@@ -33,7 +33,6 @@ static bool fits_alone(const pk_texel_format *format, pk_pixels pixels)
 void pk_n64_take_named_format(pk_job *job, const pk_image *image, const pk_material *material,
                               int tile, pk_texture_recipe *recipe)
 {
-
     const char *stated = material->fast64 ? material->fast64->tiles[tile].format : NULL;
     const char *unknown = NULL;
     if (material->texture_format) {

@@ -1,5 +1,6 @@
 #include "n64/compile/plan_stays.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/index.h"
@@ -119,11 +120,12 @@ static float waste_of(pk_arena *arena, const pk_patch *patch, const pk_stays *st
     return stays->count - patch->vertex_count + command_price * commands + matrices;
 }
 
-static pk_stays stays_within(pk_arena *arena, const pk_patch *patch, int slots, int reach)
+static pk_stays gathered(pk_arena *arena, const pk_patch *patch, pk_stays stays, int slots, int reach)
 {
-    pk_stays stays = find_latest_stays(arena, patch, slots);
-    if (patch->bones)
-        pk_gather_bones(arena, patch, slots, reach, &stays);
+    stays.of_corner = PK_COPY(arena, stays.of_corner, 3 * (size_t)patch->triangle_count);
+    stays.ends = PK_COPY(arena, stays.ends, stays.count);
+    stays.drawable = PK_COPY(arena, stays.drawable, stays.count + 1);
+    pk_gather_bones(arena, patch, slots, reach, &stays);
     return stays;
 }
 
@@ -131,12 +133,10 @@ static pk_stays stays_within(pk_arena *arena, const pk_patch *patch, int slots, 
 pk_stays pk_find_stays(pk_arena *arena, const pk_patch *patch, const pk_load_rules *rules)
 {
     int slots = rules->slots;
-    pk_stays best = stays_within(arena, patch, slots, slots);
-    if (!patch->bones)
-        return best;
-    float least = waste_of(arena, patch, &best, rules);
-    for (int reach = slots * 3 / 2; reach <= 3 * slots; reach += slots / 2) {
-        pk_stays stays = stays_within(arena, patch, slots, reach);
+    pk_stays latest = find_latest_stays(arena, patch, slots), best = latest;
+    float least = INFINITY;
+    for (int reach = slots; patch->bones && reach <= 3 * slots; reach += slots / 2) {
+        pk_stays stays = gathered(arena, patch, latest, slots, reach);
         float waste = waste_of(arena, patch, &stays, rules);
         if (waste < least) {
             least = waste;
@@ -149,7 +149,9 @@ pk_stays pk_find_stays(pk_arena *arena, const pk_patch *patch, const pk_load_rul
 float pk_estimate_waste(const pk_arena *parent, const pk_patch *patch, const pk_load_rules *rules)
 {
     pk_arena scratch = pk_scratch(parent);
-    pk_stays stays = stays_within(&scratch, patch, rules->slots, rules->slots * 3 / 2);
+    pk_stays stays = find_latest_stays(&scratch, patch, rules->slots);
+    if (patch->bones)
+        pk_gather_bones(&scratch, patch, rules->slots, rules->slots * 3 / 2, &stays);
     float waste = waste_of(&scratch, patch, &stays, rules);
     pk_release(&scratch);
     return waste;

@@ -164,8 +164,9 @@ static void call_live_list(pk_n64_list_writer *list, uint32_t live_number)
 /* Loads come last and use no tile that is set after them, so one sync serves for everything. */
 void pk_n64_set_state(pk_n64_list_writer *list, const pk_n64_draw_state *state)
 {
-    set_modes(list, state);
-    set_colors(list, state);
+    pk_n64_draw_state cheapest = pk_n64_in_fewest_cycles(*state);
+    set_modes(list, &cheapest);
+    set_colors(list, &cheapest);
     for (int tile = 0; tile < state->tiling.count; tile++)
         set_texture(list, state, tile);
     if (state->live_number && list->live_segment)

@@ -34,14 +34,41 @@ static pk_combiner_terms terms_of(product from, uint8_t addend)
     return (pk_combiner_terms){PK_CC_1, PK_CC_0, only, addend};
 }
 
+static const uint32_t passing_blender = PK_BLENDER(PK_G_BL_CLR_IN, PK_G_BL_0, PK_G_BL_CLR_IN, PK_G_BL_1);
+static const uint32_t fogging_blender = PK_BLENDER((uint32_t)PK_G_BL_CLR_FOG, PK_G_BL_A_SHADE, PK_G_BL_CLR_IN, PK_G_BL_1MA);
+
 uint32_t pk_n64_with_first_blender_cycle(uint32_t render_mode, bool has_fog)
 {
+    return (render_mode & ~PK_BLENDER_FIRST_CYCLE) |
+           ((has_fog ? fogging_blender : passing_blender) & PK_BLENDER_FIRST_CYCLE);
+}
 
-    uint32_t pass = PK_BLENDER_CYCLE2(PK_G_BL_CLR_IN, PK_G_BL_0, PK_G_BL_CLR_IN, PK_G_BL_1) << 2;
-    uint32_t fog =
-        PK_BLENDER_CYCLE2((uint32_t)PK_G_BL_CLR_FOG, PK_G_BL_A_SHADE, PK_G_BL_CLR_IN, PK_G_BL_1MA)
-        << 2;
-    return (render_mode & ~PK_BLENDER_FIRST_CYCLE) | (has_fog ? fog : pass);
+/* Without the colour read, memory counts as fully covered, and the second cycle blends only when it
+ * is forced to. So the fog can take its place. A forced blend adds the coverages up, and their sum
+ * wraps round to the pixel's own. Returns 0 if one cycle cannot do. */
+static uint32_t one_cycle_render_mode(uint32_t mode)
+{
+    uint32_t first = mode & PK_BLENDER_FIRST_CYCLE, second = mode & PK_BLENDER_FIRST_CYCLE >> 2;
+    uint32_t flags = mode & ~(first | second);
+    if (first == (passing_blender & PK_BLENDER_FIRST_CYCLE))
+        return flags | second << 2 | second;
+    bool only_fogs = first == (fogging_blender & PK_BLENDER_FIRST_CYCLE) &&
+                     (second | second << 2) == PK_BLEND_BY_COVERAGE &&
+                     !(flags & (PK_IM_RD | PK_FORCE_BL | PK_CLR_ON_CVG | PK_CVG_X_ALPHA));
+    if (!only_fogs)
+        return 0;
+    return flags | fogging_blender | PK_FORCE_BL | (flags & PK_CVG_DST_MASK ? 0 : PK_CVG_DST_WRAP);
+}
+
+pk_n64_draw_state pk_n64_in_fewest_cycles(pk_n64_draw_state state)
+{
+    uint32_t mode = state.one_cycle_combiner ? one_cycle_render_mode(state.mode_low) : 0;
+    if (mode) {
+        state.mode_low = mode;
+        state.mode_high &= ~PK_G_CYC_2CYCLE;
+        state.combiner = state.one_cycle_combiner;
+    }
+    return state;
 }
 
 /* A cycle multiplies once, so three factors take two, as fog does. A cut-out's alpha is finished in
@@ -68,6 +95,8 @@ static void set_combiner(pk_n64_draw_state *state, const pk_n64_material *materi
     uint8_t addend = state->uses_environment ? PK_CC_ENVIRONMENT : PK_CC_0;
     pk_combiner_cycle first = {terms_of(color, addend), terms_of(alpha, PK_CC_0)}, second = first;
     bool has_two_cycles = color.count == 3 || alpha.count == 3 || material->has_fog;
+    if (has_two_cycles && color.count < 3 && alpha.count < 3)
+        state->one_cycle_combiner = pk_dp_set_combine(first, first);
     if (color.count == 3) {
         first.color = terms_of(color, PK_CC_0);
         second.color = terms_of((product){2, {PK_CC_COMBINED, color.factors[2]}}, addend);

@@ -23,6 +23,7 @@ typedef struct pk_n64_draw_state {
     uint32_t part; /* whose lists share nothing with another's */
     uint32_t geometry_mode, mode_high, mode_low;
     pk_gfx combiner;
+    pk_gfx one_cycle_combiner; /* its equal, if the second of two cycles only passes on; else 0 */
     bool uses_primitive, uses_environment, uses_blend, uses_fog_color;
     uint32_t primitive, environment, blend, fog_color;
     uint8_t lod_fraction; /* goes with the primitive colour */
@@ -38,6 +39,10 @@ uint32_t pk_n64_with_first_blender_cycle(uint32_t render_mode, bool has_fog);
 
 /* Takes the colour read, or all smoothing, from an opaque state that has it. */
 void pk_n64_lessen_antialiasing(pk_n64_draw_state *state, pk_antialias antialias);
+
+/* The state in one cycle, if that draws the same pixels, and otherwise as it is. This is the last
+ * step, since the stages before may take the colour read away. */
+pk_n64_draw_state pk_n64_in_fewest_cycles(pk_n64_draw_state state);
 
 /* Backgrounds and decals cover each other in the order that the artist gave them. */
 static inline bool pk_n64_may_reorder(const pk_n64_draw_state *state)

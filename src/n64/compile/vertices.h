@@ -6,7 +6,7 @@
 #include "passes/quantise.h"
 
 typedef struct pk_n64_geometry {
-    const pk_n64_vertex *vertices; /* all different; `flag` holds the bone */
+    const pk_n64_vertex *vertices; /* all different, unless their bones are */
     pk_indexed_mesh mesh;
     const pk_n64_draw *draws; /* for each group of `mesh` */
 } pk_n64_geometry;
