@@ -155,9 +155,8 @@ int main(int count, char **arguments)
     bool succeeded = (count == 4 || count == 5) && compare(&job, arguments + 1);
     if (!succeeded)
         fprintf(stderr, "%s\n",
-                job.error
-                    ? job.error
-                    : "usage: bench_frame walk|around FIRST.bin SECOND.bin [CHANGES.png]");
+                job.error ? job.error
+                          : "usage: bench_frame walk|around FIRST.bin SECOND.bin [CHANGES.png]");
     pk_release(&job.arena);
     return !succeeded;
 }

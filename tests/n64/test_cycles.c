@@ -49,7 +49,8 @@ static drawing draw_in_fog(pk_job *job, pk_alpha_mode alpha, pk_antialias antial
     return result;
 }
 
-/* The tint is of blue alone, so the coverage must be equal, and red and green but for a third factor of 255 in 256. */
+/* The tint is of blue alone, so the coverage must be equal, and red and green but for a third
+ * factor of 255 in 256. */
 static void fog_takes_one_cycle_where_no_colour_is_read(void **state)
 {
     const struct {

@@ -20,8 +20,8 @@ typedef struct arranger {
     pk_faces faces;
     pk_chunks *chunks;
     pk_antialias antialias;
-    uint32_t *order; /* the triangles, at first as the plan has them */
-    const uint32_t *runs; /* of the plan's triangles; NULL with chunks */
+    uint32_t *order;           /* the triangles, at first as the plan has them */
+    const uint32_t *runs;      /* of the plan's triangles; NULL with chunks */
     uint32_t *groups, *leaves; /* for each triangle */
 } arranger;
 
@@ -34,7 +34,8 @@ static const pk_n64_draw *draw_at(const arranger *state, uint32_t place)
 static pk_contacts find_contacts(pk_arena *arena, const arranger *state, uint32_t first,
                                  uint32_t end)
 {
-    if (state->antialias != PK_ANTIALIAS_FULL && !(draw_at(state, first)->state.mode_low & PK_IM_RD))
+    if (state->antialias != PK_ANTIALIAS_FULL &&
+        !(draw_at(state, first)->state.mode_low & PK_IM_RD))
         return (pk_contacts){0};
     return pk_find_contacts(arena, &state->faces, &state->order[first], end - first,
                             state->chunks ? PK_MOST_CONTACT_CELLS : CELLS_ALONG_A_PROP);
@@ -109,15 +110,16 @@ static pk_n64_geometry regroup(const arranger *state)
     return pk_n64_end_regrouping(&regrouper);
 }
 
-void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_antialias antialias, pk_n64_geometry *geometry,
-                                 pk_batch_plan *plan, pk_chunks *chunks)
+void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_antialias antialias,
+                                 pk_n64_geometry *geometry, pk_batch_plan *plan, pk_chunks *chunks)
 {
     pk_arena scratch = pk_scratch(&job->arena);
     uint32_t count = geometry->mesh.triangle_count;
     arranger state = {.arena = &job->arena,
                       .source = geometry,
                       .faces = pk_n64_faces_of(&scratch, geometry),
-                      .chunks = chunks, .antialias = antialias,
+                      .chunks = chunks,
+                      .antialias = antialias,
                       .order = PK_NEW(&scratch, uint32_t, count),
                       .groups = PK_NEW(&scratch, uint32_t, count),
                       .leaves = PK_NEW(&scratch, uint32_t, count)};

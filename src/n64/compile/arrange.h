@@ -10,5 +10,5 @@
 
 /* `plan` is of `geometry`, which has no bones. Replaces both unless nothing is to be gained. With
  * `chunks`, the faces of each state are divided too, and their draws name their leaves. */
-void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_antialias antialias, pk_n64_geometry *geometry,
-                                 pk_batch_plan *plan, pk_chunks *chunks);
+void pk_n64_arrange_opaque_faces(pk_job *job, const pk_load_rules *rules, pk_antialias antialias,
+                                 pk_n64_geometry *geometry, pk_batch_plan *plan, pk_chunks *chunks);

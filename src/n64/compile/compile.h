@@ -1,4 +1,5 @@
-/* The N64 compiler: materials, textures, texel coordinates, vertices, batches, commands. */
+/* The N64 compiler: materials, textures, texel coordinates, vertices, batches, their order,
+ * commands. */
 #pragma once
 
 #include "n64/compile/surfaces.h"

@@ -120,7 +120,8 @@ static float waste_of(pk_arena *arena, const pk_patch *patch, const pk_stays *st
     return stays->count - patch->vertex_count + command_price * commands + matrices;
 }
 
-static pk_stays gathered(pk_arena *arena, const pk_patch *patch, pk_stays stays, int slots, int reach)
+static pk_stays gathered(pk_arena *arena, const pk_patch *patch, pk_stays stays, int slots,
+                         int reach)
 {
     stays.of_corner = PK_COPY(arena, stays.of_corner, 3 * (size_t)patch->triangle_count);
     stays.ends = PK_COPY(arena, stays.ends, stays.count);

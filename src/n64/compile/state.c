@@ -34,8 +34,10 @@ static pk_combiner_terms terms_of(product from, uint8_t addend)
     return (pk_combiner_terms){PK_CC_1, PK_CC_0, only, addend};
 }
 
-static const uint32_t passing_blender = PK_BLENDER(PK_G_BL_CLR_IN, PK_G_BL_0, PK_G_BL_CLR_IN, PK_G_BL_1);
-static const uint32_t fogging_blender = PK_BLENDER((uint32_t)PK_G_BL_CLR_FOG, PK_G_BL_A_SHADE, PK_G_BL_CLR_IN, PK_G_BL_1MA);
+static const uint32_t passing_blender =
+    PK_BLENDER(PK_G_BL_CLR_IN, PK_G_BL_0, PK_G_BL_CLR_IN, PK_G_BL_1);
+static const uint32_t fogging_blender =
+    PK_BLENDER((uint32_t)PK_G_BL_CLR_FOG, PK_G_BL_A_SHADE, PK_G_BL_CLR_IN, PK_G_BL_1MA);
 
 uint32_t pk_n64_with_first_blender_cycle(uint32_t render_mode, bool has_fog)
 {

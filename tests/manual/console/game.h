@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 extern const void *block;
-extern float seconds, eye[3], offset[3], centre[3], step[3], radius;
+extern float seconds, eye[3], forward[3], offset[3], centre[3], step[3], radius;
 void add_pot(const pk_marker *marker, int value);
 
 #ifdef GAME_ON_GX
