@@ -46,7 +46,8 @@ class Comparison(NamedTuple):
 
 def _build_both(scratch: Path, name: str, *options: str) -> list[Path]:
     blocks = [scratch / "plain.bin", scratch / "ours.bin"]
-    for block, extra in zip(blocks, [["--plain"], []], strict=True):
+    extras: list[list[str]] = [["--plain"], []]
+    for block, extra in zip(blocks, extras, strict=True):
         run([POLYKILN, "build", MODELS[name], "-o", block, *options, *extra])
     return blocks
 
