@@ -17,7 +17,7 @@ typedef struct pk_contacts {
     float length;              /* of the stretch along which each stands for a touch */
 } pk_contacts;
 
-enum { PK_MOST_CONTACT_CELLS = 500 };
+enum { PK_MOST_CONTACT_CELLS = 200 };
 
 /* The faces are sampled into a grid, with at most `most_cells` along the model, and fewer if a face
  * would need more than a few samples on average. The faces in a cell are paired as a chain, so an
