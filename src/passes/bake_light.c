@@ -9,7 +9,9 @@
 #include "passes/split_edges.h"
 #include "runtime/common/camera.h"
 
-enum { SITES_PER_TASK = 256, SKY_RAYS = 32, SHADOW_RAYS = 16, MOST_FACES = 8, MOST_LAMPS = 256 };
+enum { SITES_PER_TASK = 256, SKY_RAYS = 32, POINTS = PK_BUNDLE_RAYS, MOST_LAMPS = 256 };
+
+enum { ALL_POINTS = (1 << POINTS) - 1 };
 
 static const float sampled_share = 0.5f;   /* of a face's edges, from the vertex */
 static const float occlusion_reach = 0.2f; /* of the model's size */
@@ -89,25 +91,80 @@ static float strength_at(const pk_lamp *lamp, site at)
     return strength;
 }
 
-/* The faces around a site, or an even choice of them, lifted clear of the mesh. */
+/* Points on the faces around a site, lifted clear of the mesh. */
 typedef struct surroundings {
-    pk_face faces[MOST_FACES];
-    pk_hemisphere sides[MOST_FACES];
+    pk_vec3 points[POINTS];
+    pk_hemisphere sides[POINTS];
     uint32_t count;
 } surroundings;
 
-static void find_surroundings(const bakery *state, uint32_t index, surroundings *around)
+static void spread_points(const bakery *state, uint32_t index, float share, surroundings *around)
 {
     const uint32_t *first = &state->corners.first[index];
     uint64_t corner_count = first[1] - first[0];
-    around->count = corner_count < MOST_FACES ? (uint32_t)corner_count : MOST_FACES;
-    for (uint32_t i = 0; i < around->count; i++) {
-        pk_face face = pk_face_at(
-            state->mesh, state->corners.members[first[0] + i * corner_count / around->count]);
+    uint32_t face_count = corner_count < POINTS ? (uint32_t)corner_count : POINTS;
+    for (uint32_t i = 0; i < face_count; i++) {
+        pk_face face = pk_face_at(state->mesh,
+                                  state->corners.members[first[0] + i * corner_count / face_count]);
         face.corner = pk_add(face.corner, pk_scale(face.normal, pk_ray_clearance(state->tree)));
-        around->faces[i] = face;
-        around->sides[i] = pk_make_hemisphere(face.normal);
+        pk_hemisphere side = pk_make_hemisphere(face.normal);
+        for (uint32_t number = i; number < POINTS; number += face_count) {
+            around->points[number] = pk_spread_point(number, &face, share);
+            around->sides[number] = side;
+        }
     }
+}
+
+static bool meets_a_back_first(const bakery *state, pk_ray ray)
+{
+    enum { MOST_HITS = 32 };
+    pk_hit hits[MOST_HITS], nearest = {.distance = INFINITY};
+    ray.meets_backs = true;
+    for (uint32_t i = pk_cast_ray(state->tree, &ray, hits, MOST_HITS); i-- > 0;)
+        nearest = hits[i].distance < nearest.distance ? hits[i] : nearest;
+    return isfinite(nearest.distance) &&
+           pk_dot(pk_face_at(state->mesh, 3 * nearest.triangle).normal, ray.direction) > 0;
+}
+
+/* A bit for each point that is inside a solid, where there are only backs all round. Under a sheet,
+ * the low rays find none. Bundles clear most points, and a few single rays judge the rest. */
+static uint32_t find_buried_points(const pk_job *job, const bakery *state,
+                                   const surroundings *around)
+{
+    static const pk_vec3 ways[] = {{0, 0, 1}, {0.96f, 0, 0.28f}, {-0.96f, 0, 0.28f}};
+    uint32_t covered = ALL_POINTS;
+    pk_ray rays[PK_COUNT(ways)][POINTS];
+    for (size_t way = 0; way < PK_COUNT(ways) && covered; way++) {
+        for (uint32_t i = 0; i < POINTS; i++)
+            rays[way][i] = (pk_ray){.origin = around->points[i],
+                                    .direction = pk_turn_to(&around->sides[i], ways[way]),
+                                    .length = INFINITY};
+        covered &= ~pk_find_open_rays(job, state->tree, rays[way], POINTS);
+    }
+    for (uint32_t way = 0, left = covered; way < PK_COUNT(ways) && covered; way++) {
+        if (!meets_a_back_first(state, rays[way][__builtin_ctz(left)]))
+            return 0;
+        left = left & (left - 1) ? left & (left - 1) : covered;
+    }
+    return covered;
+}
+
+/* The darkness inside a wall must not spread over the floor that it stands on. */
+static void find_surroundings(const pk_job *job, const bakery *state, uint32_t index,
+                              surroundings *around)
+{
+    spread_points(state, index, sampled_share, around);
+    uint32_t buried = find_buried_points(job, state, around);
+    if (buried == ALL_POINTS) {
+        spread_points(state, index, 1, around);
+        buried = find_buried_points(job, state, around);
+    }
+    around->count = 0;
+    for (uint32_t i = 0; i < POINTS; i++)
+        if (buried == ALL_POINTS || !(buried >> i & 1)) {
+            around->points[around->count] = around->points[i];
+            around->sides[around->count++] = around->sides[i];
+        }
 }
 
 /* Every site has the same rays, so that like places come out alike. */
@@ -116,23 +173,28 @@ static float share_of_sky(const pk_job *job, const bakery *state, const surround
     pk_ray rays[SKY_RAYS];
     for (uint32_t i = 0; i < SKY_RAYS; i++)
         rays[i] =
-            (pk_ray){.origin = pk_spread_point(i, &around->faces[i % around->count], sampled_share),
+            (pk_ray){.origin = around->points[i % around->count],
                      .direction = pk_turn_to(&around->sides[i % around->count], state->sky[i]),
                      .length = state->occlusion_metres,
                      .meets_backs = true};
-    return (float)pk_count_open_rays(job, state->tree, rays, SKY_RAYS) / SKY_RAYS;
+    int open = 0;
+    for (uint32_t first = 0; first < SKY_RAYS; first += PK_BUNDLE_RAYS)
+        open +=
+            __builtin_popcount(pk_find_open_rays(job, state->tree, &rays[first], PK_BUNDLE_RAYS));
+    return (float)open / SKY_RAYS;
 }
 
 /* A dim lamp gets fewer rays. */
 static float share_of_lamp(const pk_job *job, const bakery *state, const surroundings *around,
                            const pk_lamp *lamp, float brightness)
 {
-    uint32_t count = pk_clamp(pk_round(4 * SHADOW_RAYS * pk_minf(brightness, 1)), 2, SHADOW_RAYS);
-    pk_ray rays[SHADOW_RAYS];
+    uint32_t count =
+        pk_min(pk_max(pk_round(4 * POINTS * pk_minf(brightness, 1)), 2), (int)around->count);
+    pk_ray rays[POINTS];
     for (uint32_t i = 0; i < count; i++)
-        rays[i] =
-            ray_to(lamp, pk_spread_point(i, &around->faces[i % around->count], sampled_share));
-    return (float)pk_count_open_rays(job, state->tree, rays, count) / (float)count;
+        rays[i] = ray_to(lamp, around->points[i]);
+    return (float)__builtin_popcount(pk_find_open_rays(job, state->tree, rays, count)) /
+           (float)count;
 }
 
 static pk_color light_site(const pk_job *job, const bakery *state, uint32_t index)
@@ -140,7 +202,7 @@ static pk_color light_site(const pk_job *job, const bakery *state, uint32_t inde
     /* Walls give back some of the light that they keep out. */
     static const float bounced = 0.3f, faintest = 0.002f;
     surroundings around;
-    find_surroundings(state, index, &around);
+    find_surroundings(job, state, index, &around);
     pk_vec3 sum =
         pk_scale(state->ambient, bounced + (1 - bounced) * share_of_sky(job, state, &around));
     for (uint32_t i = 0; i < state->lamps.count; i++) {

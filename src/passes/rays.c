@@ -45,25 +45,19 @@ uint32_t pk_cast_ray(const pk_ray_tree *tree, const pk_ray *ray, pk_hit *hits, u
     return count;
 }
 
-uint32_t pk_count_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk_ray *rays,
-                            uint32_t count)
+uint32_t pk_find_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk_ray *rays,
+                           uint32_t count)
 {
-    uint32_t open = 0;
-    for (uint32_t done = 0; done < count; done += PK_BUNDLE_RAYS) {
-        uint32_t taken = (uint32_t)pk_min((int)(count - done), PK_BUNDLE_RAYS);
-        float rows[PK_RAY_ROWS][PK_BUNDLE_RAYS];
-        for (uint32_t i = 0; i < PK_BUNDLE_RAYS; i++) {
-            const pk_ray *ray = &rays[done + (i < taken ? i : 0)];
-            rows[0][i] = ray->origin.x;
-            rows[1][i] = ray->origin.y;
-            rows[2][i] = ray->origin.z;
-            rows[3][i] = ray->direction.x;
-            rows[4][i] = ray->direction.y;
-            rows[5][i] = ray->direction.z;
-            rows[6][i] = ray->length;
-        }
-        open += __builtin_popcount(PK_DISPATCH(job->instruction_set, pk_trace_bundle)(
-            tree, rows, taken, rays->meets_backs));
+    float rows[PK_RAY_ROWS][PK_BUNDLE_RAYS];
+    for (uint32_t i = 0; i < PK_BUNDLE_RAYS; i++) {
+        const pk_ray *ray = &rays[i < count ? i : 0];
+        rows[0][i] = ray->origin.x;
+        rows[1][i] = ray->origin.y;
+        rows[2][i] = ray->origin.z;
+        rows[3][i] = ray->direction.x;
+        rows[4][i] = ray->direction.y;
+        rows[5][i] = ray->direction.z;
+        rows[6][i] = ray->length;
     }
-    return open;
+    return PK_DISPATCH(job->instruction_set, pk_trace_bundle)(tree, rows, count, rays->meets_backs);
 }

@@ -40,10 +40,11 @@ static inline bool pk_is_blocked(const pk_ray_tree *tree, const pk_ray *ray)
 
 enum { PK_BUNDLE_RAYS = 16 };
 
-/* How many of the rays nothing blocks. They must agree in `meets_backs`. They go in bundles, which
- * are several times as fast as single rays if they start close together and run nearly one way. */
-uint32_t pk_count_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk_ray *rays,
-                            uint32_t count);
+/* A bit for each of at most PK_BUNDLE_RAYS that nothing blocks. They must agree in `meets_backs`.
+ * This is several times as fast as single rays if they start close together and run nearly one way.
+ */
+uint32_t pk_find_open_rays(const pk_job *job, const pk_ray_tree *tree, const pk_ray *rays,
+                           uint32_t count);
 
 /* How far above its face a ray starts, so that rounding cannot make the face block it. */
 float pk_ray_clearance(const pk_ray_tree *tree);

@@ -36,7 +36,7 @@ static bool escapes(const pk_job *job, const search *state, uint32_t corner, flo
             rays[i] = (pk_ray){.origin = pk_spread_point(first + i, &face, share),
                                .direction = pk_turn_to(&above, state->fans[fan][first + i]),
                                .length = INFINITY};
-        if (pk_count_open_rays(job, state->tree, rays, PK_BUNDLE_RAYS))
+        if (pk_find_open_rays(job, state->tree, rays, PK_BUNDLE_RAYS))
             return true;
     }
     return false;

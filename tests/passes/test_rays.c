@@ -62,7 +62,7 @@ static void the_tree_finds_what_testing_every_face_does(void **state)
 
 static void bundles_agree_with_single_rays_on_every_instruction_set(void **state)
 {
-    enum { COUNT = 37 };
+    enum { COUNT = PK_BUNDLE_RAYS - 3 };
     pk_job *job = *state;
     pk_scene *scene = plain_scene(job);
     pk_random random = {3};
@@ -71,6 +71,7 @@ static void bundles_agree_with_single_rays_on_every_instruction_set(void **state
         add_box(scene, 0, (pk_bounds){corner, pk_add(corner, (pk_vec3){0.5f, 0.5f, 0.5f})});
     }
     const pk_ray_tree *tree = pk_build_opaque_ray_tree(&job->arena, scene);
+    int total = 0;
     for (int trial = 0; trial < 60; trial++) {
         pk_ray rays[COUNT];
         uint32_t open = 0;
@@ -78,13 +79,14 @@ static void bundles_agree_with_single_rays_on_every_instruction_set(void **state
             rays[i] =
                 (pk_ray){.origin = random_place(&random), .length = 2, .meets_backs = trial % 2};
             rays[i].direction = pk_normalize(random_place(&random));
-            open += !pk_is_blocked(tree, &rays[i]);
+            open |= (uint32_t)!pk_is_blocked(tree, &rays[i]) << i;
         }
-        assert_in_range(open, 1, COUNT - 1);
+        total += __builtin_popcount(open);
         pk_job limited = {.instruction_set =
                               (pk_instruction_set)(trial % ((int)job->instruction_set + 1))};
-        assert_int_equal(pk_count_open_rays(&limited, tree, rays, COUNT), open);
+        assert_int_equal(pk_find_open_rays(&limited, tree, rays, COUNT), open);
     }
+    assert_in_range(total, 60, 60 * (COUNT - 1));
 }
 
 /* The mean of a cosine-weighted hemisphere is two thirds of its normal. */
@@ -168,6 +170,18 @@ static void a_crease_loses_half_of_the_sky(void **state)
     assert_near(red_at(scene, beside), 200 * (0.3 + 0.7 / 2), 16);
 }
 
+/* A box covers the tile but for a strip at its right, which the sun reaches. */
+static void a_buried_corner_does_not_darken_what_shows_of_its_face(void **state)
+{
+    pk_job *job = *state;
+    pk_scene *scene = plain_scene(job);
+    uint32_t first = add_tile(scene, 0);
+    add_box(scene, 0, (pk_bounds){{-0.1f, -0.1f, -1}, {0.6f, 1.1f, 0.1f}});
+    set_lights(job, scene, 150, 0);
+    pk_bake_light(job, scene);
+    assert_int_equal(red_at(scene, first), 150 * 4 / 5);
+}
+
 static void an_unlit_face_keeps_the_colours_that_it_shares(void **state)
 {
     pk_job *job = *state;
@@ -201,6 +215,7 @@ int main(void)
         TEST(a_box_hides_the_box_in_it_only_if_closed_and_opaque),
         TEST(a_shadow_leaves_only_the_ambient_light),
         TEST(a_crease_loses_half_of_the_sky),
+        TEST(a_buried_corner_does_not_darken_what_shows_of_its_face),
         TEST(an_unlit_face_keeps_the_colours_that_it_shares),
         TEST(the_thread_count_changes_no_byte),
     };
