@@ -17,6 +17,8 @@ enum {
 
 /* A trial that takes this much of a limit ends the search. */
 static const double full_load = 0.97;
+/* The share of --triangles that is promised. */
+static const double least_fill = 0.9;
 
 typedef struct search {
     pk_job *job;
@@ -29,6 +31,7 @@ typedef struct search {
     uint32_t least_asked;
     double least_triangles, least_bytes, least_ms;
     const char *error; /* of the last trial that did not build */
+    bool ends_in_a_leap; /* the last search ended just below a count that built but was over */
 } search;
 
 static pk_trial *try_count(search *state, uint32_t triangles)
@@ -74,7 +77,9 @@ static bool is_settled(const search *state, const bracket *known, const pk_trial
         return true;
     if (!best || known->over.triangles > state->most)
         return false;
-    return gap <= (1 - full_load) * fits || known->trial_count >= MOST_TRIALS ||
+    /* A trial that fails to build is the slowest kind, and tells the least. */
+    double close_enough = isfinite(known->over.load) ? 1 - full_load : 1 - least_fill;
+    return gap <= close_enough * fits || known->trial_count >= MOST_TRIALS ||
            (best->load >= full_load && count_at_load(known, 1) < fits + fits / 16);
 }
 
@@ -114,8 +119,10 @@ static pk_trial *find_most_triangles(search *state, pk_trial *trial)
             pk_end_trial(trial);
             known.over = found;
         }
-        if (is_settled(state, &known, best))
+        if (is_settled(state, &known, best)) {
+            state->ends_in_a_leap = isfinite(known.over.load);
             return best;
+        }
     }
 }
 
@@ -222,15 +229,35 @@ static pk_trial *try_smaller_textures(search *state, pk_trial *best)
     return sizes.best;
 }
 
+/* Cuts can make one more triangle cost many faces, and so leap over the promised share. At another
+ * effort the collapses come in another order, and the leaps elsewhere. Takes over `best`. */
+static pk_trial *try_other_collapses(search *state, pk_trial *best)
+{
+    pk_options other = *state->request.options;
+    other.effort = other.effort == PK_EFFORT_FAST ? PK_EFFORT_NORMAL : PK_EFFORT_FAST;
+    pk_arena scratch = pk_scratch(&state->job->arena);
+    search again = *state;
+    again.simplifier = pk_open_simplifier(&scratch, state->request.scene, &other);
+    pk_trial *rival = find_most_triangles(&again, try_count(&again, best->asked));
+    pk_release(&scratch);
+    bool is_fuller = rival && rival->triangles > best->triangles;
+    pk_end_trial(is_fuller ? best : rival);
+    return is_fuller ? rival : best;
+}
+
 static pk_trial *find_best_looking(search *state)
 {
     const pk_options *options = state->request.options;
     pk_trial *best = find_most_triangles(state, try_count(state, first_count(state)));
+    if (!options->most_bytes && options->budget_ms == 0)
+        return best && state->ends_in_a_leap && best->triangles < least_fill * options->most_triangles
+                   ? try_other_collapses(state, best)
+                   : best;
     bool is_full =
         best &&
         (best->asked == state->most ||
          (options->most_triangles && best->triangles >= full_load * options->most_triangles));
-    if (is_full || (!options->most_bytes && options->budget_ms == 0) ||
+    if (is_full ||
         longest_texture_side(state->request.scene) <= SMALLEST_TEXTURE_SIDE)
         return best;
     return try_smaller_textures(state, best);
@@ -281,8 +308,8 @@ static void tell_what_was_given_up(pk_job *job, const pk_request *request, const
     pk_add_text(choices, "kept_within_budget", kept);
     if (options->budget_ms > 0 || options->most_bytes)
         pk_note(job, "within the budget the model keeps %s", kept);
-    else if (best->triangles < 0.9 * options->most_triangles)
-        pk_note(job, "the model keeps only %s: more do not fit the console", kept);
+    else if (best->triangles < least_fill * options->most_triangles)
+        pk_note(job, "the model keeps only %s: more would pass the budget or a limit of the console", kept);
 }
 
 /* A tree may still grow, so it must name an arena that lives on. */
