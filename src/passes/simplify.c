@@ -111,12 +111,13 @@ static pk_stage descend_to(pk_arena *scratch, pk_simplifier *state, uint32_t bud
     }
 }
 
-static void refit(const pk_arena *parent, pk_simplifier *state, pk_surface *simple)
+static void refit(pk_arena *scratch, pk_simplifier *state, pk_surface *simple)
 {
     if (simple->triangle_count <= MOST_FITTED_TRIANGLES)
         pk_fit_to_silhouettes(silhouettes_of(state), simple);
-    pk_refit_normals(parent, &state->original, &state->survey, simple);
-    pk_regrow_cards(parent, &state->original, simple);
+    pk_refit_normals(scratch, &state->original, &state->survey, simple);
+    pk_remove_blotches(scratch, &state->original, &state->survey, simple);
+    pk_regrow_cards(scratch, &state->original, simple);
 }
 
 /* Within the outline a surface moves mostly towards the eye or away, which shows less. Paint may

@@ -58,13 +58,6 @@ static float importance(float exposure)
     return hidden_weight + exposure;
 }
 
-static pk_color color_at(const pk_surface *surface, uint32_t triangle, const float shares[3])
-{
-    float values[PK_MAX_CHANNELS];
-    pk_mix_paints(surface, triangle, shares, values);
-    return pk_paint_color(surface, triangle, values);
-}
-
 /* The squared change of colour for a unit of U or V, about a triangle. */
 static float texture_steepness(const pk_surface *surface, uint32_t triangle)
 {
@@ -148,7 +141,7 @@ static pk_color color_beside_edge(const pk_surface *surface, uint32_t corner)
 {
     float shares[3] = {0.4f, 0.4f, 0.4f};
     shares[(corner + 2) % 3] = 0.2f;
-    return color_at(surface, corner / 3, shares);
+    return pk_surface_color(surface, corner / 3, shares);
 }
 
 /* How firmly an edge holds its line: as part of the outline, or as a line between colours. */

@@ -71,6 +71,89 @@ void pk_refit_normals(const pk_arena *parent, const pk_surface *original, const 
     pk_release(&scratch);
 }
 
+/* What the original shows where one textured triangle is drawn. */
+typedef struct patch {
+    float pixel_count, drawn_error;
+    pk_vec3 color_sum;
+    float square_sum;
+    pk_survey_pixel sample; /* of the original, in the same material */
+    bool has_sample;
+} patch;
+
+static pk_vec3 color_at(const pk_surface *surface, pk_survey_pixel pixel)
+{
+    pk_color color = pk_surface_color(
+        surface, pixel.triangle, (float[]){share_of(pixel, 0), pixel.shares[0], pixel.shares[1]});
+    return (pk_vec3){color.r, color.g, color.b};
+}
+
+static void weigh_patch(const pk_surface *original, const pk_surface *simple,
+                        pk_survey_pixel wanted, pk_survey_pixel drawn, patch *own)
+{
+    const pk_material *material = pk_surface_material(simple, drawn.triangle);
+    if (material->maps[PK_MAP_COLOR].image == PK_NONE ||
+        fabsf(wanted.depth - drawn.depth) > same_depth)
+        return;
+    pk_vec3 goal = color_at(original, wanted), miss = pk_subtract(color_at(simple, drawn), goal);
+    own->pixel_count++;
+    own->drawn_error += pk_dot(miss, miss);
+    own->color_sum = pk_add(own->color_sum, goal);
+    own->square_sum += pk_dot(goal, goal);
+    if (!own->has_sample && pk_surface_material(original, wanted.triangle) == material) {
+        own->has_sample = true;
+        own->sample = wanted;
+    }
+}
+
+/* Whether the one colour is far nearer to the original than what the triangle shows now. */
+static bool is_blotched(const pk_surface *original, const patch *own)
+{
+    static const float least_error = 1, most_share = 0.25f;
+    if (!own->has_sample || own->drawn_error < least_error)
+        return false;
+    pk_vec3 color = color_at(original, own->sample);
+    float plain_error = own->square_sum - 2 * pk_dot(color, own->color_sum) +
+                        own->pixel_count * pk_dot(color, color);
+    return plain_error < most_share * own->drawn_error;
+}
+
+static void paint_plain(const pk_surface *original, pk_survey_pixel pixel, pk_surface *simple,
+                        uint32_t triangle)
+{
+    pk_mix_paints(original, pixel.triangle,
+                  (float[]){share_of(pixel, 0), pixel.shares[0], pixel.shares[1]},
+                  pk_paint_values(simple, simple->paint_count));
+    for (uint32_t k = 0; k < 3; k++)
+        simple->corners[3 * triangle + k].paint = simple->paint_count;
+    simple->paint_count++;
+}
+
+void pk_remove_blotches(pk_arena *arena, const pk_surface *original, const pk_survey *survey,
+                        pk_surface *simple)
+{
+    if (!simple->first_color)
+        return;
+    pk_arena scratch = pk_scratch(arena);
+    pk_vec3 *projected = PK_NEW(&scratch, pk_vec3, simple->point_count);
+    pk_survey_pixel *drawn = PK_NEW(&scratch, pk_survey_pixel, PK_SURVEY_PIXELS);
+    patch *patches = PK_NEW(&scratch, patch, simple->triangle_count);
+    for (int view = 0; view < PK_SURVEY_VIEWS; view++) {
+        const pk_survey_pixel *wanted = survey->pictures[view];
+        pk_draw_surface(simple, &survey->views[view], projected, drawn);
+        for (int i = 0; i < PK_SURVEY_PIXELS; i++)
+            if (drawn[i].triangle != PK_NONE && wanted[i].triangle != PK_NONE)
+                weigh_patch(original, simple, wanted[i], drawn[i], &patches[drawn[i].triangle]);
+    }
+    size_t paint_bytes = simple->channel_count * sizeof(float);
+    simple->paints =
+        memcpy(pk_allocate(arena, (size_t)simple->paint_count + simple->triangle_count, paint_bytes),
+               simple->paints, simple->paint_count * paint_bytes);
+    for (uint32_t i = 0; i < simple->triangle_count; i++)
+        if (is_blotched(original, &patches[i]))
+            paint_plain(original, patches[i].sample, simple, i);
+    pk_release(&scratch);
+}
+
 typedef struct piece {
     uint32_t triangle_count, material;
     float area;

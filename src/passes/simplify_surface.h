@@ -82,6 +82,14 @@ void pk_mix_paints(const pk_surface *surface, uint32_t triangle, const float sha
 /* The unlit colour that such values give in a triangle's material, roughly in sRGB. */
 pk_color pk_paint_color(const pk_surface *surface, uint32_t triangle, const float *values);
 
+static inline pk_color pk_surface_color(const pk_surface *surface, uint32_t triangle,
+                                        const float shares[3])
+{
+    float values[PK_MAX_CHANNELS];
+    pk_mix_paints(surface, triangle, shares, values);
+    return pk_paint_color(surface, triangle, values);
+}
+
 static inline float pk_squared_contrast(pk_color a, pk_color b)
 {
     pk_vec3 gap = {a.r - b.r, a.g - b.g, a.b - b.b};

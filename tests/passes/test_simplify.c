@@ -2,6 +2,8 @@
 #include "support/scenes.h"
 #include "support/support.h"
 
+#include <stdlib.h>
+
 enum { GRID = 16 };
 
 typedef struct simplified {
@@ -78,6 +80,33 @@ static void a_spot_painted_on_a_flat_grid_survives(void **state)
     assert_near(mesh.colors[darkest].r, 0, 0.02);
     assert_near(mesh.positions[darkest].x, 0.5, 0.01);
     assert_near(mesh.positions[darkest].y, 0.5, 0.01);
+}
+
+/* The grid's UVs run round a black mark, over plain white. Two triangles would cut across it. */
+static void a_mark_that_no_face_shows_stays_unseen(void **state)
+{
+    enum { SIDE = 32 };
+    pk_job *job = *state;
+    pk_scene *scene = empty_scene(job);
+    pk_material marked = pk_default_material("marked");
+    marked.maps[PK_MAP_COLOR].image = add_image(job, scene, SIDE, SIDE, (pk_rgba){255, 255, 255, 255});
+    for (int i = 0; i < SIDE * SIDE; i++)
+        if (abs(2 * (i % SIDE) + 1 - SIDE) < SIDE / 2 && abs(2 * (i / SIDE) + 1 - SIDE) < SIDE / 2)
+            scene->images.items[marked.maps[PK_MAP_COLOR].image].pixels.rgba[i] = (pk_rgba){0, 0, 0, 255};
+    uint32_t material = add_material(job, scene, marked);
+    add_grid(scene, material, material, 0);
+    pk_mesh *grid = scene->meshes.items;
+    for (pk_vec2 *uv = grid->uvs; uv < grid->uvs + grid->vertex_count; uv++) {
+        float angle = 6 * uv->x, radius = 0.42f + 0.05f * uv->y;
+        *uv = (pk_vec2){0.5f + radius * cosf(angle), 0.5f + radius * sinf(angle)};
+    }
+    pk_mesh mesh = simplify(job, scene, 2).mesh;
+    for (uint32_t i = 0; i < mesh.triangle_count; i++) {
+        pk_vec2 centre = {-0.5f, -0.5f};
+        for (const uint32_t *at = &mesh.indices[3 * i]; at < &mesh.indices[3 * i + 3]; at++)
+            centre = (pk_vec2){centre.x + mesh.uvs[*at].x / 3, centre.y + mesh.uvs[*at].y / 3};
+        assert_true(fmaxf(fabsf(centre.x), fabsf(centre.y)) > 0.25f);
+    }
 }
 
 /* In 1,024 facets, some of which have no area. With a negative radius they face inwards. */
@@ -258,6 +287,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_flat_grid_keeps_its_outline_its_uvs_and_its_material_border),
         TEST(a_spot_painted_on_a_flat_grid_survives),
+        TEST(a_mark_that_no_face_shows_stays_unseen),
         TEST(a_faceted_ball_stays_round_and_faceted_and_knows_its_error),
         TEST(the_inside_of_a_closed_room_gets_its_share),
         TEST(buried_faces_go_before_any_other),
