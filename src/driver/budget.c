@@ -30,7 +30,7 @@ typedef struct search {
      * that finds nothing always tries those, so it can meet these. */
     uint32_t least_asked;
     double least_triangles, least_bytes, least_ms;
-    const char *error; /* of the last trial that did not build */
+    const char *error;   /* of the last trial that did not build */
     bool ends_in_a_leap; /* the last search ended just below a count that built but was over */
 } search;
 
@@ -250,15 +250,15 @@ static pk_trial *find_best_looking(search *state)
     const pk_options *options = state->request.options;
     pk_trial *best = find_most_triangles(state, try_count(state, first_count(state)));
     if (!options->most_bytes && options->budget_ms == 0)
-        return best && state->ends_in_a_leap && best->triangles < least_fill * options->most_triangles
+        return best && state->ends_in_a_leap &&
+                       best->triangles < least_fill * options->most_triangles
                    ? try_other_collapses(state, best)
                    : best;
     bool is_full =
         best &&
         (best->asked == state->most ||
          (options->most_triangles && best->triangles >= full_load * options->most_triangles));
-    if (is_full ||
-        longest_texture_side(state->request.scene) <= SMALLEST_TEXTURE_SIDE)
+    if (is_full || longest_texture_side(state->request.scene) <= SMALLEST_TEXTURE_SIDE)
         return best;
     return try_smaller_textures(state, best);
 }
@@ -309,7 +309,9 @@ static void tell_what_was_given_up(pk_job *job, const pk_request *request, const
     if (options->budget_ms > 0 || options->most_bytes)
         pk_note(job, "within the budget the model keeps %s", kept);
     else if (best->triangles < least_fill * options->most_triangles)
-        pk_note(job, "the model keeps only %s: more would pass the budget or a limit of the console", kept);
+        pk_note(job,
+                "the model keeps only %s: more would pass the budget or a limit of the console",
+                kept);
 }
 
 /* A tree may still grow, so it must name an arena that lives on. */

@@ -145,9 +145,9 @@ void pk_remove_blotches(pk_arena *arena, const pk_surface *original, const pk_su
                 weigh_patch(original, simple, wanted[i], drawn[i], &patches[drawn[i].triangle]);
     }
     size_t paint_bytes = simple->channel_count * sizeof(float);
-    simple->paints =
-        memcpy(pk_allocate(arena, (size_t)simple->paint_count + simple->triangle_count, paint_bytes),
-               simple->paints, simple->paint_count * paint_bytes);
+    simple->paints = memcpy(
+        pk_allocate(arena, (size_t)simple->paint_count + simple->triangle_count, paint_bytes),
+        simple->paints, simple->paint_count * paint_bytes);
     for (uint32_t i = 0; i < simple->triangle_count; i++)
         if (is_blotched(original, &patches[i]))
             paint_plain(original, patches[i].sample, simple, i);

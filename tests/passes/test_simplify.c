@@ -89,10 +89,12 @@ static void a_mark_that_no_face_shows_stays_unseen(void **state)
     pk_job *job = *state;
     pk_scene *scene = empty_scene(job);
     pk_material marked = pk_default_material("marked");
-    marked.maps[PK_MAP_COLOR].image = add_image(job, scene, SIDE, SIDE, (pk_rgba){255, 255, 255, 255});
+    marked.maps[PK_MAP_COLOR].image =
+        add_image(job, scene, SIDE, SIDE, (pk_rgba){255, 255, 255, 255});
     for (int i = 0; i < SIDE * SIDE; i++)
         if (abs(2 * (i % SIDE) + 1 - SIDE) < SIDE / 2 && abs(2 * (i / SIDE) + 1 - SIDE) < SIDE / 2)
-            scene->images.items[marked.maps[PK_MAP_COLOR].image].pixels.rgba[i] = (pk_rgba){0, 0, 0, 255};
+            scene->images.items[marked.maps[PK_MAP_COLOR].image].pixels.rgba[i] =
+                (pk_rgba){0, 0, 0, 255};
     uint32_t material = add_material(job, scene, marked);
     add_grid(scene, material, material, 0);
     pk_mesh *grid = scene->meshes.items;
