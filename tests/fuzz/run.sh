@@ -12,11 +12,12 @@ export UBSAN_OPTIONS=print_stacktrace=1
 out_of_time=$((128 + $(kill -l XCPU)))
 
 fuzz() (
+    case $1 in gltf | svg | settings | scf) dictionary=(-dict="$build/words") ;; esac
     ulimit -c 0
     ulimit -S -t "$seconds"
     FUZZ_TARGET=$1 "$build/polykiln-fuzz" -max_len=65536 -mutate_depth=2 -timeout=60 \
         -rss_limit_mb=2048 -malloc_limit_mb=512 -artifact_prefix="$build/faults/$1-" \
-        "$build/corpus/$1" "$build/seeds/$1" || (($? == out_of_time))
+        "${dictionary[@]}" "$build/corpus/$1" "$build/seeds/$1" || (($? == out_of_time))
 )
 
 status=0

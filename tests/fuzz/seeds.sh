@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# usage: seeds.sh POLYKILN FOLDER. Makes a folder of seeds for each target, from our own examples.
+# usage: seeds.sh POLYKILN FOLDER. Makes a folder of seeds for each target, from our own examples,
+# and beside that folder a dictionary of the words that the text parsers know.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 polykiln=$(realpath "$1")
@@ -7,14 +8,17 @@ mkdir -p "$2"/{gltf,svg,settings,scf,png,tpl,sprite,t3dm,letter}
 mkdir -p "$2"/{n64,gx,superfx,n64-textures,gx-textures,clip,level}
 cd "$2"
 
+grep -oh '"[A-Za-z][A-Za-z0-9_-]*"' "$root"/src/import/*.c "$root/src/target/options.c" | sort -u >../words
+
 scene=$root/tests/data/same_scene
 examples=$root/examples
 build() { "$polykiln" build -q --effort fast "$@"; }
 texture() { "$polykiln" texture -q "$scene/cutout.png" "$@"; }
 
 cp "$examples"/game/{pot,shadow}.glb "$examples/character.glb" "$scene/scene.glb" gltf
+cp "$root/tests/fuzz/features.gltf" gltf
 cp "$scene"/{cutout,packed}.png png
-cp "$root/tests/fuzz/drawing.svg" svg
+cp "$root"/tests/fuzz/*.svg svg
 echo '<filepath="input" id="a" colfmt=9 palfmt=2 width=8 height=8 mipmap=yes minlod=0 maxlod=2 />
 <filepath=input xsize=16 ysize=4 colfmt=14>' >scf/two.scf
 # Every example of the settings in the manual.

@@ -20,7 +20,6 @@
 #include "n64/tiny3d/report.h"
 #include "superfx/format/letter_format.h"
 #include "superfx/format/model_format.h"
-#include "superfx/target.h"
 
 #include <libdeflate.h>
 #include <stdio.h>
@@ -34,14 +33,17 @@ static size_t choose(pk_bytes bytes, size_t count)
     return libdeflate_crc32(0, bytes.data, bytes.size) % count;
 }
 
+/* The Super FX is left out: under the sanitizers its searches take up to a minute an input. */
 static void build(pk_job *job, pk_file source, pk_options options, pk_bytes chooser)
 {
     static const struct {
         const pk_target *target;
         const char *path;
-    } outputs[] = {{&pk_n64_target, "model.bin"},      {&pk_n64_target, "model.c"},
-                   {&pk_n64_target, "model.t3dm"},     {&pk_gamecube_target, "model.bin"},
-                   {&pk_gamecube_target, "model.dff"}, {&pk_snes_target, "model.bin"}};
+    } outputs[] = {{&pk_n64_target, "model.bin"},
+                   {&pk_n64_target, "model.c"},
+                   {&pk_n64_target, "model.t3dm"},
+                   {&pk_gamecube_target, "model.bin"},
+                   {&pk_gamecube_target, "model.dff"}};
     size_t choice = choose(chooser, PK_COUNT(outputs));
     pk_scene scene;
     pk_request request = {&scene, &options, outputs[choice].target, outputs[choice].path};
