@@ -12,6 +12,8 @@ enum {
     PK_BYTES_FOR_ANY_FILE = 16 << 20,
     PK_BYTES_PER_FILE_BYTE = 64,
     PK_MAX_VERTICES = 3 * PK_MAX_TRIANGLES,
+    /* What splitting faces with wide UVs may add to a model that has fewer than this. */
+    PK_SPLIT_TRIANGLES_FOR_ANY_MODEL = 100000,
     PK_MAX_NODES = 200000,
     PK_MAX_MATERIALS = 10000,
     PK_MAX_IMAGES = 10000,

@@ -1,6 +1,7 @@
 #include "passes/uv_range.h"
 
 #include "base/index.h"
+#include "base/limits.h"
 #include "passes/split_edges.h"
 
 #include <stdlib.h>
@@ -63,10 +64,11 @@ bool pk_uvs_are_in_range(const pk_mesh *mesh, const pk_uv_range *ranges)
 }
 
 /* A face's extent along an axis is that of one of its edges, so it fits if they all do. Returns
- * the range of a face that does not, or PK_NONE. */
-static uint32_t mark_wide_edges(const pk_mesh *mesh, const pk_uv_range *ranges, bool *is_wide)
+ * how many edges do not, and gives the range of one of them. */
+static uint32_t mark_wide_edges(const pk_mesh *mesh, const pk_uv_range *ranges, bool *is_wide,
+                                uint32_t *culprit)
 {
-    uint32_t culprit = PK_NONE;
+    uint32_t count = 0;
     for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
         const pk_uv_range *range = &ranges[mesh->materials[corner / 3]];
         for (int axis = 0; range->is_textured && axis < 2; axis++)
@@ -74,36 +76,42 @@ static uint32_t mark_wide_edges(const pk_mesh *mesh, const pk_uv_range *ranges, 
                            coordinate(mesh, pk_next_corner(corner), axis)))
                 is_wide[corner] = true;
         if (is_wide[corner])
-            culprit = mesh->materials[corner / 3];
+            *culprit = mesh->materials[corner / 3];
+        count += is_wide[corner];
     }
-    return culprit;
+    return count;
 }
 
-bool pk_split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges,
-                         uint32_t most_triangles)
+bool pk_split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges)
 {
+    uint32_t before = mesh->triangle_count, culprit = 0;
+    uint32_t most_added = pk_max((int)before, PK_SPLIT_TRIANGLES_FOR_ANY_MODEL);
     pk_arena previous = pk_scratch(&job->arena);
-    uint32_t culprit = 0;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        pk_arena next = pk_scratch(&job->arena);
+    for (int round = 0;; round++) {
         bool *is_wide = PK_NEW(&previous, bool, 3 * (size_t)mesh->triangle_count);
-        culprit = mark_wide_edges(mesh, ranges, is_wide);
-        if (culprit == PK_NONE) {
-            pk_adopt(&job->arena, &previous);
-            return true;
+        uint32_t wide_count = mark_wide_edges(mesh, ranges, is_wide, &culprit);
+        if (!wide_count)
+            break;
+        if (round == MOST_ROUNDS || mesh->triangle_count - before + wide_count > most_added) {
+            pk_fail(job,
+                    "material '%s': its faces span so many texels that splitting them to fit the "
+                    "console's texture coordinates would add more than %u triangles; scale its UVs "
+                    "down",
+                    ranges[culprit].material_name, most_added);
+            break;
         }
+        pk_arena next = pk_scratch(&job->arena);
         *mesh = pk_split_edges(&next, mesh, is_wide);
         pk_release(&previous);
         previous = next;
-        if (mesh->triangle_count > most_triangles)
-            break;
     }
     pk_adopt(&job->arena, &previous);
-    return pk_fail(
-        job,
-        "material '%s': its faces span so many texels that splitting them to fit the console's "
-        "texture coordinates would take more than %u triangles; scale its UVs down",
-        ranges[culprit].material_name, most_triangles);
+    if (mesh->triangle_count > before && !job->error)
+        pk_note(job,
+                "faces that span more texels than the console can address are split, which adds %u "
+                "triangles",
+                mesh->triangle_count - before);
+    return !job->error;
 }
 
 /* Names, for each face, one vertex of the connected piece that it is in. */

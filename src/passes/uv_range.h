@@ -29,10 +29,9 @@ typedef struct pk_uv_shift {
 bool pk_uvs_are_in_range(const pk_mesh *mesh, const pk_uv_range *ranges);
 
 /* Halves each edge that no shift brings into range, in every face that has its two positions, so
- * that no crack opens. `mesh` gets new arrays, and the old ones stay as they are. Fails if the mesh
- * would grow past `most_triangles`. */
-bool pk_split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges,
-                         uint32_t most_triangles);
+ * that no crack opens, and notes it. `mesh` gets new arrays, and the old ones stay as they are.
+ * Fails if the mesh would grow past the limit. */
+bool pk_split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges);
 
 /* A shift for each face of a split mesh. Neighbours get the same one wherever they can. */
 pk_uv_shift *pk_choose_uv_shifts(pk_arena *arena, const pk_mesh *mesh, const pk_uv_range *ranges,

@@ -255,6 +255,16 @@ static void many_small_things_cost_little_each(void **state)
     assert_within_caps(job, "info m.gltf -t wii --scale 2 -o m.txt");
 }
 
+static void wide_uvs_are_not_split_without_end(void **state)
+{
+    pk_job *job = *state;
+    write_noise_png(job, "a.png", 32, 1);
+    write_textured_obj(job, "m", "a.png");
+    run_command(job, "sed -i '/^vt/s/ 1/ 1000000/' m.obj");
+    assert_past_limit(job, "build m.obj -t wii -o m.bin", "more than 100000 triangles");
+    assert_past_limit(job, "build m.obj -t n64 -o m.bin", "more than 100000 triangles");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +273,7 @@ int main(void)
         TEST(rules_are_counted_with_every_material),
         TEST(nesting_is_bounded),
         TEST(triangles_are_counted_with_every_instance),
+        TEST(wide_uvs_are_not_split_without_end),
         TEST(copies_in_a_drawing_are_counted),
         TEST(keys_bones_and_seconds_are_counted),
         TEST(images_are_measured_before_they_are_decoded),

@@ -28,19 +28,6 @@ static const pk_uv_range *find_uv_ranges(pk_arena *arena, const pk_scene *scene,
     return ranges;
 }
 
-static bool split_wide_faces(pk_job *job, pk_mesh *mesh, const pk_uv_range *ranges)
-{
-    uint32_t before = mesh->triangle_count;
-    if (!pk_split_wide_faces(job, mesh, ranges, PK_MAX_TRIANGLES))
-        return false;
-    if (mesh->triangle_count > before)
-        pk_note(job,
-                "faces that span more texels than the GX can address are split, which adds %u "
-                "triangles",
-                mesh->triangle_count - before);
-    return true;
-}
-
 static pk_groups group_triangles(pk_arena *arena, const pk_scene *scene,
                                  const pk_gx_vertex_source *source)
 {
@@ -64,7 +51,7 @@ bool pk_gx_prepare_vertices(pk_job *job, const pk_scene *scene, const pk_options
                                     .ranges = find_uv_ranges(&job->arena, scene, needs)};
     pk_mesh *mesh = &source->mesh;
     if (!pk_uvs_are_in_range(mesh, source->ranges)) {
-        if (!split_wide_faces(job, mesh, source->ranges))
+        if (!pk_split_wide_faces(job, mesh, source->ranges))
             return false;
         source->shifts = pk_choose_uv_shifts(&job->arena, mesh, source->ranges, material_count);
     }

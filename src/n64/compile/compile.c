@@ -212,7 +212,7 @@ bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces
         (options->no_zbuffer &&
          !pk_n64_prepare_painting(job, scene, options, &model.live, fitted)) ||
         (options->has_parts && !divide_into_parts(job, scene, fitted, &model.parts)) ||
-        !pk_n64_place_texels(job, fitted, PK_N64_MOST_TRIANGLES, &placed))
+        !pk_n64_place_texels(job, fitted, &placed))
         return false;
 
     pk_mesh mesh = fitted->mesh;

@@ -14,8 +14,5 @@ bool pk_n64_compile(pk_job *job, const pk_scene *scene, const pk_options *option
 bool pk_n64_compile_surfaces(pk_job *job, const pk_scene *scene, pk_n64_surfaces *fitted,
                              const pk_options *options, pk_bytes *block, pk_tree *choices);
 
-/* More cannot fit the console in any form, at about 12 bytes each. */
-enum { PK_N64_MOST_TRIANGLES = (7 << 20) / 12 };
-
 /* Fails if no N64 has the memory for a model, and notes if only an expanded one has. */
 bool pk_n64_check_size(pk_job *job, size_t size_bytes);

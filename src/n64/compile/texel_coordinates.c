@@ -25,8 +25,7 @@ static void map_axis(const pk_n64_surface *surface, const pk_n64_texture *textur
     map->offset[axis] = -start * map->scale[axis] - (sampling->nearest ? 0 : STEPS_PER_TEXEL / 2.0);
 }
 
-bool pk_n64_place_texels(pk_job *job, pk_n64_surfaces *fitted, uint32_t most_triangles,
-                         pk_n64_texel_coordinates *placed)
+bool pk_n64_place_texels(pk_job *job, pk_n64_surfaces *fitted, pk_n64_texel_coordinates *placed)
 {
     uint32_t count = fitted->surfaces.count;
     pk_uv_range *ranges = PK_NEW(&job->arena, pk_uv_range, count);
@@ -43,14 +42,8 @@ bool pk_n64_place_texels(pk_job *job, pk_n64_surfaces *fitted, uint32_t most_tri
     if (pk_uvs_are_in_range(&fitted->mesh, ranges))
         return true;
 
-    uint32_t before = fitted->mesh.triangle_count;
-    if (!pk_split_wide_faces(job, &fitted->mesh, ranges, most_triangles))
+    if (!pk_split_wide_faces(job, &fitted->mesh, ranges))
         return false;
-    if (fitted->mesh.triangle_count > before)
-        pk_note(job,
-                "faces that span more texels than the N64 can address are split, which adds %u "
-                "triangles",
-                fitted->mesh.triangle_count - before);
     placed->shifts = pk_choose_uv_shifts(&job->arena, &fitted->mesh, ranges, count);
     return true;
 }

@@ -17,8 +17,7 @@ typedef struct pk_n64_texel_coordinates {
 } pk_n64_texel_coordinates;
 
 /* Splits the faces of `fitted->mesh` that span too many texels, and moves the rest into range. */
-bool pk_n64_place_texels(pk_job *job, pk_n64_surfaces *fitted, uint32_t most_triangles,
-                         pk_n64_texel_coordinates *placed);
+bool pk_n64_place_texels(pk_job *job, pk_n64_surfaces *fitted, pk_n64_texel_coordinates *placed);
 
 /* The s (axis 0) or t (axis 1) to store for a U or V of a textured triangle. */
 static inline int16_t pk_n64_texel_coordinate(const pk_n64_texel_coordinates *placed,

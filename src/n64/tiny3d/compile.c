@@ -102,8 +102,7 @@ static bool make_model(const pk_t3d_outlet *outlet, pk_t3d_model *model)
     pk_n64_surfaces fitted;
     pk_n64_texel_coordinates placed;
     pk_quantised_mesh quantised;
-    if (!fit_surfaces(outlet, &fitted) ||
-        !pk_n64_place_texels(job, &fitted, PK_N64_MOST_TRIANGLES, &placed) ||
+    if (!fit_surfaces(outlet, &fitted) || !pk_n64_place_texels(job, &fitted, &placed) ||
         !quantise(job, request, fitted.mesh, &quantised))
         return false;
     if (!pk_add_level_file(job, request, quantised.units_per_metre, quantised.bounds,
