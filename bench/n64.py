@@ -152,23 +152,16 @@ def generated(scratch: Path) -> list[Figure]:
 
 
 def speed(scratch: Path) -> list[Figure]:
-    """CPU time of the whole process with no options, beside `gltfpack -i IN -o OUT.glb`."""
+    """CPU time of the whole process. `everywhere.gltfpack` puts it beside a peer's."""
     rows: list[Row] = []
-    figures: list[Figure] = []
     slowest_best = 0.0
     for name, model in MODELS.items():
-        commands = [_build(model, scratch)]
-        pack: Command = ["gltfpack", "-i", model, "-o", scratch / "packed.glb"]
-        if run(pack, check=False).returncode == 0:  # it reads no FBX, and not every GLB
-            commands.append(pack)
-        normal, *peer = median_cpu_ms(commands, rounds=15)
-        normal_again, best = median_cpu_ms([commands[0], _build(model, scratch, *BEST)], rounds=3)
-        rows.append([name, normal, normal / peer[0] if peer else "", best, best / normal_again])
-        slowest_best = max(slowest_best, best / normal_again)
-        if name in ("dungeon", "floatland"):
-            figures.append(Figure(f"time over gltfpack's, `{name}`", normal / peer[0], 2.6))
-    print_table(["model", "normal, ms", "over gltfpack", "best, ms", "over normal"], rows)
-    return [*figures, Figure("time of `best` over `normal`, on the worst model", slowest_best, 30)]
+        commands = [_build(model, scratch), _build(model, scratch, *BEST)]
+        normal, best = median_cpu_ms(commands, rounds=3)
+        rows.append([name, normal, best, best / normal])
+        slowest_best = max(slowest_best, best / normal)
+    print_table(["model", "normal, ms", "best, ms", "over normal"], rows)
+    return [Figure("time of `best` over `normal`, on the worst model", slowest_best, 30)]
 
 
 def _write_torus(scratch: Path, triangle_count: int) -> Path:
