@@ -227,6 +227,28 @@ static void images_are_measured_before_they_are_decoded(void **state)
     assert_past_limit(job, "texture a.scf -o a.tpl", "67108864 texels");
 }
 
+/* One bit a pixel packs to a thirty-second of what colour does. */
+static void small_files_get_fewer_pixels(void **state)
+{
+    enum { HEADER_CHUNK = 12, WIDTH = 16, HEIGHT = 20, DEPTH = 24, COLOR_TYPE = 25, CHECKSUM = 29 };
+    pk_job *job = *state;
+    write_noise_png(job, "0.png", 100, 1);
+    pk_bytes file = read_file(job, scratch_path(job, "0.png")).bytes;
+    uint8_t *bytes = PK_COPY(&job->arena, file.data, file.size);
+    pk_store32(bytes + WIDTH, 8192);
+    pk_store32(bytes + HEIGHT, 8192);
+    bytes[DEPTH] = 1;
+    bytes[COLOR_TYPE] = 0;
+    pk_store32(bytes + CHECKSUM, crc32(0, bytes + HEADER_CHUNK, CHECKSUM - HEADER_CHUNK));
+    write_scratch(job, "0.png", (pk_bytes){bytes, file.size});
+    write_scratch(job, "1.png", (pk_bytes){bytes, file.size});
+    write_scratch_text(job, "m.mtl", repeat(job, "newmtl m@\nmap_Kd @.png\n", "", 2));
+    write_scratch_text(job, "m.obj",
+                       pk_format(&job->arena, "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n%s",
+                                 repeat(job, "usemtl m@\nf 1/1 2/1 3/1\n", "", 2)));
+    assert_past_limit(job, "build m.obj -t wii -o m.bin", "256 more for each byte");
+}
+
 static void options_cannot_ask_for_too_much(void **state)
 {
     pk_job *job = *state;
@@ -277,6 +299,7 @@ int main(void)
         TEST(copies_in_a_drawing_are_counted),
         TEST(keys_bones_and_seconds_are_counted),
         TEST(images_are_measured_before_they_are_decoded),
+        TEST(small_files_get_fewer_pixels),
         TEST(options_cannot_ask_for_too_much),
         TEST(many_small_things_cost_little_each),
     };
