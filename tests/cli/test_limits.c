@@ -191,14 +191,17 @@ static void keys_bones_and_seconds_are_counted(void **state)
 }
 
 /* A PNG with the header of a large image, and enough bytes to be one. */
-static void write_large_png(pk_job *job, const char *name, uint32_t width, uint32_t height)
+static void write_large_png(pk_job *job, const char *name, uint32_t width, uint32_t height,
+                            bool has_one_bit)
 {
-    enum { HEADER_CHUNK = 12, WIDTH = 16, HEIGHT = 20, CHECKSUM = 29 };
-    write_noise_png(job, name, 320, 1);
+    enum { HEADER_CHUNK = 12, WIDTH = 16, HEIGHT = 20, DEPTH_AND_TYPE = 24, CHECKSUM = 29 };
+    write_noise_png(job, name, has_one_bit ? 100 : 320, 1);
     pk_bytes file = read_file(job, scratch_path(job, name)).bytes;
     uint8_t *bytes = PK_COPY(&job->arena, file.data, file.size);
     pk_store32(bytes + WIDTH, width);
     pk_store32(bytes + HEIGHT, height);
+    if (has_one_bit)
+        pk_store16(bytes + DEPTH_AND_TYPE, 1 << 8);
     pk_store32(bytes + CHECKSUM, crc32(0, bytes + HEADER_CHUNK, CHECKSUM - HEADER_CHUNK));
     write_scratch(job, name, (pk_bytes){bytes, file.size});
 }
@@ -206,12 +209,12 @@ static void write_large_png(pk_job *job, const char *name, uint32_t width, uint3
 static void images_are_measured_before_they_are_decoded(void **state)
 {
     pk_job *job = *state;
-    write_large_png(job, "a.png", 16385, 1);
+    write_large_png(job, "a.png", 16385, 1, false);
     assert_past_limit(job, "texture a.png -o a.tpl", "16384");
-    write_large_png(job, "a.png", 8193, 8192);
+    write_large_png(job, "a.png", 8193, 8192, false);
     assert_past_limit(job, "texture a.png -o a.tpl", "67108864");
 
-    write_large_png(job, "a.png", 8192, 8192);
+    write_large_png(job, "a.png", 8192, 8192, false);
     run_command(job, "for i in 0 1 2 3 4; do cp a.png $i.png; done");
     write_scratch_text(job, "m.mtl", repeat(job, "newmtl m@\nmap_Kd @.png\n", "", 5));
     write_scratch_text(job, "m.obj",
@@ -230,18 +233,9 @@ static void images_are_measured_before_they_are_decoded(void **state)
 /* One bit a pixel packs to a thirty-second of what colour does. */
 static void small_files_get_fewer_pixels(void **state)
 {
-    enum { HEADER_CHUNK = 12, WIDTH = 16, HEIGHT = 20, DEPTH = 24, COLOR_TYPE = 25, CHECKSUM = 29 };
     pk_job *job = *state;
-    write_noise_png(job, "0.png", 100, 1);
-    pk_bytes file = read_file(job, scratch_path(job, "0.png")).bytes;
-    uint8_t *bytes = PK_COPY(&job->arena, file.data, file.size);
-    pk_store32(bytes + WIDTH, 8192);
-    pk_store32(bytes + HEIGHT, 8192);
-    bytes[DEPTH] = 1;
-    bytes[COLOR_TYPE] = 0;
-    pk_store32(bytes + CHECKSUM, crc32(0, bytes + HEADER_CHUNK, CHECKSUM - HEADER_CHUNK));
-    write_scratch(job, "0.png", (pk_bytes){bytes, file.size});
-    write_scratch(job, "1.png", (pk_bytes){bytes, file.size});
+    write_large_png(job, "0.png", 8192, 8192, true);
+    write_large_png(job, "1.png", 8192, 8192, true);
     write_scratch_text(job, "m.mtl", repeat(job, "newmtl m@\nmap_Kd @.png\n", "", 2));
     write_scratch_text(job, "m.obj",
                        pk_format(&job->arena, "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n%s",
