@@ -5,7 +5,7 @@
 const char *pk_escape_html(pk_arena *arena, const char *text)
 {
     pk_writer out = {.arena = arena};
-    for (text = pk_printable(arena, text, strlen(text)); *text; text++) {
+    for (text = pk_printable_text(arena, text); *text; text++) {
         if (strchr("<>&\"'", *text))
             pk_print(&out, "&#%d;", *text);
         else

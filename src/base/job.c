@@ -21,7 +21,7 @@ PK_PRINTF(2, 0) static const char *compose(pk_job *job, const char *format, va_l
     const char *message = pk_format_list(&job->arena, format, arguments);
     if (job->subject)
         message = pk_format(&job->arena, "%s: %s", job->subject, message);
-    return pk_printable(&job->arena, message, strlen(message));
+    return pk_printable_text(&job->arena, message);
 }
 
 bool pk_fail(pk_job *job, const char *format, ...)

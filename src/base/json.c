@@ -47,7 +47,7 @@ void pk_add_json(pk_tree *parent, const char *key, const json_t *value)
         const char *name;
         json_t *member;
         json_object_foreach((json_t *)value, name, member)
-            pk_add_json(map, pk_printable(arena, name, strlen(name)), member);
+            pk_add_json(map, pk_printable_text(arena, name), member);
     } else if (json_is_array(value)) {
         pk_tree *list = pk_add_list(parent, key);
         for (size_t i = 0; i < json_array_size(value); i++)

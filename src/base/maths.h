@@ -63,6 +63,11 @@ static inline int pk_clamp(int value, int low, int high)
     return pk_min(pk_max(value, low), high);
 }
 
+static inline bool pk_is_power_of_two(int value)
+{
+    return value > 0 && (value & (value - 1)) == 0;
+}
+
 /* Unlike fminf and fmaxf these are one instruction. With a NaN they give `b`. */
 static inline float pk_minf(float a, float b)
 {

@@ -75,6 +75,11 @@ char *pk_printable(pk_arena *arena, const char *text, size_t length)
     return clean;
 }
 
+char *pk_printable_text(pk_arena *arena, const char *text)
+{
+    return pk_printable(arena, text, strlen(text));
+}
+
 size_t pk_length_within(const char *text, size_t most)
 {
     const char *end = memchr(text, 0, most);
@@ -201,6 +206,11 @@ char *pk_path_stem(pk_arena *arena, const char *path)
 {
     const char *name = pk_path_name(path);
     return pk_format(arena, "%.*s", (int)(pk_path_ending(name) - name), name);
+}
+
+char *pk_replace_ending(pk_arena *arena, const char *path, const char *suffix)
+{
+    return pk_format(arena, "%.*s%s", (int)(pk_path_ending(path) - path), path, suffix);
 }
 
 bool pk_has_ending(const char *path, const char *ending)

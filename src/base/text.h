@@ -20,6 +20,7 @@ size_t pk_encode_utf8(uint32_t character, char bytes[4]);
 /* Text from a file, made safe to print: valid UTF-8, with '?' for each control character and
  * stray byte. Every name in a scene or a report has been through this. */
 char *pk_printable(pk_arena *arena, const char *text, size_t length);
+char *pk_printable_text(pk_arena *arena, const char *text);
 
 /* The length of a text that need not end within `most` bytes, and at most that. */
 size_t pk_length_within(const char *text, size_t most);
@@ -46,6 +47,9 @@ char *pk_path_folder(pk_arena *arena, const char *path);
 const char *pk_path_name(const char *path);
 char *pk_path_stem(pk_arena *arena, const char *path);
 const char *pk_path_ending(const char *path);
+
+/* The path up to its ending, and then `suffix`. */
+char *pk_replace_ending(pk_arena *arena, const char *path, const char *suffix);
 
 /* Compares in any letter case; `ending` includes its dot. */
 bool pk_has_ending(const char *path, const char *ending);

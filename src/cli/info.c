@@ -42,7 +42,7 @@ static exit_status write_text(pk_job *job, const invocation *call, bool json, pk
         return status;
     /* Reports that are printed together say which file each is about. */
     const char *file = call->is_one_of_many && !call->output_path ? call->inputs.items[0] : NULL;
-    file = file ? pk_printable(&job->arena, file, strlen(file)) : NULL;
+    file = file ? pk_printable_text(&job->arena, file) : NULL;
     if (file && !json)
         pk_print(out, "==> %s <==\n", file);
     if (own->disassemble) {

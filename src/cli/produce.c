@@ -194,7 +194,7 @@ static exit_status print_pieces(pk_job *job, const production *run)
 /* Most messages start with their input already, but not those about the settings or an output. */
 static const char *name_input(pk_arena *arena, const piece *part, const char *message)
 {
-    const char *input = pk_printable(arena, source_of(part), strlen(source_of(part)));
+    const char *input = pk_printable_text(arena, source_of(part));
     size_t length = strlen(input);
     bool is_named = !message || (strncmp(message, input, length) == 0 && message[length] == ':');
     return is_named ? message : pk_format(arena, "%s: %s", input, message);

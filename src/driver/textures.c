@@ -29,18 +29,13 @@ static bool load_pixels(pk_job *job, pk_arena *arena, const char *path, pk_pixel
     return !job->error;
 }
 
-static bool is_power_of_two(int side)
-{
-    return (side & (side - 1)) == 0;
-}
-
 static void settle_size(pk_job *job, const pk_texture_rules *rules, const pk_texture_order *order,
                         pk_pixels pixels, pk_texture_recipe *recipe)
 {
     int width = pk_level_side(recipe->width ? recipe->width : pixels.width, order->halvings);
     int height = pk_level_side(recipe->height ? recipe->height : pixels.height, order->halvings);
     pk_wrap usual =
-        is_power_of_two(width) && is_power_of_two(height) ? PK_WRAP_REPEAT : PK_WRAP_CLAMP;
+        pk_is_power_of_two(width) && pk_is_power_of_two(height) ? PK_WRAP_REPEAT : PK_WRAP_CLAMP;
     recipe->wrap_u = recipe->wrap_u == PK_WRAP_BY_SIZE ? usual : recipe->wrap_u;
     recipe->wrap_v = recipe->wrap_v == PK_WRAP_BY_SIZE ? usual : recipe->wrap_v;
     recipe->width = width;
@@ -88,7 +83,7 @@ static const char *name_after_file(pk_arena *arena, const pk_texture_rules *rule
     const char *stem = pk_path_stem(arena, path);
     if (pk_take_format_from_name(arena, rules, pk_path_ending(stem), &(pk_texture_recipe){0}))
         stem = pk_path_stem(arena, stem);
-    return pk_printable(arena, stem, strlen(stem));
+    return pk_printable_text(arena, stem);
 }
 
 static void make_texture(pk_job *job, void *context, uint32_t index)

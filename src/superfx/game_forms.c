@@ -51,7 +51,7 @@ static bool parse_pointers(pk_job *job, const char *text, int *pointers, uint32_
             return pk_fail(job,
                            "--pointers takes numbers from 0 to %d with commas between, as in "
                            "0,1,2, and not '%s'",
-                           PK_GAME_POINTERS - 1, pk_printable(&job->arena, text, strlen(text)));
+                           PK_GAME_POINTERS - 1, pk_printable_text(&job->arena, text));
         if (count < wanted)
             pointers[count] = (int)number;
         next = *end ? end + 1 : NULL;

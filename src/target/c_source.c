@@ -91,18 +91,6 @@ void pk_put_c_comment(pk_writer *out, const char *text)
     pk_put_text(out, " */");
 }
 
-void pk_put_c_string(pk_writer *out, const char *text)
-{
-    pk_put8(out, '"');
-    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
-        if (*at < ' ' || *at > '~')
-            pk_print(out, "\\%03o", *at);
-        else
-            pk_print(out, strchr("\"\\?", *at) ? "\\%c" : "%c", *at);
-    }
-    pk_put8(out, '"');
-}
-
 void pk_put_c_integer(pk_writer *out, int32_t value)
 {
     uint32_t size = value < 0 ? 0u - (uint32_t)value : (uint32_t)value;
@@ -196,11 +184,6 @@ void pk_put_c_extent(pk_c_files *files, float units_per_metre, pk_bounds bounds)
     pk_put8(&files->header, '\n');
 }
 
-static const char *header_path(pk_arena *arena, const char *path)
-{
-    return pk_format(arena, "%.*s.h", (int)(strlen(path) - strlen(pk_path_ending(path))), path);
-}
-
 /* An #include has no escapes. */
 static bool can_be_included(const char *name)
 {
@@ -221,7 +204,7 @@ void pk_put_c_constant(pk_c_files *files, const char *kind, const char *name, ui
 void pk_end_c_header(pk_c_files *files)
 {
     pk_put_text(&files->header, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
-    const char *name = pk_path_name(header_path(files->names.arena, files->path));
+    const char *name = pk_path_name(pk_replace_ending(files->names.arena, files->path, ".h"));
     if (can_be_included(name)) {
         pk_print(&files->source, "#include \"%s\"\n", name);
     } else {
@@ -233,7 +216,7 @@ void pk_end_c_header(pk_c_files *files)
 void pk_add_c_header(pk_arena *arena, const pk_c_files *files, pk_artifact *artifact)
 {
     PK_PUSH(arena, &artifact->files,
-            (pk_file){header_path(arena, files->path), pk_written(&files->header)});
+            (pk_file){pk_replace_ending(arena, files->path, ".h"), pk_written(&files->header)});
 }
 
 void pk_add_c_files(pk_arena *arena, const pk_c_files *files, pk_artifact *artifact)

@@ -18,9 +18,8 @@ const char *pk_c_identifier(pk_c_names *names, const char *name);
 /* An identifier in capitals. */
 const char *pk_c_macro_name(pk_arena *arena, const char *identifier);
 
-/* A comment on one line, and a string literal. */
+/* A comment on one line. */
 void pk_put_c_comment(pk_writer *out, const char *text);
-void pk_put_c_string(pk_writer *out, const char *text);
 
 /* Literals, several times faster than pk_print would make them. A float is finite. */
 void pk_put_c_integer(pk_writer *out, int32_t value);

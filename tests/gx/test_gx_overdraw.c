@@ -24,7 +24,8 @@ static uint32_t physical_address(void *owner, const void *memory)
     return (uint32_t)((const uint8_t *)memory - ((recorder *)owner)->memory);
 }
 
-static pk_gx_geometry send(pk_job *job, const pk_scene *scene, bool is_plain, float yaw_degrees)
+static pk_gx_screen_geometry send(pk_job *job, const pk_scene *scene, bool is_plain,
+                                  float yaw_degrees)
 {
     pk_options options = pk_default_options();
     options.is_plain = is_plain;
@@ -42,7 +43,7 @@ static pk_gx_geometry send(pk_job *job, const pk_scene *scene, bool is_plain, fl
     pk_gx_open_model(&model, memory->bytes.data, (uint32_t)memory->bytes.size);
     pk_gx_show_model(&model, &(pk_view){yaw_degrees, 20, 1, .clip = PK_NO_CLIP});
     pk_gx_close();
-    pk_gx_geometry geometry = {0};
+    pk_gx_screen_geometry geometry = {0};
     assert_true(
         pk_gx_make_geometry(job, pk_written(&sent.fifo), memory, PK_GX_TO_COUNT, &geometry));
     return geometry;
@@ -51,7 +52,7 @@ static pk_gx_geometry send(pk_job *job, const pk_scene *scene, bool is_plain, fl
 /* Whether the first half of the faces that are drawn is the nearer, on average. */
 static bool starts_near(pk_job *job, const pk_scene *scene, bool is_plain, float yaw_degrees)
 {
-    pk_gx_geometry geometry = send(job, scene, is_plain, yaw_degrees);
+    pk_gx_screen_geometry geometry = send(job, scene, is_plain, yaw_degrees);
     PK_LIST(double) depths = {0};
     for (uint32_t part = 0; part < geometry.parts.count; part++) {
         pk_gx_triangles triangles = geometry.parts.items[part].bands[0];

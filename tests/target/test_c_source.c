@@ -35,7 +35,7 @@ static void many_repeats_are_numbered_in_order(void **state)
     assert_string_equal(pk_c_identifier(&names, "part"), "part_20000");
 }
 
-static void text_and_numbers_come_back_from_a_compiler_unchanged(void **state)
+static void a_comment_stays_shut_and_numbers_come_back_from_a_compiler(void **state)
 {
     pk_job *job = *state;
     const char *text = "a \"b\" \\ */ /* ?\?/\n\t7 caf\xC3\xA9 %s *";
@@ -43,9 +43,7 @@ static void text_and_numbers_come_back_from_a_compiler_unchanged(void **state)
     pk_put_text(&out, "#include <stdio.h>\n");
     pk_put_c_comment(&out, text);
     pk_put_c_static_array(&out, "bytes", (pk_bytes){(const uint8_t *)"\x00\xFE", 2}, 32);
-    pk_put_text(&out, "int main(void) { printf(\"%s|%ld %d %d %d %d\", ");
-    pk_put_c_string(&out, text);
-    pk_put_text(&out, ", (long)");
+    pk_put_text(&out, "int main(void) { printf(\"%ld %d %d %d %d\", (long)");
     pk_put_c_integer(&out, INT32_MIN);
     pk_put_text(&out, ", bytes[1], (int)__alignof__(bytes), 0.1f == ");
     pk_put_c_float(&out, 0.1f);
@@ -55,7 +53,7 @@ static void text_and_numbers_come_back_from_a_compiler_unchanged(void **state)
     write_scratch(job, "echo.c", pk_written(&out));
     command_result result = run_command(job, "cc -std=c99 -Wall -Werror echo.c -o echo && ./echo");
     assert_command_succeeded(result);
-    assert_string_equal(result.output, pk_format(&job->arena, "%s|-2147483648 254 32 1 1", text));
+    assert_string_equal(result.output, "-2147483648 254 32 1 1");
 }
 
 int main(void)
@@ -63,7 +61,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(any_name_becomes_a_valid_identifier_of_its_own),
         TEST(many_repeats_are_numbered_in_order),
-        TEST(text_and_numbers_come_back_from_a_compiler_unchanged),
+        TEST(a_comment_stays_shut_and_numbers_come_back_from_a_compiler),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,7 @@ typedef struct translator {
     int next_register, constant_count, usual_constant;
 } translator;
 
-int pk_gx_map_of_tile(const pk_material *source, int tile)
+static int map_of_tile(const pk_material *source, int tile)
 {
     return tile                     ? PK_GX_SPECULAR_MAP
            : source->fast64->texgen ? PK_GX_ENVIRONMENT_MAP
@@ -77,8 +77,7 @@ static void place_inputs(translator *state)
     const pk_fast64 *own = &state->own;
     uint8_t fraction = pk_unit_to_byte(own->lod_fraction);
     if (pk_combiner_reads(own, PK_IN_TEXEL1))
-        copy_to_register(state, PK_IN_TEXEL1, pk_gx_map_of_tile(state->source, 1),
-                         PK_GX_MAX_CONSTANTS);
+        copy_to_register(state, PK_IN_TEXEL1, map_of_tile(state->source, 1), PK_GX_MAX_CONSTANTS);
     if (pk_combiner_reads(own, PK_IN_PRIMITIVE))
         place_constant(state, PK_IN_PRIMITIVE, pk_color_to_rgba(own->primitive));
     if (pk_combiner_reads(own, PK_IN_ENVIRONMENT))
@@ -157,8 +156,8 @@ static void translate_cycle(translator *state, int cycle)
     translate_formula(state, formulas[PK_ALPHA_FORMULA], true, spare, alpha);
 
     pk_fast64 alone = {.cycle_count = 1, .cycles = {{formulas[0], formulas[1]}}};
-    int map = pk_combiner_reads(&alone, PK_IN_TEXEL0) ? pk_gx_map_of_tile(state->source, 0)
-                                                      : GX_TEXMAP_NULL;
+    int map =
+        pk_combiner_reads(&alone, PK_IN_TEXEL0) ? map_of_tile(state->source, 0) : GX_TEXMAP_NULL;
     for (int i = !takes_two; i < 2; i++) {
         pk_gx_stage_record *stage = add_stage(state, map, state->usual_constant);
         stage->color = color[i];
@@ -194,7 +193,7 @@ bool pk_gx_translate_combiner(pk_job *job, const pk_material *source, pk_gx_mate
     for (int map = 0; map < PK_GX_MAP_COUNT; map++)
         lowered->maps[map].image = PK_NONE;
     for (int tile = 0; tile < pk_texture_count(source->fast64); tile++)
-        lowered->maps[pk_gx_map_of_tile(source, tile)] = pk_tile_map(source, tile);
+        lowered->maps[map_of_tile(source, tile)] = pk_tile_map(source, tile);
     lowered->color_factor = PK_WHITE;
 
     drop_idle_formulas(source, &state.own);

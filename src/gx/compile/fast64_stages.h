@@ -3,8 +3,5 @@
 
 #include "gx/compile/materials.h"
 
-/* The map that holds a tile's image. */
-int pk_gx_map_of_tile(const pk_material *source, int tile);
-
 /* Gives a material its maps, constants and stages from its Fast64 data. */
 bool pk_gx_translate_combiner(pk_job *job, const pk_material *source, pk_gx_material *lowered);

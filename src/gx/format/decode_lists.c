@@ -58,7 +58,7 @@ static pk_gx_vertex read_vertex(const walker *walk, const pk_gx_primitive *primi
             vertex.normal =
                 read_vector(entry, 3, array->type, pk_gx_normal_fraction_bits(array->type));
         } else if (i == PK_GX_COLOR) {
-            vertex.color = pk_gx_read_color(entry, array->type);
+            vertex.color = pk_gx_decode_color(entry, array->type);
         } else {
             pk_vec3 uv = read_vector(entry, 2, array->type, array->fraction_bits);
             vertex.uv = (pk_vec2){uv.x, uv.y};

@@ -3,11 +3,6 @@
 #include "gx/format/tev.h"
 #include "gx/texture/formats.h"
 
-static bool is_power_of_two(int side)
-{
-    return (side & (side - 1)) == 0;
-}
-
 /* NULL if GX can sample the texture as its record says. */
 static const char *find_sampling_fault(const pk_gx_texture_record *record,
                                        const pk_texture *texture)
@@ -21,8 +16,8 @@ static const char *find_sampling_fault(const pk_gx_texture_record *record,
     if (record->wrap_s > GX_MIRROR || record->wrap_t > GX_MIRROR)
         return "has an unknown wrap mode";
     bool has_mipmaps = texture->level_count > 1;
-    if (((has_mipmaps || record->wrap_s != GX_CLAMP) && !is_power_of_two(texture->width)) ||
-        ((has_mipmaps || record->wrap_t != GX_CLAMP) && !is_power_of_two(texture->height)))
+    if (((has_mipmaps || record->wrap_s != GX_CLAMP) && !pk_is_power_of_two(texture->width)) ||
+        ((has_mipmaps || record->wrap_t != GX_CLAMP) && !pk_is_power_of_two(texture->height)))
         return "repeats or has mipmaps, with a side that is no power of two";
     int last_filter = !has_mipmaps              ? GX_LINEAR
                       : texture->palette_format ? GX_LIN_MIP_NEAR

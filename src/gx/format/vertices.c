@@ -32,7 +32,7 @@ void pk_gx_read_numbers(const uint8_t *const *entries, uint32_t count, int compo
 }
 
 /* A narrow channel repeats its top bits below itself. */
-pk_rgba pk_gx_read_color(const uint8_t *entry, int type)
+pk_rgba pk_gx_decode_color(const uint8_t *entry, int type)
 {
     static const uint8_t depths[][4] = {
         [GX_RGB565] = {5, 6, 5},   [GX_RGB8] = {8, 8, 8},     [GX_RGBX8] = {8, 8, 8},

@@ -22,7 +22,7 @@ static inline int pk_gx_normal_fraction_bits(int type)
 void pk_gx_read_numbers(const uint8_t *const *entries, uint32_t count, int component, int type,
                         int fraction_bits, float *values);
 
-pk_rgba pk_gx_read_color(const uint8_t *entry, int type);
+pk_rgba pk_gx_decode_color(const uint8_t *entry, int type);
 
 static inline bool pk_gx_draws_triangles(int type)
 {

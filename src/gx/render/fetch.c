@@ -26,7 +26,7 @@ static void read_input(int input, const pk_gx_input_format *format, const uint8_
     if (input >= PK_GX_IN_COLOR && input < PK_GX_IN_UV) {
         for (uint32_t i = 0; i < inputs->count; i++)
             inputs->colors[input - PK_GX_IN_COLOR][i] =
-                pk_pack_rgba(pk_gx_read_color(entries[i], format->type));
+                pk_pack_rgba(pk_gx_decode_color(entries[i], format->type));
         return;
     }
     float(*components)[PK_GX_RUN] = input == PK_GX_IN_POSITION ? inputs->position

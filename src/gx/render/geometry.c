@@ -9,7 +9,7 @@ enum { PART_VERTICES = 16384, VECTOR_FLOATS = 16 };
 enum { PLACE_ARRAYS = 4 + PK_GX_FIRST_COLOR + 2 + 1 };
 
 typedef struct plan {
-    pk_gx_geometry *geometry;
+    pk_gx_screen_geometry *geometry;
     pk_bytes memory;
     pk_gx_purpose purpose;
 } plan;
@@ -294,9 +294,9 @@ static void assemble_part(pk_job *job, void *context, uint32_t index)
 }
 
 bool pk_gx_make_geometry(pk_job *job, pk_bytes fifo, const pk_gx_memory *memory,
-                         pk_gx_purpose purpose, pk_gx_geometry *geometry)
+                         pk_gx_purpose purpose, pk_gx_screen_geometry *geometry)
 {
-    *geometry = (pk_gx_geometry){0};
+    *geometry = (pk_gx_screen_geometry){0};
     if (!pk_gx_read_commands(job, fifo, memory, &geometry->draws))
         return false;
     for (uint32_t end = 0; end < geometry->draws.count;) {

@@ -37,11 +37,11 @@ typedef enum pk_gx_purpose {
     PK_GX_TO_COUNT, /* the first band has all that are not culled, with no colours or coordinates */
 } pk_gx_purpose;
 
-typedef struct pk_gx_geometry {
+typedef struct pk_gx_screen_geometry {
     pk_gx_draw_calls draws;
     PK_LIST(pk_gx_part) parts;
-} pk_gx_geometry;
+} pk_gx_screen_geometry;
 
 /* Works in the job's arena. It fails as pk_gx_read_commands does, or on an index past memory. */
 bool pk_gx_make_geometry(pk_job *job, pk_bytes fifo, const pk_gx_memory *memory,
-                         pk_gx_purpose purpose, pk_gx_geometry *geometry);
+                         pk_gx_purpose purpose, pk_gx_screen_geometry *geometry);

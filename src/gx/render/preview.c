@@ -13,7 +13,7 @@ typedef struct frame {
     pk_job job;
     const pk_gx_preview *preview;
     pk_writer fifo;
-    pk_gx_geometry geometry;
+    pk_gx_screen_geometry geometry;
     pk_pixels picture;
 } frame;
 
@@ -193,7 +193,7 @@ enum { CLEAR_CLOCKS = PK_GX_EFB_WIDTH * PK_GX_EFB_HEIGHT / 4 };
 /* For each draw: a clock for each TEV stage of each quad. */
 static uint64_t *count_pixel_clocks(frame *shown)
 {
-    const pk_gx_geometry *geometry = &shown->geometry;
+    const pk_gx_screen_geometry *geometry = &shown->geometry;
     uint64_t *clocks = PK_NEW(&shown->job.arena, uint64_t, geometry->draws.count);
     for (uint32_t part = 0; part < geometry->parts.count; part++) {
         pk_gx_triangles triangles = geometry->parts.items[part].bands[0];

@@ -323,7 +323,7 @@ static void change_shading(painter *band, const pk_gx_shading *shading)
     PK_KERNEL(pk_gx_load_constants)(shading, &band->queue);
 }
 
-void PK_KERNEL(pk_gx_draw_band)(pk_job *job, const pk_gx_geometry *geometry, int number,
+void PK_KERNEL(pk_gx_draw_band)(pk_job *job, const pk_gx_screen_geometry *geometry, int number,
                                 pk_rgba background, pk_rgba *picture)
 {
     painter band;

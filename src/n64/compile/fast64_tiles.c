@@ -151,8 +151,8 @@ static void add_load(pk_job *job, const pk_texture *canvas, int first_row, pictu
     own->texture = fitted->textures.count;
     PK_PUSH(&job->arena, &fitted->textures, (pk_n64_texture){0});
     pk_n64_cut_load(&job->arena, canvas,
-                    (pk_n64_span[]){{0, own->sides[0], PK_WRAP_CLAMP},
-                                    {first_row, own->sides[1], PK_WRAP_CLAMP}},
+                    (pk_n64_canvas_span[]){{0, own->sides[0], PK_WRAP_CLAMP},
+                                           {first_row, own->sides[1], PK_WRAP_CLAMP}},
                     &fitted->textures.items[own->texture]);
 }
 

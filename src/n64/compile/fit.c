@@ -5,15 +5,11 @@
 /* Swatches may be this much worse than the estimate for a plain fit, which counts no bleeding. */
 static const double swatch_allowance = 1;
 
-static bool is_power_of_two(int side)
-{
-    return (side & (side - 1)) == 0;
-}
-
 static bool try_exact(pk_job *job, pk_n64_fit *fit)
 {
     for (int axis = 0; axis < 2; axis++)
-        if (fit->patch.window[axis].must_wrap && !is_power_of_two(fit->patch.window[axis].length))
+        if (fit->patch.window[axis].must_wrap &&
+            !pk_is_power_of_two(fit->patch.window[axis].length))
             return false;
     if (fit->recipe.width * fit->recipe.height > 2 * PK_TMEM_BYTES)
         return false;
@@ -56,7 +52,7 @@ double pk_n64_measure_fit(pk_arena *parent, const pk_n64_fit *fit, pk_pixels tex
                               is_divided ? fit->pieces.wraps[1] : fit->recipe.wrap_v};
     const int sides[2] = {texels.width, texels.height};
     for (uint32_t i = 0; i < patch->probe_count; i++) {
-        pk_n64_point point = pk_n64_probe_point(patch->corners, patch->probes[i]);
+        pk_n64_image_point point = pk_n64_probe_point(patch->corners, patch->probes[i]);
         for (int axis = 0; axis < 2; axis++)
             point.axes[axis] = (point.axes[axis] - patch->window[axis].start) * sides[axis] /
                                patch->window[axis].length;

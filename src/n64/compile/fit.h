@@ -41,13 +41,14 @@ static inline bool pk_n64_is_resized(const pk_n64_fit *fit)
 }
 
 /* A run of the canvas's columns or rows. */
-typedef struct pk_n64_span {
+typedef struct pk_n64_canvas_span {
     int first, count;
     pk_wrap wrap; /* for those past its edge */
-} pk_n64_span;
+} pk_n64_canvas_span;
 
 /* The texels that a piece can sample, along an axis of `side` texels. */
-pk_n64_span pk_n64_piece_span(const pk_n64_pieces *pieces, uint32_t piece, int axis, int side);
+pk_n64_canvas_span pk_n64_piece_span(const pk_n64_pieces *pieces, uint32_t piece, int axis,
+                                     int side);
 
 /* Chooses the layout, the format, the size and up to `most_loads` pieces. */
 pk_n64_fit pk_n64_plan_fit(pk_job *job, const pk_mesh *mesh, pk_n64_patch patch, int most_loads);

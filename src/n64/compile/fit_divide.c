@@ -89,7 +89,7 @@ pk_n64_pieces pk_n64_divide_patch(pk_arena *arena, const pk_n64_patch *patch, in
     for (uint32_t i = 0; i < patch->triangle_count; i++) {
         pk_n64_box box = pk_n64_triangle_box(patch, i);
         for (int axis = 0; axis < 2; axis++) {
-            pk_n64_window window = patch->window[axis];
+            pk_n64_image_window window = patch->window[axis];
             box.low.axes[axis] = (box.low.axes[axis] - window.start) / window.length;
             box.high.axes[axis] = (box.high.axes[axis] - window.start) / window.length;
         }
@@ -104,10 +104,11 @@ pk_n64_pieces pk_n64_divide_patch(pk_arena *arena, const pk_n64_patch *patch, in
     return state.pieces.count > 1 ? state.pieces : (pk_n64_pieces){.count = 1};
 }
 
-pk_n64_span pk_n64_piece_span(const pk_n64_pieces *pieces, uint32_t piece, int axis, int side)
+pk_n64_canvas_span pk_n64_piece_span(const pk_n64_pieces *pieces, uint32_t piece, int axis,
+                                     int side)
 {
     if (pieces->count == 1)
-        return (pk_n64_span){0, side, PK_WRAP_CLAMP};
+        return (pk_n64_canvas_span){0, side, PK_WRAP_CLAMP};
     pk_n64_box box = pieces->boxes[piece];
     int first = pk_round_down(box.low.axes[axis] * side - 0.5f);
     int last = pk_round_down(box.high.axes[axis] * side + 0.5f);
@@ -115,5 +116,5 @@ pk_n64_span pk_n64_piece_span(const pk_n64_pieces *pieces, uint32_t piece, int a
         first = pk_clamp(first, 0, side - 1);
         last = pk_clamp(last, first, side - 1);
     }
-    return (pk_n64_span){first, last - first + 1, pieces->wraps[axis]};
+    return (pk_n64_canvas_span){first, last - first + 1, pieces->wraps[axis]};
 }

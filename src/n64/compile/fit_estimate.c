@@ -125,14 +125,14 @@ bool pk_n64_choose_exact_format(pk_job *job, pk_n64_fit *fit)
 }
 
 /* The wanted colours of the pixels that lie `shift` along an axis from the probes. */
-static void read_pixels(const pk_n64_patch *patch, const pk_n64_point *points, int axis, int shift,
-                        pk_rgba *colors)
+static void read_pixels(const pk_n64_patch *patch, const pk_n64_image_point *points, int axis,
+                        int shift, pk_rgba *colors)
 {
     uint32_t pixels[PK_N64_MOST_PROBES], count = patch->probe_count;
     float across = axis == 0 ? shift : 0, down = axis == 1 ? shift : 0;
     for (uint32_t i = 0; i < count; i++)
         pixels[i] = pk_n64_pixel_under(
-            patch, (pk_n64_point){{points[i].axes[0] + across, points[i].axes[1] + down}});
+            patch, (pk_n64_image_point){{points[i].axes[0] + across, points[i].axes[1] + down}});
     const pk_rgba *image = patch->image.rgba;
     for (uint32_t i = 0; i < count; i++)
         colors[i] = image[pixels[i]];
@@ -141,8 +141,9 @@ static void read_pixels(const pk_n64_patch *patch, const pk_n64_point *points, i
 
 /* The error of texels 2, 4, 8 and more pixels long. It is about half of how far a probe lies from
  * the mean of the two points half a texel away, which is nothing on a gradient. */
-static void measure_blur(pk_arena *scratch, const pk_n64_patch *patch, const pk_n64_point *points,
-                         pk_rgba *centres, int axis, double *errors)
+static void measure_blur(pk_arena *scratch, const pk_n64_patch *patch,
+                         const pk_n64_image_point *points, pk_rgba *centres, int axis,
+                         double *errors)
 {
     uint32_t count = patch->probe_count;
     pk_rgba *means = PK_NEW(scratch, pk_rgba, count), *after = PK_NEW(scratch, pk_rgba, count);
@@ -189,7 +190,7 @@ typedef struct candidate {
     double error, cost;
 } candidate;
 
-static int longest_side(pk_n64_window window, pk_wrap wrap)
+static int longest_side(pk_n64_image_window window, pk_wrap wrap)
 {
     if (wrap == PK_WRAP_CLAMP)
         return pk_min(window.length, LONGEST_CANVAS_SIDE);
@@ -220,7 +221,7 @@ static int tallest_canvas(const pk_n64_patch *patch, const candidate *tried)
 
 static void try_sizes(const estimator *from, candidate tried, format_cost format, candidate *best)
 {
-    const pk_n64_window *window = from->patch->window;
+    const pk_n64_image_window *window = from->patch->window;
     pk_texture_recipe *recipe = &tried.recipe;
     for (int width = longest_side(window[0], recipe->wrap_u); width > 0;
          width = recipe->wrap_u == PK_WRAP_CLAMP ? width - 1 - width / 129 : width / 2) {
@@ -280,7 +281,7 @@ static estimator make_estimator(pk_job *job, const pk_n64_patch *patch, pk_textu
 {
     pk_arena scratch = pk_scratch(&job->arena);
     uint32_t count = patch->probe_count;
-    pk_n64_point *points = PK_NEW(&scratch, pk_n64_point, count);
+    pk_n64_image_point *points = PK_NEW(&scratch, pk_n64_image_point, count);
     pk_rgba *colors = PK_NEW(&scratch, pk_rgba, count);
     for (uint32_t i = 0; i < count; i++)
         points[i] = pk_n64_probe_point(patch->corners, patch->probes[i]);

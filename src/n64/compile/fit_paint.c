@@ -11,7 +11,7 @@ enum { DABS_ACROSS_TEXEL = 3, MOST_DABS = 1 << 21, MOST_LAYERS = 6 };
 
 static pk_pixels crop_window(pk_arena *arena, const pk_n64_patch *patch)
 {
-    const pk_n64_window *window = patch->window;
+    const pk_n64_image_window *window = patch->window;
     pk_pixels image = patch->image, crop = {window[0].length, window[1].length};
     uint8_t least_alpha = patch->look.alpha_mode == PK_ALPHA_OPAQUE ? 255 : 0;
     if (!window[0].start && !window[1].start && crop.width == image.width &&
@@ -64,7 +64,7 @@ typedef struct easel {
 /* How many dabs cover a triangle, even one whose UVs lie on a line. */
 static uint32_t dabs_for(const pk_n64_fit *fit, uint32_t triangle, double *covered_texels)
 {
-    const pk_n64_point *own = fit->patch.corners + 3 * (size_t)triangle;
+    const pk_n64_image_point *own = fit->patch.corners + 3 * (size_t)triangle;
     float across = (float)fit->recipe.width / fit->patch.window[0].length;
     float down = (float)fit->recipe.height / fit->patch.window[1].length;
     float area = fabsf((own[1].axes[0] - own[0].axes[0]) * (own[2].axes[1] - own[0].axes[1]) -
@@ -95,7 +95,7 @@ static bool take_dabs(pk_arena *arena, const pk_n64_fit *fit, easel *on)
     for (uint32_t i = 0; i < patch->triangle_count; i++) {
         float weight = pk_maxf(patch->areas[i] / patch->area, 1e-12f) / counts[i];
         for (uint32_t left = counts[i]; left > 0; left--, on->dab_count++) {
-            pk_n64_point point =
+            pk_n64_image_point point =
                 pk_n64_probe_point(patch->corners, pk_n64_spread_probe(i, on->dab_count));
             float x = (point.axes[0] - patch->window[0].start) * across + 0.5f;
             float y = (point.axes[1] - patch->window[1].start) * down + 0.5f;

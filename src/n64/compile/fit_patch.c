@@ -34,12 +34,12 @@ static int first_pixel(float low, bool nearest)
     return (int)floorf(nearest ? low : low - 0.5f + on_edge_pixels);
 }
 
-static pk_n64_window find_window(const pk_n64_patch *patch, pk_n64_box bounds, int axis)
+static pk_n64_image_window find_window(const pk_n64_patch *patch, pk_n64_box bounds, int axis)
 {
     int side = image_side(patch, axis);
     pk_wrap wrap = patch->look.wraps[axis];
     if (patch->look.scrolls)
-        return (pk_n64_window){0, side, wrap, .must_wrap = wrap != PK_WRAP_CLAMP};
+        return (pk_n64_image_window){0, side, wrap, .must_wrap = wrap != PK_WRAP_CLAMP};
     float low = bounds.low.axes[axis], high = bounds.high.axes[axis];
     int start = first_pixel(low, patch->look.nearest);
     int end = -first_pixel(-high, patch->look.nearest);
@@ -49,19 +49,19 @@ static pk_n64_window find_window(const pk_n64_patch *patch, pk_n64_box bounds, i
     }
     if (wrap == PK_WRAP_CLAMP) {
         start = pk_clamp(start, 0, side - 1);
-        return (pk_n64_window){start, pk_clamp(end - start, 1, side - start), PK_WRAP_CLAMP};
+        return (pk_n64_image_window){start, pk_clamp(end - start, 1, side - start), PK_WRAP_CLAMP};
     }
     if (end - start < side)
-        return (pk_n64_window){start, end - start, PK_WRAP_CLAMP};
+        return (pk_n64_image_window){start, end - start, PK_WRAP_CLAMP};
 
     /* One whole period may be a tile that meets its copy on the next face. */
     float period_start = floorf((low + on_edge_pixels) / side) * side;
-    bool can_tile = wrap == PK_WRAP_REPEAT && (side & (side - 1)) == 0;
+    bool can_tile = wrap == PK_WRAP_REPEAT && pk_is_power_of_two(side);
     if (high <= period_start + side + on_edge_pixels)
-        return (pk_n64_window){(int)period_start, side, can_tile ? wrap : PK_WRAP_CLAMP};
+        return (pk_n64_image_window){(int)period_start, side, can_tile ? wrap : PK_WRAP_CLAMP};
     if (side > LONGEST_SMALL_SIDE && high - low <= widest_clamped * side)
-        return (pk_n64_window){start, end - start, PK_WRAP_CLAMP};
-    return (pk_n64_window){0, side, wrap, .must_wrap = true};
+        return (pk_n64_image_window){start, end - start, PK_WRAP_CLAMP};
+    return (pk_n64_image_window){0, side, wrap, .must_wrap = true};
 }
 
 /* For each triangle, a number that it shares with those whose corners it shares. */
@@ -69,7 +69,7 @@ static uint32_t *find_islands(pk_arena *arena, const pk_mesh *mesh, const pk_n64
 {
     typedef struct corner {
         pk_vec3 position;
-        pk_n64_point point;
+        pk_n64_image_point point;
     } corner;
     uint32_t count = 3 * patch->triangle_count;
     corner *corners = PK_NEW(arena, corner, count);
@@ -95,7 +95,7 @@ static float widest_face(const pk_n64_patch *patch, int axis)
     return widest / image_side(patch, axis);
 }
 
-static bool stays_in_window(pk_n64_window window, pk_n64_box bounds, int axis)
+static bool stays_in_window(pk_n64_image_window window, pk_n64_box bounds, int axis)
 {
     float slack = 0.02f * window.length;
     return !window.must_wrap && bounds.low.axes[axis] >= window.start - slack &&
@@ -132,13 +132,13 @@ pk_n64_patch pk_n64_make_patch(pk_arena *arena, const pk_mesh *mesh, pk_pixels i
                                pk_n64_look look, const uint32_t *triangles, uint32_t count)
 {
     pk_n64_patch patch = {look, image, count, triangles, .is_inside = true};
-    patch.corners = PK_NEW(arena, pk_n64_point, 3 * (size_t)count);
+    patch.corners = PK_NEW(arena, pk_n64_image_point, 3 * (size_t)count);
     for (uint32_t i = 0; mesh->uvs && i < count; i++) {
         for (int corner = 0; corner < 3; corner++) {
             pk_vec2 uv = mesh->uvs[mesh->indices[3 * triangles[i] + corner]];
-            patch.corners[3 * i + corner] =
-                (pk_n64_point){{pk_clampf(uv.x * image.width, -farthest_pixel, farthest_pixel),
-                                pk_clampf(uv.y * image.height, -farthest_pixel, farthest_pixel)}};
+            patch.corners[3 * i + corner] = (pk_n64_image_point){
+                {pk_clampf(uv.x * image.width, -farthest_pixel, farthest_pixel),
+                 pk_clampf(uv.y * image.height, -farthest_pixel, farthest_pixel)}};
         }
     }
     pk_n64_box bounds = bounds_of(&patch);
@@ -216,7 +216,7 @@ void pk_n64_probe_patch(pk_arena *arena, const pk_mesh *mesh, pk_n64_patch *patc
         while (passed < (i + 0.5) / count * patch->area && triangle + 1 < patch->triangle_count)
             passed += patch->areas[++triangle];
         patch->probes[i] = pk_n64_spread_probe(triangle, i);
-        pk_n64_point point = pk_n64_probe_point(patch->corners, patch->probes[i]);
+        pk_n64_image_point point = pk_n64_probe_point(patch->corners, patch->probes[i]);
         __builtin_prefetch(patch->image.rgba + pk_n64_pixel_under(patch, point));
     }
     for (uint32_t i = 0; i < count; i++)
@@ -236,7 +236,8 @@ static uint64_t mix(uint64_t a, uint64_t b, uint64_t share_of_256)
     return (a * (256 - share_of_256) + b * share_of_256 + 128 * ones) >> 8 & 255 * ones;
 }
 
-pk_rgba pk_n64_sample(pk_pixels pixels, pk_n64_point point, const uint8_t wraps[2], bool nearest)
+pk_rgba pk_n64_sample(pk_pixels pixels, pk_n64_image_point point, const uint8_t wraps[2],
+                      bool nearest)
 {
     int64_t x = (int64_t)(point.axes[0] * 256) - (nearest ? 0 : 128);
     int64_t y = (int64_t)(point.axes[1] * 256) - (nearest ? 0 : 128);

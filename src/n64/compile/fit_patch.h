@@ -19,18 +19,18 @@ typedef struct pk_n64_look {
     uint32_t scrolls;     /* so all of the image may come into view */
 } pk_n64_look;
 
-typedef struct pk_n64_window {
+typedef struct pk_n64_image_window {
     int start, length; /* pixels past the image's edge follow its wrap */
     pk_wrap wrap;      /* of the texture that covers the window, if one load holds it */
     bool must_wrap;    /* otherwise it may clamp instead */
-} pk_n64_window;
+} pk_n64_image_window;
 
-typedef struct pk_n64_point {
+typedef struct pk_n64_image_point {
     float axes[2];
-} pk_n64_point;
+} pk_n64_image_point;
 
 typedef struct pk_n64_box {
-    pk_n64_point low, high;
+    pk_n64_image_point low, high;
 } pk_n64_box;
 
 #define PK_N64_EMPTY_BOX ((pk_n64_box){{{INFINITY, INFINITY}}, {{-INFINITY, -INFINITY}}})
@@ -47,11 +47,11 @@ typedef struct pk_n64_patch {
     pk_n64_look look;
     pk_pixels image;
     uint32_t triangle_count;
-    const uint32_t *triangles; /* in the mesh */
-    pk_n64_point *corners;     /* three for each triangle */
-    bool has_moved;            /* so the corners are no longer the mesh's UVs */
-    bool is_inside;            /* no corner lies beyond the window */
-    pk_n64_window window[2];
+    const uint32_t *triangles;   /* in the mesh */
+    pk_n64_image_point *corners; /* three for each triangle */
+    bool has_moved;              /* so the corners are no longer the mesh's UVs */
+    bool is_inside;              /* no corner lies beyond the window */
+    pk_n64_image_window window[2];
 
     /* From pk_n64_probe_patch. */
     float *areas, area;
@@ -74,7 +74,8 @@ pk_n64_patch pk_n64_fold_patch(pk_arena *arena, const pk_n64_patch *patch);
 void pk_n64_probe_patch(pk_arena *arena, const pk_mesh *mesh, pk_n64_patch *patch);
 
 /* Bilinear, or with `nearest` the pixel under the point. */
-pk_rgba pk_n64_sample(pk_pixels pixels, pk_n64_point point, const uint8_t wraps[2], bool nearest);
+pk_rgba pk_n64_sample(pk_pixels pixels, pk_n64_image_point point, const uint8_t wraps[2],
+                      bool nearest);
 
 /* What a texel should hold to show a colour of the image. */
 pk_rgba pk_n64_wanted_color(const pk_n64_look *look, pk_rgba color);
@@ -82,7 +83,7 @@ pk_rgba pk_n64_wanted_color(const pk_n64_look *look, pk_rgba color);
 /* The same for many, in place. */
 void pk_n64_want_colors(const pk_n64_look *look, pk_rgba *colors, size_t count);
 
-static inline pk_rgba pk_n64_patch_color(const pk_n64_patch *patch, pk_n64_point point)
+static inline pk_rgba pk_n64_patch_color(const pk_n64_patch *patch, pk_n64_image_point point)
 {
     const pk_n64_look *look = &patch->look;
     return pk_n64_wanted_color(look,
@@ -91,7 +92,7 @@ static inline pk_rgba pk_n64_patch_color(const pk_n64_patch *patch, pk_n64_point
 
 /* Which of the image's pixels lies under a point. Reading it misses the cache, so callers find many
  * first, and then read them in a loop so short that the misses overlap. */
-static inline uint32_t pk_n64_pixel_under(const pk_n64_patch *patch, pk_n64_point point)
+static inline uint32_t pk_n64_pixel_under(const pk_n64_patch *patch, pk_n64_image_point point)
 {
     pk_pixels image = patch->image;
     int x = pk_wrap_index((int)((int64_t)(point.axes[0] * 256) >> 8), image.width,
@@ -112,10 +113,11 @@ static inline pk_n64_probe pk_n64_spread_probe(uint32_t triangle, uint32_t index
     return a + b > 1 ? (pk_n64_probe){triangle, {1 - a, 1 - b}} : (pk_n64_probe){triangle, {a, b}};
 }
 
-static inline pk_n64_point pk_n64_probe_point(const pk_n64_point *corners, pk_n64_probe probe)
+static inline pk_n64_image_point pk_n64_probe_point(const pk_n64_image_point *corners,
+                                                    pk_n64_probe probe)
 {
-    const pk_n64_point *own = corners + 3 * (size_t)probe.triangle;
-    pk_n64_point point;
+    const pk_n64_image_point *own = corners + 3 * (size_t)probe.triangle;
+    pk_n64_image_point point;
     for (int axis = 0; axis < 2; axis++)
         point.axes[axis] = own[0].axes[axis] +
                            probe.along[0] * (own[1].axes[axis] - own[0].axes[axis]) +
@@ -133,7 +135,7 @@ static inline pk_n64_box pk_n64_join_boxes(pk_n64_box a, pk_n64_box b)
 
 static inline pk_n64_box pk_n64_triangle_box(const pk_n64_patch *patch, uint32_t triangle)
 {
-    const pk_n64_point *own = patch->corners + 3 * (size_t)triangle;
+    const pk_n64_image_point *own = patch->corners + 3 * (size_t)triangle;
     pk_n64_box box = pk_n64_join_boxes((pk_n64_box){own[0], own[0]}, (pk_n64_box){own[1], own[1]});
     return pk_n64_join_boxes(box, (pk_n64_box){own[2], own[2]});
 }

@@ -2,7 +2,7 @@
 
 #include "texture/error.h"
 
-void pk_n64_cut_load(pk_arena *scratch, const pk_texture *canvas, const pk_n64_span spans[2],
+void pk_n64_cut_load(pk_arena *scratch, const pk_texture *canvas, const pk_n64_canvas_span spans[2],
                      pk_n64_texture *load)
 {
     const pk_texel_format *format = canvas->format;
@@ -34,10 +34,10 @@ static pk_n64_surface add_load(pk_job *job, pk_arena *scratch, const pk_n64_fit 
 {
     const int sides[2] = {fit->recipe.width, fit->recipe.height};
     const int pixels[2] = {fit->patch.image.width, fit->patch.image.height};
-    pk_n64_span spans[2];
+    pk_n64_canvas_span spans[2];
     float origin[2], size[2];
     for (int axis = 0; axis < 2; axis++) {
-        pk_n64_window window = fit->patch.window[axis];
+        pk_n64_image_window window = fit->patch.window[axis];
         double texel = (double)window.length / sides[axis];
         spans[axis] = pk_n64_piece_span(&fit->pieces, piece, axis, sides[axis]);
         origin[axis] = (float)((window.start + spans[axis].first * texel) / pixels[axis]);

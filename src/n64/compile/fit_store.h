@@ -14,5 +14,5 @@ void pk_n64_report_fits(pk_job *job, const pk_scene *scene, const pk_mesh *mesh,
                         const pk_n64_fit *fits, uint32_t count, pk_tree *list);
 
 /* Makes a load from some columns and rows of an encoded canvas. */
-void pk_n64_cut_load(pk_arena *scratch, const pk_texture *canvas, const pk_n64_span spans[2],
+void pk_n64_cut_load(pk_arena *scratch, const pk_texture *canvas, const pk_n64_canvas_span spans[2],
                      pk_n64_texture *load);

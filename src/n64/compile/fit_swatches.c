@@ -17,8 +17,8 @@ static const double most_swatch_error = 150, most_total_error = 20, least_visibl
 typedef struct swatch {
     pk_n64_box box;
     uint32_t triangle_count;
-    pk_n64_point middle; /* the mean of its triangles' */
-    double errors[2];    /* summed, if its colour is taken to change along this axis alone */
+    pk_n64_image_point middle; /* the mean of its triangles' */
+    double errors[2];          /* summed, if its colour is taken to change along this axis alone */
     int axis;
 } swatch;
 
@@ -28,9 +28,9 @@ typedef struct swatches {
     uint32_t *of_triangle;
 } swatches;
 
-static int cell_of(const pk_n64_patch *patch, pk_n64_point point, int axis)
+static int cell_of(const pk_n64_patch *patch, pk_n64_image_point point, int axis)
 {
-    pk_n64_window window = patch->window[axis];
+    pk_n64_image_window window = patch->window[axis];
     return pk_clamp((int)((point.axes[axis] - window.start) * GRID / window.length), 0, GRID - 1);
 }
 
@@ -64,7 +64,7 @@ static bool find_swatches(pk_arena *arena, const pk_n64_patch *patch, swatches *
     return found->count <= MOST_SWATCHES;
 }
 
-static pk_n64_point middle_of(const pk_n64_patch *patch, uint32_t triangle)
+static pk_n64_image_point middle_of(const pk_n64_patch *patch, uint32_t triangle)
 {
     return pk_n64_probe_point(patch->corners, (pk_n64_probe){triangle, {1 / 3.0f, 1 / 3.0f}});
 }
@@ -76,17 +76,17 @@ static bool orient_swatches(const pk_n64_patch *patch, swatches *found)
         swatch *own = &found->items[found->of_triangle[i]];
         pk_n64_box box = pk_n64_triangle_box(patch, i);
         own->box = own->triangle_count++ ? pk_n64_join_boxes(own->box, box) : box;
-        pk_n64_point middle = middle_of(patch, i);
+        pk_n64_image_point middle = middle_of(patch, i);
         for (int axis = 0; axis < 2; axis++)
             own->middle.axes[axis] +=
                 (middle.axes[axis] - own->middle.axes[axis]) / own->triangle_count;
     }
     for (uint32_t i = 0; i < patch->triangle_count; i++) {
         swatch *own = &found->items[found->of_triangle[i]];
-        pk_n64_point middle = middle_of(patch, i);
+        pk_n64_image_point middle = middle_of(patch, i);
         pk_rgba wanted = pk_n64_patch_color(patch, middle);
         for (int axis = 0; axis < 2; axis++) {
-            pk_n64_point on_line = own->middle;
+            pk_n64_image_point on_line = own->middle;
             on_line.axes[axis] = middle.axes[axis];
             pk_rgba shown = pk_n64_patch_color(patch, on_line);
             own->errors[axis] += pk_n64_color_error(&patch->look, &wanted, &shown, 1);
@@ -108,7 +108,7 @@ static bool paint_column(const pk_n64_patch *patch, const swatch *from, pk_pixel
     pk_rgba *top = canvas.rgba + COLUMN_TEXELS * column;
     bool is_flat = true;
     for (int row = 0; row < canvas.height; row++) {
-        pk_n64_point point = from->middle;
+        pk_n64_image_point point = from->middle;
         float along = canvas.height > 1 ? length * row / (canvas.height - 1) : length / 2;
         point.axes[from->axis] =
             from->box.low.axes[from->axis] + pk_clampf(along, inset, length - inset);
@@ -140,14 +140,14 @@ static pk_n64_fit lay_out(pk_arena *arena, const pk_n64_fit *plain, const swatch
     }
 
     fit.patch.has_moved = true;
-    fit.patch.window[0] = (pk_n64_window){0, columns, PK_WRAP_CLAMP};
-    fit.patch.window[1] = (pk_n64_window){0, rows, PK_WRAP_CLAMP};
-    fit.patch.corners = PK_NEW(arena, pk_n64_point, 3 * (size_t)patch->triangle_count);
+    fit.patch.window[0] = (pk_n64_image_window){0, columns, PK_WRAP_CLAMP};
+    fit.patch.window[1] = (pk_n64_image_window){0, rows, PK_WRAP_CLAMP};
+    fit.patch.corners = PK_NEW(arena, pk_n64_image_point, 3 * (size_t)patch->triangle_count);
     for (uint32_t i = 0; i < 3 * patch->triangle_count; i++) {
         uint32_t column = found->of_triangle[i / 3];
         const swatch *own = &found->items[column];
         float along = patch->corners[i].axes[own->axis] - own->box.low.axes[own->axis];
-        fit.patch.corners[i] = (pk_n64_point){
+        fit.patch.corners[i] = (pk_n64_image_point){
             {COLUMN_TEXELS * (column + 0.5f), along * rows_per_pixel[column] + 0.5f}};
     }
     fit.error = pk_n64_measure_fit(arena, &fit, fit.canvas);

@@ -11,9 +11,9 @@
 
 static float cull_risk(const pk_letter *letter, const pk_letter_piece *piece, int first)
 {
-    pk_grid_point a = pk_corner_of(letter, piece, first),
-                  b = pk_corner_of(letter, piece, first + 1);
-    pk_grid_point c = pk_corner_of(letter, piece, first + 2);
+    pk_grid_point a = pk_piece_corner(letter, piece, first),
+                  b = pk_piece_corner(letter, piece, first + 1);
+    pk_grid_point c = pk_piece_corner(letter, piece, first + 2);
     int squared_base =
         pk_max(pk_alignment(a, c, c), pk_max(pk_alignment(b, a, a), pk_alignment(b, c, c)));
     float turn = (float)pk_turn(a, b, c);
@@ -31,8 +31,8 @@ static float choose_first_corner(const pk_letter *letter, pk_letter_piece *piece
             least_risk = risk;
             best = c;
         }
-        twice_area += pk_turn((pk_grid_point){0, 0}, pk_corner_of(letter, piece, c),
-                              pk_corner_of(letter, piece, c + 1));
+        twice_area += pk_turn((pk_grid_point){0, 0}, pk_piece_corner(letter, piece, c),
+                              pk_piece_corner(letter, piece, c + 1));
     }
     pk_letter_piece old = *piece;
     for (int c = 0; c < count; c++) {
@@ -101,7 +101,7 @@ void pk_choose_wall_slots(pk_letter *letter)
         for (int c = 0; c < piece->corner_count; c++) {
             if (piece->slots[c] == PK_SLOT_HIDDEN)
                 continue;
-            wall added = {pk_corner_of(letter, piece, c), pk_corner_of(letter, piece, c + 1),
+            wall added = {pk_piece_corner(letter, piece, c), pk_piece_corner(letter, piece, c + 1),
                           &piece->slots[c]};
             float length = pk_grid_distance(added.from, added.to);
             int place = count++;

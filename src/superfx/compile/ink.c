@@ -203,8 +203,8 @@ static void draw_caps(const pk_letter *letter, plane coverage)
 {
     for (int p = 0; p < letter->piece_count; p++)
         for (int c = 0; c < letter->pieces[p].corner_count; c++) {
-            pk_grid_point a = pk_corner_of(letter, &letter->pieces[p], c + 1);
-            pk_grid_point b = pk_corner_of(letter, &letter->pieces[p], c);
+            pk_grid_point a = pk_piece_corner(letter, &letter->pieces[p], c + 1);
+            pk_grid_point b = pk_piece_corner(letter, &letter->pieces[p], c);
             add_edge(coverage,
                      (pk_vec2){(float)(a.x + PK_LETTER_REACH), (float)(a.y + PK_LETTER_REACH)},
                      (pk_vec2){(float)(b.x + PK_LETTER_REACH), (float)(b.y + PK_LETTER_REACH)});

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-float pk_facet_area(const pk_facet *polygon)
+static float facet_area(const pk_facet *polygon)
 {
     const pk_vec3 *corners = polygon->corners;
     float twice = 0;
@@ -84,13 +84,13 @@ static bool join(pk_arena *arena, const pk_facet *parts, uint32_t count, pk_face
         if (!pk_are_coplanar(&parts[0], &parts[i]))
             return false;
         points.count += parts[i].count;
-        area += pk_facet_area(&parts[i]);
+        area += facet_area(&parts[i]);
     }
     points.corners = PK_NEW(arena, pk_vec3, points.count);
     for (uint32_t i = 0, used = 0; i < count; used += parts[i++].count)
         memcpy(points.corners + used, parts[i].corners, parts[i].count * sizeof(pk_vec3));
     pk_facet hull = hull_of(arena, &points);
-    if (hull.count < 3 || fabs(pk_facet_area(&hull) - area) > 1e-4 * area)
+    if (hull.count < 3 || fabs(facet_area(&hull) - area) > 1e-4 * area)
         return false;
     *whole = hull;
     return true;

@@ -41,8 +41,6 @@ static inline pk_side pk_side_of(pk_plane plane, const pk_facet *polygon)
     return (pk_side)side;
 }
 
-float pk_facet_area(const pk_facet *polygon);
-
 /* Whether they lie in one plane and face the same way. */
 bool pk_are_coplanar(const pk_facet *a, const pk_facet *b);
 

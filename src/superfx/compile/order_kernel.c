@@ -22,8 +22,8 @@ typedef struct blocker {
 
 static boundary boundary_of(const pk_letter *letter, const pk_letter_piece *piece, int corner)
 {
-    pk_grid_point a = pk_corner_of(letter, piece, corner),
-                  b = pk_corner_of(letter, piece, corner + 1);
+    pk_grid_point a = pk_piece_corner(letter, piece, corner),
+                  b = pk_piece_corner(letter, piece, corner + 1);
     return (boundary){{(float)(a.y - b.y), (float)(b.x - a.x)}, (float)(a.y * b.x - a.x * b.y)};
 }
 
@@ -84,11 +84,11 @@ void PK_KERNEL(pk_measure_occlusion)(const pk_views *views, const pk_letter *let
     for (int w = 0; w < behind->corner_count; w++) {
         if (behind->slots[w] == PK_SLOT_HIDDEN)
             continue;
-        pk_grid_point from = pk_corner_of(letter, behind, w),
-                      to = pk_corner_of(letter, behind, w + 1);
+        pk_grid_point from = pk_piece_corner(letter, behind, w),
+                      to = pk_piece_corner(letter, behind, w + 1);
         bool is_in_front = false;
         for (int e = 0; e < piece.count; e++) {
-            is_in_front |= pk_turn(from, to, pk_corner_of(letter, before, e)) < 0;
+            is_in_front |= pk_turn(from, to, pk_piece_corner(letter, before, e)) < 0;
             piece.edges[e].shows =
                 -(before->slots[e] != PK_SLOT_HIDDEN && before->slots[e] != behind->slots[w]);
         }

@@ -18,8 +18,8 @@ typedef struct pk_polygon {
     uint8_t next[PK_POLYGON_MAX_POINTS], previous[PK_POLYGON_MAX_POINTS];
 } pk_polygon;
 
-static inline pk_grid_point pk_corner_of(const pk_letter *letter, const pk_letter_piece *piece,
-                                         int corner)
+static inline pk_grid_point pk_piece_corner(const pk_letter *letter, const pk_letter_piece *piece,
+                                            int corner)
 {
     pk_letter_vertex vertex = letter->vertices[piece->corners[corner % piece->corner_count]];
     return (pk_grid_point){vertex.x, vertex.y};

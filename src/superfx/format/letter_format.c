@@ -23,7 +23,7 @@ static void describe_bounds(const pk_letter *letter, pk_tree *bounds)
     pk_add_integer(bounds, "bottom", bottom);
 }
 
-void pk_describe_letter(const pk_letter *letter, pk_tree *report)
+static void describe_letter(const pk_letter *letter, pk_tree *report)
 {
     int corners = pk_count_letter_corners(letter), hidden = 0;
     for (int p = 0; p < letter->piece_count; p++)
@@ -106,7 +106,7 @@ static bool describe(pk_job *job, pk_bytes bytes, pk_tree *report)
     if (!pk_read_letter(job, bytes, &letter))
         return false;
     pk_add_text(report, "format", "Yoshi's Island letter");
-    pk_describe_letter(&letter, report);
+    describe_letter(&letter, report);
     pk_sfx_predict_letter(bytes, report);
     return true;
 }

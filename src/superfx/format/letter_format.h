@@ -7,8 +7,5 @@
 
 extern const pk_file_format pk_letter_format;
 
-/* Adds the counts, the size and the bounds to a report. */
-void pk_describe_letter(const pk_letter *letter, pk_tree *report);
-
 /* The letter's bytes as commented lines of data, each starting with `directive`, such as "db". */
 void pk_list_letter(pk_writer *out, const pk_letter *letter, const char *directive);

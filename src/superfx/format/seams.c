@@ -14,8 +14,8 @@ static pk_grid_point place_of(const pk_letter *letter, int vertex)
 static bool runs_against(const pk_letter *letter, int from, int to, const pk_letter_piece *piece,
                          int wall)
 {
-    pk_grid_point start = pk_corner_of(letter, piece, wall);
-    pk_grid_point end = pk_corner_of(letter, piece, wall + 1);
+    pk_grid_point start = pk_piece_corner(letter, piece, wall);
+    pk_grid_point end = pk_piece_corner(letter, piece, wall + 1);
     pk_grid_point first = place_of(letter, to), second = place_of(letter, from);
     return piece->slots[wall] != PK_SLOT_HIDDEN &&
            pk_alignment(start, first, end) < pk_alignment(start, second, end) &&
@@ -71,9 +71,9 @@ static bool runs_with_slant(pk_grid_point from, pk_grid_point to, int slant)
 static bool never_parts_a_row(const pk_letter *letter, const pk_letter_piece *piece, int corner,
                               int slant)
 {
-    pk_grid_point before = pk_corner_of(letter, piece, corner + piece->corner_count - 1);
-    pk_grid_point at = pk_corner_of(letter, piece, corner);
-    pk_grid_point after = pk_corner_of(letter, piece, corner + 1);
+    pk_grid_point before = pk_piece_corner(letter, piece, corner + piece->corner_count - 1);
+    pk_grid_point at = pk_piece_corner(letter, piece, corner);
+    pk_grid_point after = pk_piece_corner(letter, piece, corner + 1);
     int turn = pk_turn(before, at, after);
     if (turn >= 0)
         return turn > 0 || pk_alignment(at, before, after) < 0;
