@@ -117,13 +117,9 @@ static void spread_points(const bakery *state, uint32_t index, float share, surr
 
 static bool meets_a_back_first(const bakery *state, pk_ray ray)
 {
-    enum { MOST_HITS = 32 };
-    pk_hit hits[MOST_HITS], nearest = {.distance = INFINITY};
     ray.meets_backs = true;
-    for (uint32_t i = pk_cast_ray(state->tree, &ray, hits, MOST_HITS); i-- > 0;)
-        nearest = hits[i].distance < nearest.distance ? hits[i] : nearest;
-    return isfinite(nearest.distance) &&
-           pk_dot(pk_face_at(state->mesh, 3 * nearest.triangle).normal, ray.direction) > 0;
+    uint32_t met = pk_first_face_met(state->tree, &ray);
+    return met != PK_NONE && pk_dot(pk_face_at(state->mesh, 3 * met).normal, ray.direction) > 0;
 }
 
 /* A bit for each point that is inside a solid, where there are only backs all round. Under a sheet,

@@ -31,6 +31,39 @@ struct pk_ray_tree {
     float clearance;
 };
 
+typedef float pk_branch_floats __attribute__((vector_size(PK_BRANCHES * sizeof(float))));
+typedef int32_t pk_branch_ints __attribute__((vector_size(PK_BRANCHES * sizeof(float))));
+
+/* Along one axis, between a point and each of a node's boxes. */
+PK_INLINE pk_branch_floats pk_square_gaps(const float *min, const float *max, float point)
+{
+    pk_branch_floats below, above;
+    memcpy(&below, min, sizeof below);
+    memcpy(&above, max, sizeof above);
+    below -= point;
+    above = point - above;
+    pk_branch_floats gaps = (pk_branch_floats)(((pk_branch_ints)below & (below > 0)) |
+                                               ((pk_branch_ints)above & (above > 0)));
+    return gaps * gaps;
+}
+
+/* A node's children in two bits each, in the order to stack them. What blocks a ray is mostly near
+ * its origin, so a walk that looks there first does not grow with the rest of the scene. */
+PK_INLINE uint32_t pk_farthest_first(const pk_ray_node *node, pk_vec3 origin)
+{
+    const pk_branch_ints lanes = {0, 1, 2, 3};
+    pk_branch_floats squares = pk_square_gaps(node->min[0], node->max[0], origin.x) +
+                               pk_square_gaps(node->min[1], node->max[1], origin.y) +
+                               pk_square_gaps(node->min[2], node->max[2], origin.z);
+    pk_branch_ints keys = ((pk_branch_ints)squares & ~3) | lanes;
+    /* No two keys are equal, and an unused lane's is least. A turn counts the greater keys. */
+    keys |= (lanes >= (int32_t)node->count) & INT32_MIN;
+    pk_branch_ints turns = -(__builtin_shufflevector(keys, keys, 1, 2, 3, 0) > keys) -
+                           (__builtin_shufflevector(keys, keys, 2, 3, 0, 1) > keys) -
+                           (__builtin_shufflevector(keys, keys, 3, 0, 1, 2) > keys);
+    return 1u << 2 * turns[1] | 2u << 2 * turns[2] | 3u << 2 * turns[3];
+}
+
 typedef struct pk_vectors {
     pk_floats x, y, z;
 } pk_vectors;

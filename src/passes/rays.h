@@ -16,11 +16,6 @@ typedef struct pk_ray {
     bool meets_backs; /* it meets one-sided faces from either side */
 } pk_ray;
 
-typedef struct pk_hit {
-    uint32_t triangle;
-    float distance;
-} pk_hit;
-
 /* For each of a scene's materials, the sides that nothing shows through. */
 const pk_sides *pk_opaque_sides(pk_arena *arena, const pk_scene *scene);
 
@@ -30,12 +25,20 @@ const pk_ray_tree *pk_build_ray_tree(pk_arena *arena, const pk_mesh *mesh, const
 /* The tree of a lowered scene's faces that nothing shows through. */
 const pk_ray_tree *pk_build_opaque_ray_tree(pk_arena *arena, const pk_scene *scene);
 
-/* Finds hits, in no order of distance, until it has `most`. Returns how many. */
-uint32_t pk_cast_ray(const pk_ray_tree *tree, const pk_ray *ray, pk_hit *hits, uint32_t most);
+typedef struct pk_ray_hit {
+    uint32_t triangle;
+    float distance;
+} pk_ray_hit;
+
+/* Finds hits, only roughly from near to far, until it has `most`. Returns how many. */
+uint32_t pk_cast_ray(const pk_ray_tree *tree, const pk_ray *ray, pk_ray_hit *hits, uint32_t most);
+
+/* The triangle that a ray meets first, or PK_NONE. */
+uint32_t pk_first_face_met(const pk_ray_tree *tree, const pk_ray *ray);
 
 static inline bool pk_is_blocked(const pk_ray_tree *tree, const pk_ray *ray)
 {
-    return pk_cast_ray(tree, ray, &(pk_hit){0}, 1) != 0;
+    return pk_cast_ray(tree, ray, &(pk_ray_hit){0}, 1) != 0;
 }
 
 enum { PK_BUNDLE_RAYS = 16 };

@@ -28,6 +28,7 @@ static uint32_t trace(const pk_ray_tree *tree, pk_ray_lanes rays, uint32_t open,
 {
     visit stack[PK_RAY_STACK];
     stack[0] = (visit){tree->root, open};
+    pk_vec3 origin = {rays.origin.x[0], rays.origin.y[0], rays.origin.z[0]};
     for (uint32_t depth = 1; depth > 0 && open;) {
         visit next = stack[--depth];
         next.rays &= open;
@@ -39,7 +40,9 @@ static uint32_t trace(const pk_ray_tree *tree, pk_ray_lanes rays, uint32_t open,
             continue;
         }
         const pk_ray_node *node = &tree->nodes.items[next.place];
-        for (uint32_t i = 0; i < node->count; i++) {
+        uint32_t order = pk_farthest_first(node, origin);
+        for (uint32_t turn = 0; turn < node->count; turn++, order >>= 2) {
+            uint32_t i = order & 3;
             uint32_t met = next.rays &
                            pk_meet_boxes(&rays, splat_lane(node->min, i), splat_lane(node->max, i));
             stack[depth] = (visit){node->children[i], met};

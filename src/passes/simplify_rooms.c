@@ -24,7 +24,7 @@ typedef struct explorer {
 
 static setting follow_ray(const explorer *state, const pk_ray *ray)
 {
-    pk_hit hits[MOST_HITS], nearest = {.distance = INFINITY};
+    pk_ray_hit hits[MOST_HITS], nearest = {.distance = INFINITY};
     uint32_t count = pk_cast_ray(state->tree, ray, hits, MOST_HITS);
     int depth_in_solids = 0;
     bool is_blocked = false, meets_back_first = false;

@@ -50,7 +50,7 @@ static void the_tree_finds_what_testing_every_face_does(void **state)
     for (int trial = 0; trial < 200; trial++) {
         pk_ray ray = {random_place(&random), {0}, INFINITY, true};
         ray.direction = pk_normalize(random_place(&random));
-        pk_hit hits[COUNT];
+        pk_ray_hit hits[COUNT];
         bool is_hit[COUNT] = {0};
         for (uint32_t i = pk_cast_ray(tree, &ray, hits, COUNT); i-- > 0; total++)
             is_hit[hits[i].triangle] = true;
@@ -58,6 +58,26 @@ static void the_tree_finds_what_testing_every_face_does(void **state)
             assert_int_not_equal(crosses(scene->meshes.items, i, &ray), is_hit[i] ? -1 : 1);
     }
     assert_true(total > 1000);
+}
+
+static void the_first_face_is_found_among_any_number(void **state)
+{
+    enum { SHEETS = 100 };
+    pk_job *job = *state;
+    pk_scene *scene = plain_scene(job);
+    for (int i = 0; i < SHEETS; i++)
+        add_box(scene, 0, (pk_bounds){{0, 0, (float)i}, {1, 1, (float)i + 0.25f}});
+    const pk_ray_tree *tree = pk_build_opaque_ray_tree(&job->arena, scene);
+    for (int i = 0; i < 2 * SHEETS; i++) {
+        int gap = i / 2, way = i % 2 ? 1 : -1;
+        pk_ray ray = {{0.3f, 0.6f, (float)gap + 0.5f}, {0, 0, (float)way}, INFINITY, true};
+        uint32_t met = pk_first_face_met(tree, &ray);
+        if (gap + way == SHEETS)
+            assert_int_equal(met, PK_NONE);
+        else
+            assert_near(pk_face_at(scene->meshes.items, 3 * met).corner.z,
+                        gap + (way > 0 ? 1 : 0.25), 0);
+    }
 }
 
 static void bundles_agree_with_single_rays_on_every_instruction_set(void **state)
@@ -210,6 +230,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_tree_finds_what_testing_every_face_does),
+        TEST(the_first_face_is_found_among_any_number),
         TEST(bundles_agree_with_single_rays_on_every_instruction_set),
         TEST(spread_directions_cover_a_hemisphere_evenly),
         TEST(a_box_hides_the_box_in_it_only_if_closed_and_opaque),
