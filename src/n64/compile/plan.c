@@ -112,7 +112,7 @@ static void sweep_stretches(pk_job *scratch, planner *state)
 {
     uint32_t swept_count = 0;
     for (uint32_t i = 0; i < state->outline.stretches.count; i++) {
-        pk_stretch stretch = state->outline.stretches.items[i];
+        pk_plan_stretch stretch = state->outline.stretches.items[i];
         if (!stretch.is_bin) {
             PK_PUSH(&scratch->arena, &state->schedules, (schedule){.triangles = stretch.triangles});
             swept_count += stretch.triangles.count;
@@ -161,7 +161,7 @@ static pk_batch_plan join_stretches(pk_arena *arena, pk_arena *scratch, const pl
     uint32_t *vertices = plan.vertices.items;
     uint8_t *slot_of = PK_NEW(scratch, uint8_t, state->mesh->vertex_count);
     for (uint32_t i = 0, swept = 0; i < state->outline.stretches.count; i++) {
-        pk_stretch stretch = state->outline.stretches.items[i];
+        pk_plan_stretch stretch = state->outline.stretches.items[i];
         if (stretch.is_bin) {
             *step = schedule_bin(state, stretch.triangles, slot_of, vertices);
             vertices += step++->run.count;

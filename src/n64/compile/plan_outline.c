@@ -148,12 +148,12 @@ static void add_patch(outliner *state, const uint32_t *members, uint32_t count)
     pk_plan_outline *outline = &state->outline;
     pk_triangle_span span = place(state, members, count);
     PK_PUSH(state->arena, &outline->patches, span);
-    pk_stretch *open =
+    pk_plan_stretch *open =
         state->stretch_is_open ? &outline->stretches.items[outline->stretches.count - 1] : NULL;
     if (open && open->triangles.count + count <= LONGEST_STRETCH)
         open->triangles.count += count;
     else
-        PK_PUSH(state->arena, &outline->stretches, (pk_stretch){span, false});
+        PK_PUSH(state->arena, &outline->stretches, (pk_plan_stretch){span, false});
     state->stretch_is_open = true;
 }
 
@@ -228,7 +228,7 @@ static void add_pieces_sharing(outliner *state, const pass_pieces *all, int shar
 
 static void add_bin(outliner *state, const pass_pieces *all, const pk_piece *pieces, uint32_t count)
 {
-    pk_stretch bin = {{state->placed_count, 0}, true};
+    pk_plan_stretch bin = {{state->placed_count, 0}, true};
     for (uint32_t i = 0; i < count; i++)
         place(state, &all->members[pieces[i].first_member], pieces[i].triangle_count);
     bin.triangles.count = state->placed_count - bin.triangles.first;

@@ -13,13 +13,13 @@ typedef struct pk_triangle_span {
 } pk_triangle_span;
 
 /* Triangles that are planned on their own, starting with empty slots. */
-typedef struct pk_stretch {
+typedef struct pk_plan_stretch {
     pk_triangle_span triangles;
     bool is_bin; /* one load holds all its vertices */
-} pk_stretch;
+} pk_plan_stretch;
 
 typedef struct pk_plan_outline {
-    PK_LIST(pk_stretch) stretches;
+    PK_LIST(pk_plan_stretch) stretches;
     PK_LIST(pk_triangle_span) patches; /* the parts of the other stretches, each to be swept */
 } pk_plan_outline;
 

@@ -77,7 +77,7 @@ pk_plan_outline pk_outline_in_order(pk_arena *arena, const pk_indexed_mesh *mesh
         if (is_sweeping)
             outline.stretches.items[outline.stretches.count - 1].triangles.count += bin.end - first;
         else
-            PK_PUSH(arena, &outline.stretches, (pk_stretch){{first, bin.end - first}, is_bin});
+            PK_PUSH(arena, &outline.stretches, (pk_plan_stretch){{first, bin.end - first}, is_bin});
         is_sweeping = !is_bin && !bin.is_last;
         first = bin.end;
     }
