@@ -2,6 +2,7 @@
 #include "animation/sections.h"
 #include "driver/budget.h"
 #include "driver/driver.h"
+#include "driver/unused_options.h"
 #include "gx/format/model_format.h"
 #include "gx/target.h"
 #include "gx/texture/output.h"
@@ -72,14 +73,13 @@ static bool build_as_it_is(pk_job *job, const pk_request *request, pk_artifact *
     pk_scene scene = *request->scene;
     pk_options options = *request->options;
     pk_clip_list clips = name_clips(&job->arena, &scene.rig);
-    /* A demo or a log has nowhere to load a clip from. */
-    scene.rig.has_clip_files =
-        options.clip_files && (pk_has_ending(path, ".bin") || pk_has_ending(path, ".c"));
+    const pk_output_form *form = pk_find_form(request->target, path);
+    scene.rig.has_clip_files = options.clip_files && pk_form_takes(form, "clip-files");
     pk_request settled = *request;
     settled.scene = &scene;
     settled.options = &options;
     if (!pk_choose_clip(job, &clips, options.clip, &options.view) ||
-        !pk_find_form(request->target, path)->build(job, &settled, artifact))
+        !form->build(job, &settled, artifact))
         return false;
     pk_describe_nodes(request->scene, artifact->choices);
     if (scene.rig.has_clip_files)
@@ -89,5 +89,6 @@ static bool build_as_it_is(pk_job *job, const pk_request *request, pk_artifact *
 
 bool pk_build(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
+    pk_note_unused_options(job, request);
     return pk_build_within_budget(job, build_as_it_is, request, artifact);
 }

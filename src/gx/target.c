@@ -58,8 +58,11 @@ static bool build_demo(pk_job *job, const pk_request *request, pk_artifact *arti
 }
 
 static const pk_output_form forms[] = {
-    {".bin", build_block}, {".c", build_source}, {".dff", build_log},
-    {".dol", build_demo},  {NULL, NULL},
+    {".bin", build_block, PK_BLOCK_OPTIONS " blends clip-files"},
+    {".c", build_source, PK_BLOCK_OPTIONS " blends clip-files"},
+    {".dff", build_log, PK_BLOCK_OPTIONS " blends"},
+    {".dol", build_demo, PK_BLOCK_OPTIONS " blends"},
+    {NULL, NULL},
 };
 
 const pk_target pk_gamecube_target = {

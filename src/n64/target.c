@@ -39,11 +39,18 @@ static bool build_rom(pk_job *job, const pk_request *request, pk_artifact *artif
     return pk_write_z64(job, pk_n64_demo, *bytes, request->options, bytes);
 }
 
-static const pk_output_form forms[] = {{".bin", build_block},
-                                       {".c", build_source},
-                                       {".z64", build_rom},
-                                       {".t3dm", pk_t3d_build},
-                                       {NULL, NULL}};
+#define LIST_OPTIONS                                                                              \
+    PK_BLOCK_OPTIONS " texture-loads fog microcode antialias share-flat lod-near lod-far lod-fov" \
+                     " segment bone-segment live-segment"
+
+static const pk_output_form forms[] = {
+    {".bin", build_block, LIST_OPTIONS " clip-files"},
+    {".c", build_source, LIST_OPTIONS " clip-files"},
+    {".z64", build_rom, LIST_OPTIONS " ipl3"},
+    {".t3dm", pk_t3d_build,
+     PK_RIG_AND_LEVEL_OPTIONS " texture-loads fog bvh rom-folder sprite-version"},
+    {NULL, NULL},
+};
 
 const pk_target pk_n64_target = {
     .name = "n64",

@@ -18,10 +18,6 @@ static bool compile_mesh(pk_job *job, const pk_scene *scene, const pk_options *o
 static bool compile_model(pk_job *job, const pk_request *request, pk_bytes *block)
 {
     const pk_options *options = request->options;
-    if (options->level_count > 1)
-        pk_note(
-            job,
-            "--lods is left out: a Super FX block has one mesh; build each level with --triangles");
     if (compile_mesh(job, request->scene, options, block))
         return true;
     bool has_budget = options->most_triangles || options->most_bytes || options->budget_ms > 0;

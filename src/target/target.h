@@ -26,7 +26,13 @@ typedef struct pk_artifact {
 typedef struct pk_output_form {
     const char *ending;
     bool (*build)(pk_job *job, const pk_request *request, pk_artifact *artifact);
+    /* The names, between spaces, of the options that it takes and not every form does. */
+    const char *options;
 } pk_output_form;
+
+/* Those that any form with bones and a level takes, and those that any block of meshes does. */
+#define PK_RIG_AND_LEVEL_OPTIONS "clips clip-error bones collision"
+#define PK_BLOCK_OPTIONS PK_RIG_AND_LEVEL_OPTIONS " parts no-zbuffer chunks lods lod-error"
 
 /* A container for the textures of the `texture` command. */
 typedef struct pk_texture_form {

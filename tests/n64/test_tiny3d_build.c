@@ -67,10 +67,7 @@ static void lit_vertex_colours_keep_their_normals_at_64_units_a_metre(void **sta
     add_square(scene, add_material(job, scene, pk_default_material("paint")), 0, (pk_vec2){0, 0},
                (pk_vec2){1, 1});
     scene->meshes.items[0].colors[0] = (pk_color){1, 0, 0, 1};
-    pk_options options = pk_default_options();
-    options.share_flat = true;
-    const pk_t3d_model *model = &build(job, scene, options, "paint.t3dm")->model;
-    assert_contains(notes_of(job), "Tiny3D has no flat shading");
+    const pk_t3d_model *model = &build(job, scene, pk_default_options(), "paint.t3dm")->model;
     assert_memory_equal(model->box.max, ((int16_t[]){64, 64, 0}), sizeof model->box.max);
     assert_int_equal(model->materials.items[0].flags, 1 + 4 + 16); /* depth, shade, cull back */
     int red_count = 0;

@@ -122,12 +122,6 @@ static bool make_model(const pk_t3d_outlet *outlet, pk_t3d_model *model)
 
 bool pk_t3d_build(pk_job *job, const pk_request *request, pk_artifact *artifact)
 {
-    if (request->options->no_zbuffer)
-        pk_note(job, "--no-zbuffer is left out: a .t3dm has no place for draw orders");
-    if (request->options->level_count > 1)
-        pk_note(job, "--lods is left out: a .t3dm has no levels; build each with --triangles");
-    if (request->options->share_flat)
-        pk_note(job, "--share-flat is left out: Tiny3D has no flat shading");
     PK_PUSH(&job->arena, &artifact->files, (pk_file){request->output_path});
     pk_t3d_model model = {0}, checked;
     pk_bytes file;
