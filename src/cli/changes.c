@@ -1,7 +1,6 @@
 #include "cli/changes.h"
 
 #include "animation/parts.h"
-#include "base/srgb.h"
 #include "target/live.h"
 
 #include <stdlib.h>

@@ -118,13 +118,8 @@ static void pair(pk_cap *cap, uint32_t corner, uint32_t twin)
 static void find_twins(pk_arena *arena, pk_cap *cap)
 {
     uint32_t count = 3 * cap->triangle_count;
-    uint64_t *keys = PK_NEW(arena, uint64_t, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t from = cap->corners[i], to = cap->corners[pk_next_corner(i)];
-        keys[i] = from < to ? from << 32 | to : to << 32 | from;
-    }
-    uint32_t *edge_of = PK_NEW(arena, uint32_t, count), *first = PK_NEW(arena, uint32_t, count);
-    pk_number_distinct(arena, keys, count, sizeof *keys, edge_of);
+    const uint32_t *edge_of = pk_number_edges(arena, cap->corners, cap->triangle_count, NULL);
+    uint32_t *first = PK_NEW(arena, uint32_t, count);
     cap->twins = PK_NEW(arena, uint32_t, count);
     for (uint32_t i = 0, seen = 0; i < count; i++) {
         bool is_new = edge_of[i] == seen;

@@ -1,6 +1,5 @@
 #include "passes/parts.h"
 
-#include "base/srgb.h"
 #include "passes/pose.h"
 
 enum {

@@ -1,6 +1,7 @@
 #include "passes/simplify_surface.h"
 
 #include "base/random.h"
+#include "passes/nearest_texel.h"
 
 /* A piece is faceted if this share of its triangles has one normal at all three corners. */
 static const float faceted_share = 0.85f;
@@ -280,15 +281,6 @@ void pk_mix_paints(const pk_surface *surface, uint32_t triangle, const float sha
         values[i] = a[i] * shares[0] + b[i] * shares[1] + c[i] * shares[2];
 }
 
-static int texel_at(float coordinate, pk_wrap wrap, int size)
-{
-    if (wrap == PK_WRAP_REPEAT)
-        coordinate -= floorf(coordinate);
-    else if (wrap == PK_WRAP_MIRROR)
-        coordinate = 1 - fabsf(coordinate - 2 * floorf(coordinate / 2) - 1);
-    return (int)pk_clampf(coordinate * (float)size, 0, (float)size - 1);
-}
-
 pk_color pk_paint_color(const pk_surface *surface, uint32_t triangle, const float *values)
 {
     const pk_material *material = pk_surface_material(surface, triangle);
@@ -301,8 +293,7 @@ pk_color pk_paint_color(const pk_surface *surface, uint32_t triangle, const floa
     const pk_map *map = &material->maps[PK_MAP_COLOR];
     if (surface->first_color && map->image != PK_NONE) {
         pk_pixels image = surface->scene->images.items[map->image].pixels;
-        pk_rgba texel = image.rgba[texel_at(values[1], map->wrap_v, image.height) * image.width +
-                                   texel_at(values[0], map->wrap_u, image.width)];
+        pk_rgba texel = pk_nearest_texel(image, map, (pk_vec2){values[0], values[1]});
         const float unit = 1 / 255.0f;
         color = pk_modulate(
             color, (pk_color){texel.r * unit, texel.g * unit, texel.b * unit, texel.a * unit});

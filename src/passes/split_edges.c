@@ -14,18 +14,21 @@ uint32_t pk_number_places(const pk_arena *parent, const pk_mesh *mesh, uint32_t 
     return count;
 }
 
-/* For each corner, the number of its edge, which is the same in both directions. */
-static uint32_t *number_edges(pk_arena *scratch, const pk_mesh *mesh, const uint32_t *places)
+uint32_t *pk_number_edges(pk_arena *arena, const uint32_t *indices, uint32_t triangle_count,
+                          const uint32_t *places)
 {
-    uint32_t corner_count = 3 * mesh->triangle_count;
-    uint64_t *ends = PK_NEW(scratch, uint64_t, corner_count);
+    uint32_t corner_count = 3 * triangle_count;
+    uint64_t *ends = PK_NEW(arena, uint64_t, corner_count);
     for (uint32_t corner = 0; corner < corner_count; corner++) {
-        uint64_t a = places[mesh->indices[corner]];
-        uint64_t b = places[mesh->indices[pk_next_corner(corner)]];
+        uint64_t a = indices[corner], b = indices[pk_next_corner(corner)];
+        if (places) {
+            a = places[a];
+            b = places[b];
+        }
         ends[corner] = a < b ? a << 32 | b : b << 32 | a;
     }
-    uint32_t *edges = PK_NEW(scratch, uint32_t, corner_count);
-    pk_number_distinct(scratch, ends, corner_count, sizeof *ends, edges);
+    uint32_t *edges = PK_NEW(arena, uint32_t, corner_count);
+    pk_number_distinct(arena, ends, corner_count, sizeof *ends, edges);
     return edges;
 }
 
@@ -140,7 +143,7 @@ pk_mesh pk_split_edges(pk_arena *arena, const pk_mesh *mesh, const bool *is_chos
     uint32_t corner_count = 3 * mesh->triangle_count, halved_count = 0;
     uint32_t *places = PK_NEW(&scratch, uint32_t, mesh->vertex_count);
     pk_number_places(&scratch, mesh, places);
-    const uint32_t *edges = number_edges(&scratch, mesh, places);
+    const uint32_t *edges = pk_number_edges(&scratch, mesh->indices, mesh->triangle_count, places);
     bool *is_halved = PK_NEW(&scratch, bool, corner_count);
     for (uint32_t corner = 0; corner < corner_count; corner++)
         is_halved[edges[corner]] |= is_chosen[corner];

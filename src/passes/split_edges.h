@@ -12,6 +12,11 @@ static inline uint32_t pk_next_corner(uint32_t corner)
 /* Numbers the vertices by position alone, and returns how many positions there are. */
 uint32_t pk_number_places(const pk_arena *parent, const pk_mesh *mesh, uint32_t *places);
 
+/* For each corner, the number of its edge, in order of first appearance and the same in both
+ * directions. With `places`, which may be NULL, vertices in one place count as one. */
+uint32_t *pk_number_edges(pk_arena *arena, const uint32_t *indices, uint32_t triangle_count,
+                          const uint32_t *places);
+
 /* A copy of the mesh in which each edge with `is_chosen[corner]` is halved, and so is every other
  * edge between the same two positions, whatever its material or side of a seam. */
 pk_mesh pk_split_edges(pk_arena *arena, const pk_mesh *mesh, const bool *is_chosen);

@@ -1,7 +1,5 @@
 #include "target/live.h"
 
-#include "base/srgb.h"
-
 enum { ALIGNMENT = 8, LONGEST_PERIOD = 2 };
 
 /* A material that only glows has its picture in the emission map. */

@@ -1,5 +1,6 @@
 #include "superfx/compile/mesh_colors.h"
 
+#include "passes/nearest_texel.h"
 #include "superfx/format/ramps.h"
 #include "texture/palette.h"
 
@@ -12,22 +13,12 @@ enum {
 
 static const float darkest_shade = 0.4f, least_alpha = 0.25f;
 
-static int wrap_texel(float coordinate, int size, pk_wrap wrap)
-{
-    if (wrap == PK_WRAP_MIRROR)
-        coordinate = 1 - fabsf(coordinate - 2 * floorf(coordinate / 2) - 1);
-    else if (wrap == PK_WRAP_REPEAT)
-        coordinate -= floorf(coordinate);
-    return (int)pk_clampf(coordinate * size, 0, size - 1);
-}
-
 static pk_color sample_map(const pk_scene *scene, pk_map map, pk_vec2 uv)
 {
     if (map.image == PK_NONE || !scene->images.items[map.image].pixels.rgba)
         return PK_WHITE;
     pk_pixels image = scene->images.items[map.image].pixels;
-    return pk_rgba_to_color(image.rgba[wrap_texel(uv.y, image.height, map.wrap_v) * image.width +
-                                       wrap_texel(uv.x, image.width, map.wrap_u)]);
+    return pk_rgba_to_color(pk_nearest_texel(image, &map, uv));
 }
 
 static pk_color add_scaled(pk_color sum, pk_color color, float weight)
