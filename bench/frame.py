@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.corpus import CHECKOUT, MODELS, read_baseline
-from bench.process import POLYKILN, run
+from bench.corpus import BUILD, MODELS, read_baseline
+from bench.process import POLYKILN, build_programs, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 WRITE_MS_PER_PIXEL = 4.95 / (320 * 240)
 # Half an unlit pair and its transfer, at 62.5 MHz.
 LEAST_MS_PER_VERTEX = (54 / 2 + 16 / 2.2) / 62500
@@ -53,7 +52,7 @@ def _build_both(scratch: Path, name: str, *options: str) -> list[Path]:
 
 
 def _compare(cameras: str, blocks: list[Path]) -> Comparison:
-    run(["cmake", "--build", BUILD, "--target", "bench_frame"])
+    build_programs("bench_frame")
     output = run([BUILD / "bench_frame", cameras, *blocks]).stdout
     *sides, floors = ([float(word) for word in line.split()] for line in output.splitlines())
     plain, ours, chosen = (Means(*side) for side in sides)
@@ -91,7 +90,7 @@ def levels(scratch: Path) -> list[Figure]:
 
 def corpus(scratch: Path) -> list[Figure]:
     """Every model standing still, over --plain, from 24 views around it."""
-    run(["cmake", "--build", BUILD, "--target", "bench_frame_gx"])
+    build_programs("bench_frame_gx")
     rows: list[Row] = []
     worst_n64 = worst_gx = 0.0
     for name in MODELS:

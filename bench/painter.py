@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from bench import shapes
-from bench.corpus import CHECKOUT, MODELS
-from bench.process import POLYKILN, Command, least_cpu_ms, peak_megabytes, run
+from bench.corpus import BUILD, CHECKOUT, MODELS
+from bench.process import POLYKILN, Command, build_programs, least_cpu_ms, peak_megabytes, run
 from bench.report import Figure, Row, Section, print_table
 
-BUILD = CHECKOUT / "build"
 LOGO = str(CHECKOUT / "examples" / "logo.glb")
 SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif-Bold.ttf"
 SOURCES = {
@@ -22,7 +21,7 @@ COLUMNS = ["frame ms", "RSP ms", "RDP ms", "vertices", "sent", "drawn", "pixels"
 
 def orders(scratch: Path) -> list[Figure]:
     """Means over 200 views that the model fills: one plain list with depth, and then the orders."""
-    run(["cmake", "--build", BUILD, "--target", "bench_orders"])
+    build_programs("bench_orders")
     blocks = [scratch / "plain.bin", scratch / "ordered.bin"]
     rows: list[Row] = []
     figures = []
