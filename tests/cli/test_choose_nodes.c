@@ -46,15 +46,12 @@ static void a_name_that_matches_nothing_gets_the_nearest(void **state)
 {
     pk_job *job = *state;
     write_tools(job);
-    assert_contains(
-        run_command(job, "polykiln build tools.obj -t n64 --only swrod -o a.bin").errors,
-        "--only: no node is named 'swrod'; did you mean 'sword'?");
-    assert_contains(
-        run_command(job, "polykiln build tools.obj -t n64 --exclude 'x*' -o a.bin").errors,
-        "sword, shield, boot");
-    assert_contains(
-        run_command(job, "polykiln build tools.obj -t n64 --exclude '*' -o a.bin").errors,
-        "leave no node that has a mesh");
+    assert_polykiln_refuses(job, 1, "build tools.obj -t n64 --only swrod -o a.bin",
+                            "--only: no node is named 'swrod'; did you mean 'sword'?");
+    assert_polykiln_refuses(job, 1, "build tools.obj -t n64 --exclude 'x*' -o a.bin",
+                            "sword, shield, boot");
+    assert_polykiln_refuses(job, 1, "build tools.obj -t n64 --exclude '*' -o a.bin",
+                            "leave no node that has a mesh");
 }
 
 static void the_knight_keeps_no_name_of_what_he_leaves(void **state)

@@ -1,12 +1,8 @@
 /* Scrolled and recoloured pictures, against those of models that were built that way. */
-#include "support/support.h"
+#include "support/pictures.h"
 
-#include "import/image.h"
 #include "runtime/n64/polykiln_n64.h"
 #include "target/live.h"
-#include "texture/png.h"
-
-#include <stdlib.h>
 
 static const char *const targets[] = {"n64", "n64 --microcode f3d", "wii"};
 
@@ -14,10 +10,10 @@ static const char *const targets[] = {"n64", "n64 --microcode f3d", "wii"};
 static void write_texture(pk_job *job)
 {
     enum { SIDE = 16 };
-    pk_pixels image = {SIDE, SIDE, PK_NEW(&job->arena, pk_rgba, SIDE * SIDE)};
+    pk_pixels image = blank_picture(job, SIDE, SIDE);
     for (int i = 0; i < SIDE * SIDE; i++)
         image.rgba[i] = (pk_rgba){i % SIDE / 4 * 85, i / SIDE / 4 * 85, 255, 255};
-    write_scratch(job, "tiles.png", pk_encode_png(job, image));
+    write_picture(job, "tiles.png", image);
     write_scratch_text(job, "pool.mtl",
                        "newmtl water\nKd 1 1 1\nmap_Kd tiles.png\n"
                        "newmtl bank\nKd 1 1 1\nmap_Kd tiles.png\n");
@@ -46,20 +42,13 @@ static pk_pixels render(pk_job *job, const char *target, const char *water, cons
     assert_command_succeeded(
         run_command(job, "polykiln render pool.obj -t %s --settings pool.json %s -o pool.png",
                     target, options));
-    pk_pixels picture;
-    assert_true(pk_decode_image(job, "pool.png",
-                                read_file(job, scratch_path(job, "pool.png")).bytes, &picture));
-    return picture;
+    return read_picture(job, scratch_path(job, "pool.png"));
 }
 
 /* One step of the N64's five bits is no difference. */
 static int count_differences(pk_pixels a, pk_pixels b)
 {
-    int count = 0;
-    for (int i = 0; i < a.width * a.height; i++)
-        count += abs(a.rgba[i].r - b.rgba[i].r) > 9 || abs(a.rgba[i].g - b.rgba[i].g) > 9 ||
-                 abs(a.rgba[i].b - b.rgba[i].b) > 9;
-    return count;
+    return count_changed(a, b, 9);
 }
 
 static void scrolling_equals_adding_to_the_uvs(void **state)
@@ -130,11 +119,10 @@ static void what_cannot_be_live_is_refused(void **state)
     write_pool(job, 0, 0);
     write_scratch_text(job, "clamp.json",
                        "{\"materials\": {\"water\": {\"scroll\": true, \"wrap\": \"clamp\"}}}");
-    assert_contains(run_command(job, "polykiln info pool.obj -t wii --settings clamp.json").errors,
-                    "material 'water' cannot scroll");
-    assert_contains(
-        run_command(job, "polykiln render pool.obj -t n64 --scroll water=1,0 -o a.png").errors,
-        "no live material is named 'water'");
+    assert_polykiln_refuses(job, 1, "info pool.obj -t wii --settings clamp.json",
+                            "material 'water' cannot scroll");
+    assert_polykiln_refuses(job, 1, "render pool.obj -t n64 --scroll water=1,0 -o a.png",
+                            "no live material is named 'water'");
 }
 
 int main(void)

@@ -1,10 +1,9 @@
 /* --parts, against the same model built whole. */
-#include "support/support.h"
-
-#include "import/image.h"
+#include "gx/render/preview.h"
 #include "runtime/common/polykiln_parts.h"
-
-#include <stdlib.h>
+#include "runtime/gx/bare/show.h"
+#include "support/n64_replay.h"
+#include "support/pictures.h"
 
 static const char *const targets[] = {"n64", "n64 --microcode f3d", "gamecube"};
 
@@ -55,20 +54,13 @@ static pk_pixels render(pk_job *job, const char *model, const char *target, cons
 {
     assert_command_succeeded(run_command(job, "polykiln render %s -t %s --effort fast %s -o a.png",
                                          model, target, options));
-    pk_pixels picture;
-    assert_true(
-        pk_decode_image(job, "a.png", read_file(job, scratch_path(job, "a.png")).bytes, &picture));
-    return picture;
+    return read_picture(job, scratch_path(job, "a.png"));
 }
 
 /* In millionths of the picture. One step of the N64's five bits is no difference. */
 static int measure_difference(pk_pixels a, pk_pixels b)
 {
-    int64_t count = 0;
-    for (int i = 0; i < a.width * a.height; i++)
-        count += abs(a.rgba[i].r - b.rgba[i].r) > 9 || abs(a.rgba[i].g - b.rgba[i].g) > 9 ||
-                 abs(a.rgba[i].b - b.rgba[i].b) > 9;
-    return (int)(1000000 * count / ((int64_t)a.width * a.height));
+    return (int)(INT64_C(1000000) * count_changed(a, b, 9) / ((int64_t)a.width * a.height));
 }
 
 /* A copy's vertices are rounded before they are placed, so a few pixels on edges differ. */
@@ -128,6 +120,58 @@ static void the_runtime_finds_names_parents_pivots_and_bounds(void **state)
     }
 }
 
+static void each_n64_part_has_a_list_for_each_pass(void **state)
+{
+    pk_job *job = *state;
+    write_balls(job, "", "");
+    pk_bytes block = build(job, "n64");
+    assert_int_equal(pk_part_count(block.data), 6);
+    for (int part = 0; part < 6; part++) {
+        bool is_glass = part == pk_find_part(block.data, "glass");
+        for (pk_pass pass = PK_OPAQUE_PASS; pass <= PK_BOTH_PASSES; pass++) {
+            const n64_replay *drawn =
+                replay_n64_block(job, block, pk_n64_part_offset(block.data, part, pass));
+            bool is_left_out = pass == (is_glass ? PK_OPAQUE_PASS : PK_TRANSLUCENT_PASS);
+            assert_int_equal(drawn->faces.count, is_left_out ? 0 : 128);
+            if (!is_left_out)
+                assert_string_equal(drawn->faces.items->material, is_glass ? "glass" : "stone");
+        }
+    }
+}
+
+/* Hides every part, and then calls for one. */
+static void show_one_part(const pk_gx_model *model, const void *part)
+{
+    static const bool all_hidden[6] = {true, true, true, true, true, true};
+    pk_gx_model hidden = *model;
+    pk_gx_set_hidden_parts(&hidden, all_hidden);
+    pk_camera camera;
+    pk_aim_camera(&camera, model->bounds_min, model->bounds_max, &PK_DEFAULT_VIEW);
+    pk_gx_load_projection(&camera);
+    pk_gx_lighting lighting;
+    pk_gx_use_model_lights(&lighting, model, camera.model_view);
+    pk_gx_draw_part(&hidden, *(const int *)part, PK_BOTH_PASSES, camera.model_view, &lighting);
+}
+
+static void a_gx_part_is_drawn_alone_in_its_place_even_if_hidden(void **state)
+{
+    pk_job *job = *state;
+    write_balls(job, "", "");
+    pk_bytes block = build(job, "gamecube");
+    pk_renderer renderer;
+    assert_true(pk_gx_open_renderer(job, block, &renderer));
+    pk_pixels expected = render(job, "a.bin", "gamecube", "--hide glass --hide ball --hide planet");
+    assert_true(count_foreground(expected) > 1000);
+    pk_pixels drawn = blank_picture(job, expected.width, expected.height);
+    int egg = pk_find_part(block.data, "egg");
+    assert_true(
+        pk_gx_render_scene(job, renderer.model, show_one_part, &egg, PK_SHOW_PICTURE, drawn));
+    assert_same_pixels(drawn, expected, "the egg");
+    assert_true(
+        pk_gx_render_scene(job, renderer.model, show_one_part, &(int){6}, PK_SHOW_PICTURE, drawn));
+    assert_int_equal(count_foreground(drawn), 0);
+}
+
 static void repeated_names_get_constants_of_their_own(void **state)
 {
     pk_job *job = *state;
@@ -172,6 +216,8 @@ int main(void)
         TEST(parts_draw_the_same_picture_and_hide_as_if_excluded),
         TEST(an_instance_adds_only_a_matrix_and_a_record),
         TEST(the_runtime_finds_names_parents_pivots_and_bounds),
+        TEST(each_n64_part_has_a_list_for_each_pass),
+        TEST(a_gx_part_is_drawn_alone_in_its_place_even_if_hidden),
         TEST(repeated_names_get_constants_of_their_own),
         TEST(a_custom_property_makes_every_copy_live),
         TEST(a_posed_knight_hides_his_shields),

@@ -148,11 +148,10 @@ static void what_cannot_be_drawn_is_refused_and_nothing_is_written(void **state)
         {1, "cut.letter -o out.png", "cut.letter"},
         {1, "none.letter -o out.gif", "none.letter"},
     };
-    for (size_t i = 0; i < PK_COUNT(cases); i++) {
-        command_result result = run_command(job, "polykiln render %s", cases[i].arguments);
-        assert_contains(result.errors, cases[i].message);
-        assert_int_equal(result.status, cases[i].status);
-    }
+    for (size_t i = 0; i < PK_COUNT(cases); i++)
+        assert_polykiln_refuses(job, cases[i].status,
+                                pk_format(&job->arena, "render %s", cases[i].arguments),
+                                cases[i].message);
     assert_string_equal(run_command(job, "ls out.*").output, "");
 }
 

@@ -1,9 +1,8 @@
 /* `polykiln texture` as a makefile sees it. */
-#include "support/support.h"
+#include "support/pictures.h"
 
 #include "base/random.h"
 #include "driver/driver.h"
-#include "import/image.h"
 #include "texture/error.h"
 #include "texture/png.h"
 
@@ -59,10 +58,10 @@ static pk_rgba between_steps(int x, int y)
 
 static pk_pixels paint(pk_job *job, const char *name, int width, int height, painter *color_at)
 {
-    pk_pixels pixels = {width, height, PK_NEW(&job->arena, pk_rgba, width * height)};
+    pk_pixels pixels = blank_picture(job, width, height);
     for (int i = 0; i < width * height; i++)
         pixels.rgba[i] = color_at(i % width, i / width);
-    write_scratch(job, name, pk_encode_png(job, pixels));
+    write_picture(job, name, pixels);
     return pixels;
 }
 
@@ -74,11 +73,9 @@ static const char *convert(pk_job *job, const char *arguments)
     return result.errors;
 }
 
-static pk_pixels read_picture(pk_job *job, const char *name)
+static pk_pixels read_output(pk_job *job, const char *name)
 {
-    pk_pixels pixels;
-    assert_true(pk_decode_image(job, name, read_file(job, scratch_path(job, name)).bytes, &pixels));
-    return pixels;
+    return read_picture(job, scratch_path(job, name));
 }
 
 static pk_textures read_textures(pk_job *job, const char *name)
@@ -135,8 +132,6 @@ static void the_format_is_chosen_from_the_pixels_and_comes_back_close(void **sta
         {hundred_colors, "n64", "chose CI8, because it has 100 colours", 44},
         {smoke, "n64", "chose IA16, because it is grey", PK_EXACT_DB},
         {flame, "n64", "chose RGBA32", PK_EXACT_DB},
-        {coarse_grey, "n64", "chose I4", 0},
-        {fine_grey, "wii", "chose I8", 0},
         {ramp, "wii", "chose CMPR", 35},
         {red_on_hidden_green, "wii", "chose C4", PK_EXACT_DB},
         {flame, "gamecube", "chose RGBA8", PK_EXACT_DB},
@@ -146,7 +141,26 @@ static void the_format_is_chosen_from_the_pixels_and_comes_back_close(void **sta
         const char *arguments = pk_format(&job->arena, "in.png -t %s -o a.bin", cases[i].target);
         assert_contains(convert(job, arguments), cases[i].choice);
         convert(job, "a.bin -o back.png");
-        assert_true(psnr_db(source, read_picture(job, "back.png")) >= cases[i].least_db);
+        assert_true(psnr_db(source, read_output(job, "back.png")) >= cases[i].least_db);
+    }
+}
+
+/* An intensity is the alpha too, so only the colours come back. */
+static void an_opaque_grey_becomes_an_exact_intensity(void **state)
+{
+    pk_job *job = *state;
+    static const struct {
+        painter *image;
+        const char *arguments, *choice;
+    } cases[] = {
+        {coarse_grey, "in.png -t n64 -o a.bin", "chose I4"},
+        {fine_grey, "in.png -t wii -o a.bin", "chose I8"},
+    };
+    for (size_t i = 0; i < PK_COUNT(cases); i++) {
+        pk_pixels source = paint(job, "in.png", 37, 61, cases[i].image);
+        assert_contains(convert(job, cases[i].arguments), cases[i].choice);
+        convert(job, "a.bin -o back.png");
+        assert_int_equal(count_changed(source, read_output(job, "back.png"), 0), 0);
     }
 }
 
@@ -190,8 +204,8 @@ static void every_level_looks_right_through_the_one_palette(void **state)
     convert(job, "a.bin -o a.png");
     convert(job, "in.png -t n64 -f rgba32 --mips -o exact.png");
     for (int level = 0; level < 7; level++) {
-        pk_pixels got = read_picture(job, pk_format(&job->arena, "a.img1.mip%d.png", level));
-        pk_pixels exact = read_picture(job, pk_format(&job->arena, "exact.mip%d.png", level));
+        pk_pixels got = read_output(job, pk_format(&job->arena, "a.img1.mip%d.png", level));
+        pk_pixels exact = read_output(job, pk_format(&job->arena, "exact.mip%d.png", level));
         assert_int_equal(got.width, 64 >> level);
         assert_true(psnr_db(got, exact) > 28);
     }
@@ -202,7 +216,7 @@ static void hidden_texels_take_the_visible_colour_and_lost_alpha_is_noted(void *
     pk_job *job = *state;
     paint(job, "leaf.png", 8, 8, red_on_hidden_green);
     convert(job, "leaf.png -t n64 -f rgba16 -o a.png");
-    assert_int_equal(pk_pack_rgba(read_picture(job, "a.png").rgba[3 * 8 + 3]), 0xFF000000);
+    assert_int_equal(pk_pack_rgba(read_output(job, "a.png").rgba[3 * 8 + 3]), 0xFF000000);
     assert_contains(convert(job, "leaf.png -t wii -f rgb565 -o a.bin"), "transparency is lost");
 }
 
@@ -211,7 +225,7 @@ static void dithering_keeps_the_mean_and_exact_colours(void **state)
     pk_job *job = *state;
     paint(job, "flat.png", 16, 16, between_steps);
     convert(job, "flat.png -t n64 -f rgba16 --dither -o a.png");
-    pk_pixels got = read_picture(job, "a.png");
+    pk_pixels got = read_output(job, "a.png");
     double red = 0;
     for (int i = 0; i < 256; i++) {
         red += got.rgba[i].r / 256.0;
@@ -355,6 +369,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(n64_rows_are_big_endian_and_padded_to_a_word),
         TEST(the_format_is_chosen_from_the_pixels_and_comes_back_close),
+        TEST(an_opaque_grey_becomes_an_exact_intensity),
         TEST(a_name_decides_the_format_unless_the_option_does),
         TEST(a_size_changes_only_where_it_must_and_is_reported),
         TEST(every_level_looks_right_through_the_one_palette),

@@ -1,11 +1,8 @@
 #include "emulator/mupen64plus.h"
 
-#include "import/image.h"
 #include "n64/format/layout.h"
 #include "support/n64_program.h"
 #include "target/block.h"
-
-#include <stdlib.h>
 
 /* The view scales the sphere around the bounds to RADIUS, and puts its centre at DISTANCE. */
 enum { RADIUS = 1000, DISTANCE = 3000, NEAR = DISTANCE - 1100, FAR = DISTANCE + 1100 };
@@ -113,10 +110,7 @@ pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset
         job, "rm -f polykiln-000.png && HOME=\"$PWD\" xvfb-run -a -s '-screen 0 640x480x24 "
              "-nolisten tcp' " EMULATOR
              "--nospeedlimit --gfx mupen64plus-video-rice --testshots 5 shot.z64"));
-    pk_file screenshot = read_file(job, scratch_path(job, "polykiln-000.png"));
-    pk_pixels picture = {0};
-    pk_decode_image(job, screenshot.path, screenshot.bytes, &picture);
-    assert_job_succeeded(job);
+    pk_pixels picture = read_picture(job, scratch_path(job, "polykiln-000.png"));
     assert_int_equal(picture.width, SHOT_WIDTH);
     assert_int_equal(picture.height, SHOT_HEIGHT);
 
@@ -146,16 +140,11 @@ pk_pixels draw_in_glide64mk2(pk_job *job, pk_bytes block, uint32_t entry_offset,
                                               "-nolisten tcp -fbdir .' sh grab.sh"));
     pk_bytes screen = read_file(job, scratch_path(job, "screen.raw")).bytes;
     assert_int_equal(screen.size, 4 * PIXEL_COUNT);
-    pk_pixels picture = {SHOT_WIDTH, SHOT_HEIGHT, PK_NEW(&job->arena, pk_rgba, PIXEL_COUNT)};
+    pk_pixels picture = blank_picture(job, SHOT_WIDTH, SHOT_HEIGHT);
     for (int i = 0; i < PIXEL_COUNT; i++) {
         const uint8_t *at = &screen.data[4 * i];
         bool is_caption = i / SHOT_WIDTH >= SHOT_HEIGHT - CAPTION_ROWS;
         picture.rgba[i] = is_caption ? SHOT_BACKGROUND : (pk_rgba){at[2], at[1], at[0], 255};
     }
     return picture;
-}
-
-int color_distance(pk_rgba a, pk_rgba b)
-{
-    return pk_max(abs(a.r - b.r), pk_max(abs(a.g - b.g), abs(a.b - b.b)));
 }

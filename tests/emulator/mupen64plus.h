@@ -1,9 +1,8 @@
 /* Draws N64 model blocks in mupen64plus with its rice plug-in: a reading of our lists by others. */
 #pragma once
 
-#include "base/color.h"
 #include "emulator/console/n64_shot.h"
-#include "support/support.h"
+#include "support/pictures.h"
 
 #define SHOT_BACKGROUND ((pk_rgba){0, 66, 66, 255})
 
@@ -31,6 +30,3 @@ pk_pixels draw_in_mupen64plus(pk_job *job, pk_bytes block, uint32_t entry_offset
 /* The same with another plug-in, for F3DEX2 only. It obeys the cull command, which rice ignores. */
 pk_pixels draw_in_glide64mk2(pk_job *job, pk_bytes block, uint32_t entry_offset,
                              const shot_camera *camera);
-
-/* The largest difference in red, green or blue. */
-int color_distance(pk_rgba a, pk_rgba b);

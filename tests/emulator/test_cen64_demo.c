@@ -9,14 +9,6 @@
 
 enum { PIXEL_COUNT = PK_N64_WIDTH * PK_N64_HEIGHT };
 
-static int count_differences(pk_pixels a, pk_pixels b)
-{
-    int count = 0;
-    for (int i = 0; i < PIXEL_COUNT; i++)
-        count += pk_pack_rgba(a.rgba[i]) != pk_pack_rgba(b.rgba[i]);
-    return count;
-}
-
 /* The first frame is the preview's, and the second, in the other buffer, has turned. Returns that.
  */
 static pk_pixels check_demo(pk_job *job, const char *model, const char *options)
@@ -30,7 +22,7 @@ static pk_pixels check_demo(pk_job *job, const char *model, const char *options)
     shown_frame first = frames[0], second = frames[1];
     assert_same_pixels(first.picture, read_picture(job, scratch_path(job, "preview.png")), model);
     assert_int_not_equal(first.address, second.address);
-    assert_in_range(count_differences(first.picture, second.picture), 100, PIXEL_COUNT);
+    assert_in_range(count_changed(first.picture, second.picture, 0), 100, PIXEL_COUNT);
     return second.picture;
 }
 
@@ -60,7 +52,7 @@ static int least_difference(pk_job *job, pk_pixels frame, bool clip_advances)
             job, "polykiln render model.bin --clip walk --time %g --yaw %g -o later.png",
             clip_advances ? seconds : 0, 30 + 45 * seconds));
         least = pk_min(least,
-                       count_differences(frame, read_picture(job, scratch_path(job, "later.png"))));
+                       count_changed(frame, read_picture(job, scratch_path(job, "later.png")), 0));
     }
     return least;
 }
@@ -71,8 +63,9 @@ static void the_rom_plays_a_clip(void **state)
     const char *model = source_path(job, "examples/character.glb");
     pk_pixels second = check_demo(job, model, "--clip walk");
     assert_command_succeeded(run_command(job, "polykiln build '%s' -t n64 -o model.bin", model));
-    assert_in_range(least_difference(job, second, true), 0,
-                    least_difference(job, second, false) / 3);
+    int from_still = least_difference(job, second, false);
+    assert_true(from_still > 0);
+    assert_in_range(least_difference(job, second, true), 0, from_still / 3);
 }
 
 /* All of them take too long for every run, so that is left to POLYKILN_WHOLE_CORPUS=1. */

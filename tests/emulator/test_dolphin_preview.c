@@ -7,7 +7,6 @@
 #include "support/pictures.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { TOLERANCE = 2, SCENE_COUNT = 24 };
 
@@ -19,19 +18,15 @@ typedef struct comparison {
     PK_LIST(const char *) names;
 } comparison;
 
-static int difference(pk_rgba a, pk_rgba b)
-{
-    return pk_max(abs(a.r - b.r), pk_max(abs(a.g - b.g), abs(a.b - b.b)));
-}
-
 /* Of the pixels that either drew. */
 static double percent_alike(pk_pixels ours, pk_pixels theirs)
 {
     int drawn = 0, alike = 0;
     for (int i = 0; i < ours.width * ours.height; i++) {
-        if (difference(ours.rgba[i], background) || difference(theirs.rgba[i], background)) {
+        if (color_distance(ours.rgba[i], background) ||
+            color_distance(theirs.rgba[i], background)) {
             drawn++;
-            alike += difference(ours.rgba[i], theirs.rgba[i]) <= TOLERANCE;
+            alike += color_distance(ours.rgba[i], theirs.rgba[i]) <= TOLERANCE;
         }
     }
     assert_true(drawn > 2000);

@@ -196,19 +196,36 @@ static void the_header_is_a_super_fx_cartridges_and_its_checksum_is_right(void *
     assert_int_equal(pk_get16_le(&header), sum & 0xFFFF);
 }
 
-/* The last whole frame of a movie, which may be cut short. */
-static pk_pixels last_frame(pk_job *job, pk_bytes movie)
+/* The last whole frame of a movie, which may be cut short; empty if it ends during the boot. */
+static pk_bytes last_frame(pk_bytes movie)
 {
-    size_t starts[2] = {0};
+    size_t starts[2] = {0}, count = 0;
     for (size_t i = 0; i + 4 <= movie.size; i++) {
         if (memcmp(movie.data + i, "\x89PNG", 4) == 0) {
             starts[0] = starts[1];
             starts[1] = i;
+            count++;
         }
     }
+    return (pk_bytes){movie.data + starts[0], count > BOOT_FRAMES ? starts[1] - starts[0] : 0};
+}
+
+/* Mednafen cannot stop after a count of frames, so a slow machine gets more time. */
+static pk_pixels run_in_mednafen(pk_job *job)
+{
+    pk_bytes png = {0};
+    for (int seconds = 2; !png.size; seconds *= 2) {
+        assert_true(seconds <= 64);
+        run_command(job,
+                    "rm -f t.mov; MEDNAFEN_HOME=. SDL_VIDEODRIVER=dummy timeout -k 5 %d mednafen "
+                    "-force_module snes_faust -sound 0 -video.driver softfb -qtrecord t.mov "
+                    "-qtrecord.vcodec png -qtrecord.w_double_threshold 0 "
+                    "-qtrecord.h_double_threshold 0 t.sfc; touch t.mov",
+                    seconds);
+        png = last_frame(read_file(job, scratch_path(job, "t.mov")).bytes);
+    }
     pk_pixels frame;
-    assert_true(pk_decode_image(job, "frame",
-                                (pk_bytes){movie.data + starts[0], starts[1] - starts[0]}, &frame));
+    assert_true(pk_decode_image(job, "frame", png, &frame));
     return frame;
 }
 
@@ -216,11 +233,7 @@ static void mednafen_shows_the_same(void **state)
 {
     pk_job *job = *state;
     demo run = build_demo(job, "--text 'GAME OVER' --font " SANS_FONT);
-    run_command(job,
-                "MEDNAFEN_HOME=. SDL_VIDEODRIVER=dummy timeout -k 5 4 mednafen -force_module "
-                "snes_faust -sound 0 -video.driver softfb -qtrecord t.mov -qtrecord.vcodec png "
-                "-qtrecord.w_double_threshold 0 -qtrecord.h_double_threshold 0 t.sfc");
-    pk_pixels frame = last_frame(job, read_file(job, scratch_path(job, "t.mov")).bytes);
+    pk_pixels frame = run_in_mednafen(job);
     for (int steps = 0; !shows(&run, frame, advance(run.shown, run.motion, steps)); steps++)
         assert_true(steps < 256);
 }

@@ -155,20 +155,22 @@ static void without_a_display_or_a_viewer_it_points_to_render(void **state)
     }
 }
 
+/* `moves N` watches for N tenths of a second, or until the picture changes. */
 static void clips_play_pause_and_take_turns(void **state)
 {
     pk_job *job = *state;
     assert_command_succeeded(run_command(job, "polykiln build '%s' -t n64 -q -o m.bin",
                                          source_path(job, "examples/character.glb")));
-    command_result result = run_session(
-        job, "m.bin",
-        "press() { xdotool key $*; touch m.bin; built; }\n"
-        "moves() { shot a; sleep 0.3; shot b; cmp -s a.xwd b.xwd && echo still || echo moves; }\n"
-        "both() { shot $1; polykiln render m.bin -q ${*:2} -o $1.png; }\n"
-        "moves; press p c; sleep 0.3; moves; both walk --clip walk\n"
-        "press c; both jump --clip jump\n"
-        "press c; both rest\n"
-        "press c p; moves\n");
+    command_result result =
+        run_session(job, "m.bin",
+                    "press() { xdotool key $*; touch m.bin; built; }\n"
+                    "moves() { shot a; for _ in $(seq $1); do sleep 0.1; shot b;"
+                    " cmp -s a.xwd b.xwd || { echo moves; return; }; done; echo still; }\n"
+                    "both() { shot $1; polykiln render m.bin -q ${*:2} -o $1.png; }\n"
+                    "moves 200; press p c; sleep 0.3; moves 3; both walk --clip walk\n"
+                    "press c; both jump --clip jump\n"
+                    "press c; both rest\n"
+                    "press c p; moves 200\n");
     assert_string_equal(result.output, "moves\nstill\nmoves\n");
     assert_shown(job, "walk", 2);
     assert_shown(job, "jump", 2);

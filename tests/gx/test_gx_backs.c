@@ -1,22 +1,8 @@
 /* Two-sided faces under light. */
-#include "gx/compile/compile.h"
-#include "gx/render/preview.h"
-#include "gx/target.h"
+#include "support/gx_blocks.h"
 #include "support/pictures.h"
 #include "support/scenes.h"
 #include "support/support.h"
-
-static const pk_gx_preview *compile(pk_job *job, const pk_scene *scene)
-{
-    pk_options options = pk_default_options();
-    pk_request request = {.scene = scene, .options = &options, .target = &pk_wii_target};
-    pk_bytes bytes;
-    pk_renderer renderer = {0};
-    if (pk_gx_compile(job, &request, &bytes, pk_make_tree(&job->arena)))
-        pk_gx_open_renderer(job, bytes, &renderer);
-    assert_job_succeeded(job);
-    return renderer.model;
-}
 
 static uint32_t add_two_sided(pk_job *job, pk_scene *scene)
 {
@@ -45,7 +31,7 @@ static void the_back_of_a_sheet_is_lit_by_what_shines_on_it(void **state)
     scene->materials.items[material].specular = PK_WHITE;
     scene->materials.items[material].shininess = 4;
     add_square(scene, material, 0, (pk_vec2){0, 0}, (pk_vec2){1, 1});
-    const pk_gx_preview *sheet = compile(job, scene);
+    const pk_gx_preview *sheet = compile_gx_preview(job, scene, pk_default_options());
     pk_rgba front = middle_from(job, sheet, 0), back = middle_from(job, sheet, 180);
     assert_true(front.g > 128);
     assert_in_range(back.g, front.g - 1, front.g + 1);
@@ -66,16 +52,21 @@ static void only_backs_that_show_are_drawn_apart(void **state)
     pk_scene *scene = empty_scene(job);
     uint32_t material = add_two_sided(job, scene);
     add_box(scene, material, (pk_bounds){{-1, -1, -1}, {2, 2, 1}});
-    assert_int_equal(count_drawn_twice(&compile(job, scene)->block), 0);
+    assert_int_equal(
+        count_drawn_twice(&compile_gx_preview(job, scene, pk_default_options())->block), 0);
     add_square(scene, material, 0, (pk_vec2){0, 0}, (pk_vec2){1, 1}); /* inside the box */
-    assert_int_equal(count_drawn_twice(&compile(job, scene)->block), 0);
+    assert_int_equal(
+        count_drawn_twice(&compile_gx_preview(job, scene, pk_default_options())->block), 0);
     add_square(scene, material, 5, (pk_vec2){0, 0}, (pk_vec2){1, 1});
-    assert_int_equal(count_drawn_twice(&compile(job, scene)->block), 2);
+    assert_int_equal(
+        count_drawn_twice(&compile_gx_preview(job, scene, pk_default_options())->block), 2);
 
     scene->materials.items[material].alpha_mode = PK_ALPHA_BLEND;
-    assert_int_equal(count_drawn_twice(&compile(job, scene)->block), 16);
+    assert_int_equal(
+        count_drawn_twice(&compile_gx_preview(job, scene, pk_default_options())->block), 16);
     scene->materials.items[material].lit = false;
-    assert_int_equal(count_drawn_twice(&compile(job, scene)->block), 0);
+    assert_int_equal(
+        count_drawn_twice(&compile_gx_preview(job, scene, pk_default_options())->block), 0);
 }
 
 int main(void)

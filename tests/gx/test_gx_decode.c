@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "gx/format/decode.h"
 #include "gx/format/model_format.h"
+#include "support/gx_blocks.h"
 #include "support/gx_square.h"
 
 static pk_bytes vehicle_block(pk_job *job)
@@ -9,16 +10,6 @@ static pk_bytes vehicle_block(pk_job *job)
     assert_command_succeeded(run_command(job, "polykiln build '%s' -t gamecube -o vehicle.bin",
                                          source_path(job, "examples/vehicle.glb")));
     return read_file(job, scratch_path(job, "vehicle.bin")).bytes;
-}
-
-static void assert_refused(pk_job *job, pk_bytes bytes, const uint8_t *at, int value,
-                           const char *cause)
-{
-    uint8_t *copy = PK_COPY(&job->arena, bytes.data, bytes.size);
-    copy[at - bytes.data] = (uint8_t)value;
-    assert_false(pk_gx_validate(job, (pk_bytes){copy, bytes.size}, &(pk_gx_block){0}));
-    assert_contains(job->error, "at offset 0x");
-    assert_failed_with(job, cause);
 }
 
 static void what_dolphin_forgives_is_refused(void **state)
@@ -62,7 +53,7 @@ static void what_dolphin_forgives_is_refused(void **state)
         {&block.stages->color.inputs[0], GX_CC_C1, "reads 'r1', which no earlier stage writes"},
     };
     for (size_t i = 0; i < PK_COUNT(faults); i++)
-        assert_refused(job, bytes, faults[i].at, faults[i].value, faults[i].cause);
+        assert_gx_damage_refused(job, bytes, faults[i].at, faults[i].value, faults[i].cause);
 }
 
 static void add_area(void *context, uint32_t shape, const pk_gx_vertex corners[3])

@@ -3,10 +3,10 @@
 #include "gx/render/preview.h"
 #include "runtime/gx/bare/context.h"
 #include "runtime/gx/registers.h"
+#include "support/gx_blocks.h"
 #include "support/gx_scenes.h"
+#include "support/pictures.h"
 #include "support/support.h"
-
-#include <stdlib.h>
 
 static pk_bytes build(pk_job *job, const char *input, const char *options)
 {
@@ -18,12 +18,6 @@ static pk_bytes build(pk_job *job, const char *input, const char *options)
 static const char *example(pk_job *job, const char *path)
 {
     return pk_format(&job->arena, "'%s'", source_path(job, path));
-}
-
-/* Cutting a face moves its shading by a level or two. */
-static bool differ(pk_rgba a, pk_rgba b)
-{
-    return abs(a.r - b.r) > 4 || abs(a.g - b.g) > 4 || abs(a.b - b.b) > 4;
 }
 
 /* Mirrors and stretches the model, and shows it with no perspective from inside its bounds. */
@@ -66,10 +60,9 @@ static double wrong_percent(pk_job *job, const char *input, bool distorts)
         view.pitch_degrees = pk_random_between(&random, -90, 90);
         draw(job, tested.model, &view, distorts, right);
         draw(job, ordered.model, &view, distorts, ours);
-        for (int pixel = 0; pixel < PK_GX_EFB_WIDTH * PK_GX_EFB_HEIGHT; pixel++) {
-            drawn += pk_pack_rgba(right.rgba[pixel]) != pk_pack_rgba(right.rgba[0]);
-            wrong += differ(right.rgba[pixel], ours.rgba[pixel]);
-        }
+        drawn += count_foreground(right);
+        /* Cutting a face moves its shading by a level or two. */
+        wrong += count_changed(right, ours, 4);
     }
     print_message("%.3f%% of drawn pixels differ\n", 100 * wrong / drawn);
     return 100 * wrong / drawn;
@@ -192,12 +185,8 @@ static void a_corrupt_order_is_refused(void **state)
         {&block.orders->order_of_cell[95], 200, "names no draw order"},
         {block.orders->wrong_share, 0x7F, "share of wrong pixels"},
     };
-    for (size_t i = 0; i < PK_COUNT(faults); i++) {
-        uint8_t *copy = PK_COPY(&job->arena, bytes.data, bytes.size);
-        copy[faults[i].at - bytes.data] = (uint8_t)faults[i].value;
-        assert_false(pk_gx_validate(job, (pk_bytes){copy, bytes.size}, &(pk_gx_block){0}));
-        assert_failed_with(job, faults[i].cause);
-    }
+    for (size_t i = 0; i < PK_COUNT(faults); i++)
+        assert_gx_damage_refused(job, bytes, faults[i].at, faults[i].value, faults[i].cause);
 }
 
 static void the_listing_gives_each_order_its_cells_and_lists(void **state)

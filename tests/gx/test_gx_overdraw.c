@@ -1,11 +1,8 @@
 /* The order in which the runtime sends opaque faces, read back from its commands. */
-#include "gx/compile/compile.h"
 #include "gx/render/geometry.h"
-#include "gx/render/preview.h"
-#include "gx/target.h"
-#include "passes/ties.h"
 #include "runtime/gx/bare/context.h"
 #include "runtime/gx/bare/show.h"
+#include "support/gx_blocks.h"
 #include "support/scenes.h"
 #include "support/support.h"
 
@@ -29,12 +26,7 @@ static pk_gx_screen_geometry send(pk_job *job, const pk_scene *scene, bool is_pl
 {
     pk_options options = pk_default_options();
     options.is_plain = is_plain;
-    pk_bytes bytes;
-    pk_renderer renderer;
-    assert_true(pk_gx_compile(job, &(pk_request){scene, &options, &pk_gamecube_target}, &bytes,
-                              pk_make_tree(&job->arena)));
-    assert_true(pk_gx_open_renderer(job, bytes, &renderer));
-    const pk_gx_memory *memory = &((const pk_gx_preview *)renderer.model)->memory;
+    const pk_gx_memory *memory = &compile_gx_preview(job, scene, options)->memory;
 
     recorder sent = {{.arena = &job->arena}, memory->bytes.data};
     pk_gx_context gx;
@@ -59,6 +51,7 @@ static bool starts_near(pk_job *job, const pk_scene *scene, bool is_plain, float
         for (uint32_t i = 0; i < 3 * triangles.count; i++)
             PK_PUSH(&job->arena, &depths, triangles.items[i / 3].corners[i % 3][PK_GX_Z]);
     }
+    assert_true(depths.count > 0);
     double lead = 0;
     for (uint32_t i = 0; i < depths.count / 2; i++)
         lead += depths.items[depths.count - 1 - i] - depths.items[i];
@@ -87,25 +80,9 @@ static void an_outer_shell_goes_before_the_one_inside_it(void **state)
     assert_false(starts_near(job, shells, true, 30));
 }
 
-static void faces_tie_where_they_overlap_in_a_plane(void **state)
-{
-    pk_job *job = *state;
-    const pk_vec3 positions[] = {{0, 0, 5}, {8, 0, 5}, {0, 8, 5}, {8, 8, 5}, {1, 1, 5},
-                                 {3, 1, 5}, {1, 3, 5}, {7, 7, 5}, {7, 5, 5}, {5, 7, 5},
-                                 {1, 1, 6}, {3, 1, 6}, {1, 3, 6}};
-    /* A square's halves, a patch on the first, one facing away on the second, and one above. */
-    const uint32_t indices[] = {0, 1, 2, 2, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
-    const pk_faces faces = {.positions = positions, .indices = indices};
-    const bool one_sided[] = {true, false, true, false, false},
-               two_sided[] = {true, true, true, true, false};
-    assert_memory_equal(pk_find_ties(&job->arena, &faces, 5, false), one_sided, sizeof one_sided);
-    assert_memory_equal(pk_find_ties(&job->arena, &faces, 5, true), two_sided, sizeof two_sided);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(chunks_go_from_near_to_far_from_either_end),
-                                       TEST(faces_tie_where_they_overlap_in_a_plane),
                                        TEST(an_outer_shell_goes_before_the_one_inside_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,13 +2,14 @@
  * reduced weights. */
 #include "animation/skeleton.h"
 #include "driver/driver.h"
-#include "gx/compile/compile.h"
 #include "gx/render/preview.h"
 #include "gx/target.h"
 #include "passes/tracks.h"
 #include "runtime/gx/bare/show.h"
+#include "support/gx_blocks.h"
 #include "support/pictures.h"
 #include "support/scenes.h"
+#include "support/small_models.h"
 
 #include <stdlib.h>
 
@@ -22,13 +23,7 @@ typedef struct subject {
 
 static const pk_gx_preview *compile(const subject *model, const pk_scene *scene)
 {
-    pk_request request = {scene, &model->options, &pk_wii_target, "model.bin"};
-    pk_bytes bytes;
-    pk_renderer renderer = {0};
-    if (pk_gx_compile(model->job, &request, &bytes, pk_make_tree(&model->job->arena)))
-        pk_gx_open_renderer(model->job, bytes, &renderer);
-    assert_job_succeeded(model->job);
-    return renderer.model;
+    return compile_gx_preview(model->job, scene, model->options);
 }
 
 static subject load(pk_job *job, const char *path, int most_blends)
@@ -350,16 +345,55 @@ static void a_mirroring_bone_shows_the_outside_of_its_faces(void **state)
                 0.001);
 }
 
-/* Damage */
-
-static void assert_refused(pk_job *job, pk_bytes bytes, const uint8_t *at, int value,
-                           const char *cause)
+/* Two triangles side by side that face +Z, each on a bone of its own, and both in one chunk. */
+static const pk_gx_preview *compile_two_flaps(pk_job *job)
 {
-    uint8_t *copy = PK_COPY(&job->arena, bytes.data, bytes.size);
-    copy[at - bytes.data] = (uint8_t)value;
-    assert_false(pk_gx_validate(job, (pk_bytes){copy, bytes.size}, &(pk_gx_block){0}));
-    assert_failed_with(job, cause);
+    write_triangle_gltf(
+        job, "flaps.gltf",
+        "\"materials\": [{}], \"nodes\": [{\"mesh\": 0}, {\"mesh\": 0, \"translation\": [2, 0, "
+        "0]}],"
+        "\"animations\": [{\"samplers\": [{\"input\": 2, \"output\": 3}], \"channels\": ["
+        "{\"sampler\": 0, \"target\": {\"node\": 0, \"path\": \"translation\"}},"
+        "{\"sampler\": 0, \"target\": {\"node\": 1, \"path\": \"translation\"}}]}]");
+    subject model = load(job, scratch_path(job, "flaps.gltf"), 0);
+    const pk_gx_preview *flaps = compile(&model, &model.scene);
+    assert_int_equal(model.skinning.matrix_count, 2);
+    assert_int_equal(flaps->block.chunk_count, 1);
+    assert_int_equal(flaps->block.slots->only_slot, PK_GX_MATRIX_SLOTS);
+    return flaps;
 }
+
+/* Mirroring Z leaves a flap where it is, and turns its outside to -Z. */
+static int count_shown(pk_job *job, const pk_gx_preview *flaps, unsigned mirrored_bones,
+                       float yaw_degrees)
+{
+    pk_view view = {.yaw_degrees = yaw_degrees, .zoom = 1, .clip = PK_NO_CLIP};
+    pk_matrix pose[2];
+    memcpy(pose, pk_pose_for_view(&job->arena, &flaps->block.animation, &view), sizeof pose);
+    for (int bone = 0; bone < 2; bone++)
+        pose[bone].rows[2][2] *= mirrored_bones >> bone & 1 ? -1 : 1;
+    shot wanted = {.pose = pose};
+    pk_aim_camera(&wanted.camera, (float[]){0, 0, 0}, (float[]){3, 1, 0}, &view);
+    return count_foreground(draw(job, flaps, &wanted));
+}
+
+static void nothing_is_culled_where_only_some_of_a_chunks_bones_mirror(void **state)
+{
+    enum { NEITHER, FIRST, SECOND, BOTH, FRONT = 0, BEHIND = 180 };
+    pk_job *job = *state;
+    const pk_gx_preview *flaps = compile_two_flaps(job);
+    int from_front = count_shown(job, flaps, NEITHER, FRONT);
+    int from_behind = count_shown(job, flaps, BOTH, BEHIND);
+    assert_true(from_front > 5000 && from_behind > 5000);
+    assert_int_equal(count_shown(job, flaps, NEITHER, BEHIND), 0);
+    assert_int_equal(count_shown(job, flaps, BOTH, FRONT), 0);
+    for (unsigned mirrored = FIRST; mirrored <= SECOND; mirrored++) {
+        assert_int_equal(count_shown(job, flaps, mirrored, FRONT), from_front);
+        assert_int_equal(count_shown(job, flaps, mirrored, BEHIND), from_behind);
+    }
+}
+
+/* Damage */
 
 static void a_matrix_that_is_not_there_is_refused(void **state)
 {
@@ -369,10 +403,11 @@ static void a_matrix_that_is_not_there_is_refused(void **state)
     while (block->slots[chunk].only_slot != PK_GX_MATRIX_SLOTS)
         assert_true(++chunk < block->chunk_count);
     const uint8_t *row = block->bytes.data + pk_read32(block->chunks[chunk].list) + 3;
-    assert_refused(*state, block->bytes, row, 1, "names row 1, where no matrix");
-    assert_refused(*state, block->bytes, row, 30, "names row 30, where no matrix");
-    assert_refused(*state, block->bytes, &block->slots->only_slot, 11, "names slot 11");
-    assert_refused(*state, block->bytes, block->slots->loads[0], 0x7F, "which the skeleton lacks");
+    assert_gx_damage_refused(*state, block->bytes, row, 1, "names row 1, where no matrix");
+    assert_gx_damage_refused(*state, block->bytes, row, 30, "names row 30, where no matrix");
+    assert_gx_damage_refused(*state, block->bytes, &block->slots->only_slot, 11, "names slot 11");
+    assert_gx_damage_refused(*state, block->bytes, block->slots->loads[0], 0x7F,
+                             "which the skeleton lacks");
 }
 
 int main(void)
@@ -384,6 +419,7 @@ int main(void)
         TEST(an_environment_map_follows_the_bones),
         TEST(the_rest_pose_needs_no_call_even_where_it_is_not_the_bind_pose),
         TEST(a_mirroring_bone_shows_the_outside_of_its_faces),
+        TEST(nothing_is_culled_where_only_some_of_a_chunks_bones_mirror),
         TEST(a_matrix_that_is_not_there_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,9 @@
 /* What TMEM fitting chooses, judged by the colours that the replayed faces sample. */
 #include "n64/compile/compile.h"
 #include "support/n64_sample.h"
+#include "support/pictures.h"
 #include "support/scenes.h"
 #include "support/support.h"
-
-#include <stdlib.h>
 
 static const pk_rgba white = {255, 255, 255, 255}, magenta = {255, 0, 255, 255};
 static const pk_vec2 top_left = {0, 0}, bottom_right = {1, 1};
@@ -52,11 +51,6 @@ static uint32_t load_count(const n64_replay *replay)
     return replay->opcode_counts[PK_G_LOADBLOCK] + replay->opcode_counts[PK_G_LOADTILE];
 }
 
-static int distance(pk_rgba a, pk_rgba b)
-{
-    return pk_max(abs(a.r - b.r), pk_max(abs(a.g - b.g), abs(a.b - b.b)));
-}
-
 /* False if the point, in metres, is not on the face. */
 static bool sample_at(const n64_face *face, double x, double y, pk_rgba *color)
 {
@@ -83,7 +77,7 @@ static pk_rgba color_at(const n64_replay *replay, double x, double y)
         if (!sample_at(&replay->faces.items[i], x, y, &color))
             continue;
         first = count++ ? first : color;
-        assert_in_range(distance(first, color), 0, 3);
+        assert_in_range(color_distance(first, color), 0, 3);
     }
     assert_true(count > 0);
     return first;
@@ -114,7 +108,7 @@ static void pixel_art_stays_exact_in_the_smallest_format(void **state)
         for (int at = 0; at < side * side; at++) {
             pk_rgba wanted = *pixel(scene, at % side, at / side);
             pk_rgba texel = n64_texel(replay->faces.items, at % side, at / side);
-            assert_true(wanted.a ? distance(texel, wanted) == 0 : texel.a == 0);
+            assert_true(wanted.a ? color_distance(texel, wanted) == 0 : texel.a == 0);
         }
     }
     assert_string_equal(notes_of(job), "");
@@ -130,8 +124,8 @@ static void an_atlas_is_cropped_to_the_part_in_use(void **state)
     const n64_replay *replay = draw(job, scene, 0);
     assert_int_equal(n64_texture_width(replay->faces.items), 27);
     for (int i = 0; i < 27; i++)
-        assert_int_equal(distance(color_at(replay, (i + 0.5) / 27, 1 - (i + 0.5) / 27),
-                                  *pixel(scene, 100 + i, 100 + i)),
+        assert_int_equal(color_distance(color_at(replay, (i + 0.5) / 27, 1 - (i + 0.5) / 27),
+                                        *pixel(scene, 100 + i, 100 + i)),
                          0);
 }
 
@@ -163,8 +157,8 @@ static void swatches_keep_their_colours_and_their_light(void **state)
     assert_true(load_count(replay) == 1 && replay->faces.items->corners[0].is_lit);
     for (int i = 0; i < 20; i++)
         for (int step = 0; step <= 4; step++)
-            assert_in_range(distance(color_at(replay, 1.5 * i + step / 4.0, 1 - step / 4.0),
-                                     *pixel(scene, 48 * i + 8, 128 + 192 * step)),
+            assert_in_range(color_distance(color_at(replay, 1.5 * i + step / 4.0, 1 - step / 4.0),
+                                           *pixel(scene, 48 * i + 8, 128 + 192 * step)),
                             0, 2);
 }
 
@@ -174,9 +168,10 @@ static double error_on_square(const pk_scene *scene, const n64_replay *replay, p
     double sum = 0;
     for (int y = 0; y <= 32; y++)
         for (int x = 0; x <= 32; x++)
-            sum += distance(color_at(replay, x / 32.0, 1 - y / 32.0),
-                            sample_image(scene->images.items[0].pixels, (pk_map){0, wrap, wrap},
-                                         periods * x / 32.0, periods * y / 32.0));
+            sum +=
+                color_distance(color_at(replay, x / 32.0, 1 - y / 32.0),
+                               sample_image(scene->images.items[0].pixels, (pk_map){0, wrap, wrap},
+                                            periods * x / 32.0, periods * y / 32.0));
     return sum / (33 * 33);
 }
 
@@ -271,8 +266,8 @@ static void materials_take_their_own_loads_where_sharing_would_blur(void **state
     add_square(scene, 1, 2, (pk_vec2){0.875f, 0.875f}, bottom_right);
     const n64_replay *replay = draw(job, scene, 1);
     assert_int_equal(load_count(replay), 2);
-    assert_int_equal(distance(color_at(replay, 2 + 1 / 64.0, 1 / 64.0), *pixel(scene, 224, 255)),
-                     0);
+    assert_int_equal(
+        color_distance(color_at(replay, 2 + 1 / 64.0, 1 / 64.0), *pixel(scene, 224, 255)), 0);
 }
 
 static void fog_is_blended_first_and_spares_vertex_alpha(void **state)
@@ -291,7 +286,7 @@ static void fog_is_blended_first_and_spares_vertex_alpha(void **state)
     /* G_RM_FOG_SHADE_A | G_RM_AA_ZB_OPA_SURF2 */
     assert_int_equal(wall->other_mode_low, 0xC8112078);
     assert_int_equal(wall->other_mode_high & PK_G_CYC_MASK, PK_G_CYC_2CYCLE);
-    assert_int_equal(distance(n64_combine(wall, magenta, white), magenta), 0);
+    assert_int_equal(color_distance(n64_combine(wall, magenta, white), magenta), 0);
     assert_true(wall->geometry_mode & PK_G_FOG);
     assert_false(replay->faces.items[2].state->geometry_mode & PK_G_FOG);
     assert_int_equal(replay->opcode_counts[PK_G_SETFOGCOLOR], 0);

@@ -1,24 +1,18 @@
 /* Culling, the order of faces and levels of detail, judged by what the player draws. */
-#include "n64/compile/compile.h"
 #include "n64/format/decode.h"
 #include "n64/render/estimate.h"
 #include "n64/render/recording.h"
 #include "n64/render/renderer.h"
+#include "support/n64_replay.h"
+#include "support/pictures.h"
 #include "support/scenes.h"
 #include "support/support.h"
 
 #include <stdlib.h>
 
-enum { PIXELS = PK_N64_WIDTH * PK_N64_HEIGHT };
-
 static pk_n64_block compile(pk_job *job, const pk_scene *scene, const pk_options *options)
 {
-    pk_bytes bytes = {0};
-    pk_n64_block block = {0};
-    if (pk_n64_compile(job, scene, options, &bytes, pk_make_tree(&job->arena)))
-        pk_n64_validate(job, bytes, &block);
-    assert_job_succeeded(job);
-    return block;
+    return compile_n64_block(job, scene, *options, pk_make_tree(&job->arena));
 }
 
 /* The default game's camera of --lods, at `distance_metres` from the origin. */
@@ -44,7 +38,7 @@ static pk_n64_triangle_counts play(pk_job *job, const pk_n64_block *block, pk_ca
 
 static pk_pixels draw(pk_job *job, const pk_n64_block *block, pk_camera camera)
 {
-    pk_pixels picture = {PK_N64_WIDTH, PK_N64_HEIGHT, PK_NEW(&job->arena, pk_rgba, PIXELS)};
+    pk_pixels picture = blank_picture(job, PK_N64_WIDTH, PK_N64_HEIGHT);
     assert_true(pk_n64_draw(job, block, &camera, &PK_DEFAULT_VIEW, picture));
     return picture;
 }
@@ -54,14 +48,9 @@ static void assert_same_picture(pk_job *job, const pk_n64_block *block, const pk
                                 pk_camera camera)
 {
     pk_pixels ours = draw(job, block, camera), expected = draw(job, plain, camera);
-    int drawn = 0, changed = 0;
-    for (int i = 0; i < PIXELS; i++) {
-        pk_rgba a = ours.rgba[i], b = expected.rgba[i];
-        drawn += pk_pack_rgba(b) != pk_pack_rgba(expected.rgba[0]);
-        changed += abs(a.r - b.r) > 16 || abs(a.g - b.g) > 16 || abs(a.b - b.b) > 16;
-    }
+    int drawn = count_foreground(expected);
     assert_true(drawn > 1000);
-    assert_in_range(changed, 0, drawn / 1000);
+    assert_in_range(count_changed(ours, expected, 16), 0, drawn / 1000);
 }
 
 static double stage_ms(pk_job *job, const pk_n64_block *block, pk_camera camera, int stage)

@@ -1,10 +1,9 @@
 /* Models with no z-buffer, against the same models with one. */
-#include "n64/compile/compile.h"
 #include "n64/format/decode.h"
 #include "n64/render/recording.h"
 #include "n64/render/renderer.h"
-#include "passes/cut_crossings.h"
 #include "passes/rays.h"
+#include "support/n64_replay.h"
 #include "support/scenes.h"
 #include "support/support.h"
 
@@ -14,12 +13,7 @@ static pk_n64_block compile_for(pk_job *job, const pk_scene *scene, pk_options o
                                 bool no_zbuffer, pk_tree *choices)
 {
     options.no_zbuffer = no_zbuffer;
-    pk_bytes bytes = {0};
-    pk_n64_block block = {0};
-    if (pk_n64_compile(job, scene, &options, &bytes, choices))
-        pk_n64_validate(job, bytes, &block);
-    assert_job_succeeded(job);
-    return block;
+    return compile_n64_block(job, scene, options, choices);
 }
 
 static pk_n64_block compile(pk_job *job, const pk_scene *scene, bool no_zbuffer, pk_tree *choices)
@@ -158,41 +152,6 @@ static void glass_is_drawn_after_what_shows_through_it(void **state)
     assert_near(wrong_percent(job, blocks, &(pk_random){5}), 0, 0.25);
 }
 
-static pk_mesh cut(pk_job *job, const pk_scene *scene)
-{
-    return pk_cut_crossings(&job->arena, scene->meshes.items, pk_opaque_sides(&job->arena, scene),
-                            500);
-}
-
-static void a_crossing_is_cut_only_if_it_can_be_seen(void **state)
-{
-    pk_job *job = *state;
-    pk_bounds packed[] = {{{-4, -4, -4}, {4, 4, 4}},
-                          {{-3, -1, -1}, {3, 1, 1}},
-                          {{-0.5f, -2, -0.5f}, {0.5f, 2, 0.5f}}};
-    pk_scene *scene = boxes(job, packed, 3);
-    assert_int_equal(cut(job, scene).triangle_count, 36);
-    scene->materials.items[0].alpha_mode = PK_ALPHA_BLEND;
-    assert_true(cut(job, scene).triangle_count > 36);
-}
-
-static void cutting_keeps_the_area_and_leaves_every_edge_paired(void **state)
-{
-    pk_job *job = *state;
-    pk_bounds cross[] = {{{-3, -1, -1}, {3, 1, 1}}, {{-0.5f, -2, -0.5f}, {0.5f, 2, 0.5f}}};
-    pk_mesh mesh = cut(job, boxes(job, cross, 2));
-    assert_true(mesh.triangle_count > 24);
-    float area = 0;
-    for (uint32_t i = 0; i < mesh.triangle_count; i++)
-        area += pk_triangle_area(&mesh, i);
-    assert_near(area, 56 + 18, 1e-3);
-    /* Euler's formula for two closed surfaces. */
-    uint32_t *numbers = PK_NEW(&job->arena, uint32_t, mesh.vertex_count);
-    assert_int_equal(pk_number_distinct(&job->arena, mesh.positions, mesh.vertex_count,
-                                        sizeof(pk_vec3), numbers),
-                     mesh.triangle_count / 2 + 4);
-}
-
 /* Letters have flat and smooth faces, so a cluster's two groups use each other's vertices. */
 static void text_looks_alike_in_every_microcode_with_flat_faces_shared(void **state)
 {
@@ -256,8 +215,6 @@ int main(void)
         TEST(a_convex_model_is_right_in_any_order_and_touches_no_depth),
         TEST(a_convex_model_has_one_list_and_hardly_grows),
         TEST(glass_is_drawn_after_what_shows_through_it),
-        TEST(a_crossing_is_cut_only_if_it_can_be_seen),
-        TEST(cutting_keeps_the_area_and_leaves_every_edge_paired),
         TEST(text_looks_alike_in_every_microcode_with_flat_faces_shared),
         TEST(a_cell_holds_its_own_directions),
         TEST(a_damaged_order_is_refused),

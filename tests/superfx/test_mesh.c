@@ -227,7 +227,8 @@ static void tangled_solids_are_painted_as_a_z_buffer_shows_them_with_no_cracks(v
     }
 }
 
-static void check_model(pk_job *job, const char *path, double most_misordered)
+/* False if the model is refused as too large. */
+static bool check_model(pk_job *job, const char *path, double most_misordered)
 {
     pk_options options = pk_default_options();
     options.origin = PK_ORIGIN_CENTRE;
@@ -237,7 +238,7 @@ static void check_model(pk_job *job, const char *path, double most_misordered)
     if (!pk_compile_sfx_mesh(job, &scene, &options, &result.mesh, &result.palette)) {
         assert_true(scene.meshes.items[0].triangle_count > 500);
         assert_failed_with(job, "the Super FX takes 735 vertices");
-        return;
+        return false;
     }
     errors found = compare(job, &scene, &result.mesh);
     print_message("%s: %u vertices, %u faces, %u nodes, %.2f%% of pixels out of order\n",
@@ -245,17 +246,20 @@ static void check_model(pk_job *job, const char *path, double most_misordered)
                   result.mesh.nodes.count, 100 * found.misordered);
     assert_near(found.misordered, 0, most_misordered);
     assert_near(found.misshapen, 0, 0.08);
+    return true;
 }
 
 static void the_logo_is_in_order(void **state)
 {
-    check_model(*state, source_path(*state, "examples/logo.glb"), 0.0025);
+    assert_true(check_model(*state, source_path(*state, "examples/logo.glb"), 0.0025));
 }
 
 static void each_corpus_model_is_in_order_or_too_large(void **state)
 {
+    int fitted = 0;
     for (int i = 0; i < CORPUS_MODEL_COUNT; i++)
-        check_model(*state, shared_path(*state, corpus_models[i].path), 0.005);
+        fitted += check_model(*state, shared_path(*state, corpus_models[i].path), 0.005);
+    assert_in_range(fitted, 5, CORPUS_MODEL_COUNT);
 }
 
 static uint16_t brightest(const compiled *result, uint32_t face)

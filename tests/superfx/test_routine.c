@@ -178,7 +178,7 @@ static void a_damaged_block_is_refused_or_safe_to_draw(void **state)
         for (int k = 0; k < SIDE * SIDE; k++)
             assert_true(pixels[k] < PK_SFX_COLORS);
     }
-    assert_true(refused > 2000);
+    assert_in_range(refused, 2001, 3800);
 }
 
 static void source_assembles_to_the_block(void **state)

@@ -67,6 +67,17 @@ static void record_triangle(void *context, const pk_n64_state *state,
     PK_PUSH(to->arena, &to->replay->faces, face);
 }
 
+pk_n64_block compile_n64_block(pk_job *job, const pk_scene *scene, pk_options options,
+                               pk_tree *choices)
+{
+    pk_bytes bytes = {0};
+    pk_n64_block block = {0};
+    if (pk_n64_compile(job, scene, &options, &bytes, choices))
+        pk_n64_validate(job, bytes, &block);
+    assert_job_succeeded(job);
+    return block;
+}
+
 n64_replay *replay_n64_block(pk_job *job, pk_bytes block, pk_n64_entry entry)
 {
     recorder to = {.arena = &job->arena, .replay = PK_NEW(&job->arena, n64_replay, 1)};

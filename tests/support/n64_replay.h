@@ -29,6 +29,8 @@ typedef struct n64_replay {
 } n64_replay;
 
 /* These fail the test if the job fails. */
+pk_n64_block compile_n64_block(pk_job *job, const pk_scene *scene, pk_options options,
+                               pk_tree *choices);
 n64_replay *replay_n64_block(pk_job *job, pk_bytes block, pk_n64_entry entry);
 n64_replay *compile_and_replay_n64(pk_job *job, const pk_scene *scene, pk_options options);
 
