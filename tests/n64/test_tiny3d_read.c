@@ -208,6 +208,19 @@ static void a_full_screen_costs_what_the_published_rates_say(void **state)
     assert_near(front.stage_ms[0] * 62500, cycles + 2 * (156 - 36), 0.01);
 }
 
+static void a_model_that_the_usual_scale_would_crush_is_refused(void **state)
+{
+    pk_job *job = *state;
+    /* At 64 units a metre, two of the triangles are a fifteenth of a unit long. */
+    write_scratch_text(
+        job, "a.obj",
+        "v 0 0 0\nv .05 0 0\nv 0 .05 0\nv .001 0 0\nv 0 0 .001\nf 1 2 3\nf 1 4 5\nf 1 5 4\n");
+    command_result result = run_command(job, "polykiln build a.obj -o a.t3dm");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.errors, "only 1 of the 3 triangles keep an area; use --scale 65536");
+    assert_int_equal(build(job, "a.obj", "--scale 65536")->objects.items[0].triangle_count, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +229,7 @@ int main(void)
         TEST(the_snake_takes_tiny3ds_poses_in_fewer_bytes),
         TEST(another_version_a_compressed_file_and_a_missing_one_are_refused_by_name),
         TEST(a_corrupted_file_is_drawn_or_refused),
+        TEST(a_model_that_the_usual_scale_would_crush_is_refused),
         TEST(a_full_screen_costs_what_the_published_rates_say),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

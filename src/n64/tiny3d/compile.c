@@ -73,17 +73,37 @@ static bool fit_surfaces(const pk_t3d_outlet *outlet, pk_n64_surfaces *fitted)
     return true;
 }
 
+/* A model of a few centimetres is a few units long at the usual scale. */
+static bool check_usual_scale(pk_job *job, const pk_scene *scene, const pk_options *options,
+                              uint32_t kept_count)
+{
+    uint32_t whole_count = scene->meshes.items[0].triangle_count, note_count = job->notes.count;
+    pk_quantised_mesh fine;
+    if (2 * kept_count >= whole_count)
+        return true;
+    if (!pk_quantise_positions(job, scene, options, &fine))
+        return false;
+    job->notes.count = note_count;
+    return 2 * kept_count >= fine.triangle_count ||
+           pk_fail(job,
+                   "at Tiny3D's usual %d units per metre only %u of the %u triangles keep an area; "
+                   "use --scale %g, or a --size",
+                   USUAL_UNITS_PER_METRE, kept_count, whole_count, fine.units_per_metre);
+}
+
 /* The file does not store its scale, so it is never chosen to suit the model. */
 static bool quantise(pk_job *job, const pk_request *request, pk_mesh mesh,
                      pk_quantised_mesh *quantised)
 {
     pk_options options = *request->options;
-    if (options.units_per_metre == 0 && options.size_units == 0)
+    bool is_usual = options.units_per_metre == 0 && options.size_units == 0;
+    if (is_usual)
         options.units_per_metre = USUAL_UNITS_PER_METRE;
     pk_scene scene = *request->scene;
     scene.meshes.items = &mesh;
     uint32_t note_count = job->notes.count;
-    if (!pk_quantise_positions(job, &scene, &options, quantised))
+    if (!pk_quantise_positions(job, &scene, &options, quantised) ||
+        (is_usual && !check_usual_scale(job, &scene, request->options, quantised->triangle_count)))
         return false;
     if (scene.rig.bones.count) {
         /* A skin is rounded in its bones' spaces, where other triangles collapse. */
