@@ -76,11 +76,23 @@ static void a_decimal_comma_is_not_misread(void **state)
                                          "build comma.obj -t n64 -o b.bin && cmp a.bin b.bin"));
 }
 
+static void a_number_needs_no_zero_before_its_point(void **state)
+{
+    pk_job *job = *state;
+    write_scratch_text(job, "a.obj", "v 0.5 0 0\nv 0 -0.25 0\nv 0 0 0.75\nv 1 1 1\nf 1 2 3\n");
+    assert_command_succeeded(run_command(job, "sed 's/0[.]/./' a.obj >b.obj && polykiln build "
+                                              "a.obj b.obj -t n64 -o %%.bin && cmp a.bin b.bin"));
+    assert_contains(
+        run_command(job, "sed 's/0.5/x/' a.obj >c.obj; polykiln info c.obj -t n64").errors,
+        "line 1 has a word where a number belongs");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_way_a_file_is_saved_changes_no_byte),
         TEST(a_decimal_comma_is_not_misread),
+        TEST(a_number_needs_no_zero_before_its_point),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

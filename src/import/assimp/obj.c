@@ -195,6 +195,23 @@ static bool fail_incomplete(obj_copy *copy)
                    copy->line_number);
 }
 
+/* Assimp counts only the words that start with a digit or a sign, and so would drop ".5". */
+static bool copy_numbers(obj_copy *copy, pk_bytes values)
+{
+    for (pk_bytes word; (word = pk_take_word(&values)).size;) {
+        uint8_t first = word.data[0];
+        bool is_fraction = first == '.' || first == ',';
+        if (!is_fraction && first != '-' && first != '+' && (first < '0' || first > '9'))
+            return pk_fail(copy->job, "line %zu has a word where a number belongs",
+                           copy->line_number);
+        pk_put8(&copy->model, ' ');
+        if (is_fraction)
+            pk_put8(&copy->model, '0');
+        pk_put_bytes(&copy->model, word.data, word.size);
+    }
+    return true;
+}
+
 /* If any position has a colour then all must, or Assimp gives the colours to the wrong ones. */
 static bool copy_attribute(obj_copy *copy, int kind, pk_bytes values)
 {
@@ -214,7 +231,8 @@ static bool copy_attribute(obj_copy *copy, int kind, pk_bytes values)
             pk_take_word(&rest);
         values.size -= rest.size;
     }
-    pk_put_bytes(&copy->model, values.data, values.size);
+    if (!copy_numbers(copy, values))
+        return false;
     bool needs_color = kind == POSITION && copy->has_colors && count == 3;
     pk_put_text(&copy->model, needs_color ? " 1 1 1\n" : count == 1 ? " 0\n" : "\n");
     return true;
