@@ -4,6 +4,7 @@
 #include "passes/backs.h"
 
 #include "passes/rays.h"
+#include "passes/split_edges.h"
 
 enum { RAYS_PER_PIECE = 48, FEWEST_OPEN_RAYS = 3 };
 
@@ -24,7 +25,7 @@ static const uint32_t *number_corners(pk_arena *arena, const pk_mesh *mesh, uint
 {
     uint32_t corner_count = 3 * mesh->triangle_count;
     uint32_t *places = PK_NEW(arena, uint32_t, mesh->vertex_count);
-    pk_number_distinct(arena, mesh->positions, mesh->vertex_count, sizeof(pk_vec3), places);
+    pk_number_places(arena, mesh, places);
     uint64_t *keys = PK_NEW(arena, uint64_t, corner_count);
     for (uint32_t i = 0; i < corner_count; i++)
         keys[i] = (uint64_t)mesh->materials[i / 3] << 32 | places[mesh->indices[i]];

@@ -223,10 +223,7 @@ static void index_places(pk_arena *arena, cutter *state)
     const pk_mesh *whole = state->whole;
     uint32_t corner_count = 3 * whole->triangle_count;
     uint32_t *numbers = PK_NEW(arena, uint32_t, whole->vertex_count);
-    pk_vec3 *positions = PK_NEW(arena, pk_vec3, whole->vertex_count);
-    for (uint32_t i = 0; i < whole->vertex_count; i++)
-        positions[i] = pk_add(whole->positions[i], (pk_vec3){0}); /* -0 becomes 0 */
-    uint32_t count = pk_weld(arena, positions, whole->vertex_count, sizeof *positions, numbers);
+    uint32_t count = pk_number_places(arena, whole, numbers);
     state->places = PK_NEW(arena, uint32_t, corner_count);
     for (uint32_t corner = 0; corner < corner_count; corner++)
         state->places[corner] = numbers[whole->indices[corner]];

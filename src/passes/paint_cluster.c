@@ -4,6 +4,7 @@
 #include "passes/paint_search.h"
 
 #include "passes/ray_sources.h"
+#include "passes/split_edges.h"
 
 /* A cluster's partners share a vertex or a place with it, or have a number within NEARBY. */
 enum { PARTNERS = 6, NEARBY = 200, INDEX_BITS = 16, MOST_PATCHES = 1200 };
@@ -294,7 +295,7 @@ void pk_join_patches(const pk_arena *parent, pk_paint_search *search)
     const pk_mesh *mesh = &search->request->mesh;
     pk_arena scratch = pk_scratch(parent);
     uint32_t *places = PK_NEW(&scratch, uint32_t, mesh->vertex_count);
-    pk_number_distinct(&scratch, mesh->positions, mesh->vertex_count, sizeof(pk_vec3), places);
+    pk_number_places(&scratch, mesh, places);
     float area = 0;
     for (uint32_t i = 0; i < search->painting->cluster_count; i++)
         area += search->clusters[i].area;

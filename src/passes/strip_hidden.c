@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "passes/rays.h"
+#include "passes/split_edges.h"
 
 /* Fan n has PK_BUNDLE_RAYS << n directions. A face gets one that suits its area, and on the fringe
  * one that is so many steps denser. */
@@ -80,7 +81,7 @@ static void search_faces(pk_job *job, void *context, uint32_t task)
 static const bool *find_fringe(pk_arena *arena, const pk_mesh *mesh, const bool *is_seen)
 {
     uint32_t *places = PK_NEW(arena, uint32_t, mesh->vertex_count);
-    pk_number_distinct(arena, mesh->positions, mesh->vertex_count, sizeof(pk_vec3), places);
+    pk_number_places(arena, mesh, places);
     bool *is_touched = PK_NEW(arena, bool, mesh->vertex_count);
     bool *is_fringe = PK_NEW(arena, bool, mesh->triangle_count);
     for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++)
