@@ -68,7 +68,7 @@ def scaling(scratch: Path) -> list[Figure]:
         ball.triangles + [tuple(count + i for i in triangle) for triangle in ball.triangles],
     )
     rows: list[Row] = []
-    for copies in 6, 60:
+    for copies in 6, 60, 240:
         model = shapes.write_glb(scratch / "pairs.glb", shapes.repeated(pair, copies))
         for option in "--bake-light", "--strip-hidden":
             command = _build(model, scratch, "wii", option)
