@@ -17,7 +17,7 @@ static void read_formula(pk_gltf *gltf, const json_t *cycle, int formula, pk_for
             pk_gltf_fail(gltf, "the combiner's \"%s\" must be four names", key);
         else if (input < 0)
             pk_gltf_fail(gltf, "the combiner's %s cannot have '%s' as its %c", key,
-                         pk_printable(&gltf->scratch, name, strlen(name)), 'A' + term);
+                         pk_printable_text(&gltf->scratch, name), 'A' + term);
         read->terms[term] = input < 0 ? PK_IN_ZERO : input;
     }
 }

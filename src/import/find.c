@@ -115,8 +115,7 @@ static void refuse_missing(pk_job *job, const search *places, const char *refere
     pk_writer list = {.arena = places->arena};
     for (uint32_t i = 0; i < places->tried.count; i++)
         pk_print(&list, "%s%s", i ? ", " : "", places->tried.items[i]);
-    bool is_utf8 =
-        strcmp(pk_printable(places->arena, reference, strlen(reference)), reference) == 0;
+    bool is_utf8 = strcmp(pk_printable_text(places->arena, reference), reference) == 0;
     pk_fail(job, "cannot find the %s '%s' (looked for %s); %s", what, reference,
             pk_written_text(&list),
             is_utf8 ? "put it beside the model" : "save the file that names it as UTF-8");

@@ -61,7 +61,7 @@ static const char *given_name(const pk_gltf *gltf, pk_gltf_kind kind, uint32_t i
 const char *pk_gltf_name(pk_gltf *gltf, pk_gltf_kind kind, uint32_t index)
 {
     const char *name = given_name(gltf, kind, index);
-    return name ? pk_printable(&gltf->job->arena, name, strlen(name))
+    return name ? pk_printable_text(&gltf->job->arena, name)
                 : pk_format(&gltf->job->arena, "%s_%u", kinds[kind].noun, index);
 }
 

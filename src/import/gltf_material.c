@@ -40,7 +40,7 @@ uint32_t pk_gltf_read_image(pk_gltf *gltf, uint32_t index)
     } else {
         image.reference = pk_gltf_uri_path(gltf, uri);
         const char *name = pk_reference_name(image.reference);
-        image.name = pk_printable(arena, name, strlen(name));
+        image.name = pk_printable_text(arena, name);
     }
     *in_scene = gltf->scene->images.count;
     PK_PUSH(arena, &gltf->scene->images, image);

@@ -192,7 +192,7 @@ static void parse_sheet(const pk_svg_document *document, pk_svg_element *sheet, 
     }
     if (unknown)
         pk_note(document->job, "%s: rules such as '%s' are left out; select by type, class or id",
-                pk_svg_label(arena, sheet), pk_printable(arena, unknown, strlen(unknown)));
+                pk_svg_label(arena, sheet), pk_printable_text(arena, unknown));
 }
 
 static bool has_class(const char *classes, const char *name)

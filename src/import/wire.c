@@ -138,7 +138,7 @@ static const char *pass_path(wire *link, const char *path)
 static const char *pass_text(wire *link, const char *text)
 {
     text = pass_path(link, text);
-    return link->out ? text : pk_printable(&link->job->arena, text, strlen(text));
+    return link->out ? text : pk_printable_text(&link->job->arena, text);
 }
 
 static const char *pass_optional_text(wire *link, const char *text)
