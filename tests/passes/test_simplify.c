@@ -103,6 +103,7 @@ static void a_mark_that_no_face_shows_stays_unseen(void **state)
         *uv = (pk_vec2){0.5f + radius * cosf(angle), 0.5f + radius * sinf(angle)};
     }
     pk_mesh mesh = simplify(job, scene, 2).mesh;
+    assert_in_range(mesh.triangle_count, 1, 2);
     for (uint32_t i = 0; i < mesh.triangle_count; i++) {
         pk_vec2 centre = {-0.5f, -0.5f};
         for (const uint32_t *at = &mesh.indices[3 * i]; at < &mesh.indices[3 * i + 3]; at++)
