@@ -137,9 +137,10 @@ static uint32_t run_length(const font_file *own, const uint32_t *characters, uin
     return count;
 }
 
-/* `pen` is in the font's units. Returns where it ends. */
+/* HarfBuzz sees the whole line, as context. `pen` is in the font's units. Returns where it ends. */
 static float shape_run(pk_job *job, const font_file *own, const uint32_t *characters,
-                       uint32_t count, float pen, pk_shaped_glyphs *glyphs)
+                       uint32_t count, uint32_t start, uint32_t run, float pen,
+                       pk_shaped_glyphs *glyphs)
 {
     static const hb_feature_t plain[] = {
         {HB_TAG('l', 'i', 'g', 'a'), .end = HB_FEATURE_GLOBAL_END},
@@ -147,7 +148,7 @@ static float shape_run(pk_job *job, const font_file *own, const uint32_t *charac
         {HB_TAG('c', 'a', 'l', 't'), .end = HB_FEATURE_GLOBAL_END}};
     hb_buffer_t *buffer = own->api.hb_buffer_create();
     own->api.hb_buffer_set_cluster_level(buffer, HB_BUFFER_CLUSTER_LEVEL_CHARACTERS);
-    own->api.hb_buffer_add_codepoints(buffer, characters, (int)count, 0, (int)count);
+    own->api.hb_buffer_add_codepoints(buffer, characters, (int)count, start, (int)run);
     /* Left to itself it would ask the locale, and the output would depend on the machine. */
     own->api.hb_buffer_set_language(buffer, own->api.hb_language_from_string("und", -1));
     own->api.hb_buffer_guess_segment_properties(buffer);
@@ -183,7 +184,7 @@ static bool shape(pk_job *job, const pk_font *font, const uint32_t *characters, 
     float pen = 0;
     for (uint32_t start = 0, length; start < count; start += length) {
         length = run_length(own, characters + start, count - start);
-        pen = shape_run(job, own, characters + start, length, pen, glyphs);
+        pen = shape_run(job, own, characters, count, start, length, pen, glyphs);
     }
     *width = pen * own->ems_per_unit;
     return true;
