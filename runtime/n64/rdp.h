@@ -86,18 +86,6 @@ static inline pk_gfx pk_dp_pipe_sync(void)
     return pk_gfx_command(PK_G_RDPPIPESYNC, 0);
 }
 
-/* Before a load into TMEM, after a textured triangle. A pipe sync also serves. */
-static inline pk_gfx pk_dp_load_sync(void)
-{
-    return pk_gfx_command(PK_G_RDPLOADSYNC, 0);
-}
-
-/* Before a change to a tile that a triangle or a load has used. A pipe sync also serves. */
-static inline pk_gfx pk_dp_tile_sync(void)
-{
-    return pk_gfx_command(PK_G_RDPTILESYNC, 0);
-}
-
 static inline pk_gfx pk_dp_full_sync(void)
 {
     return pk_gfx_command(PK_G_RDPFULLSYNC, 0);

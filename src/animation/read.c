@@ -130,7 +130,7 @@ static bool read_clips(pk_job *job, pk_animation *animation)
             break;
         }
         const pk_packed_clip *clip = (const pk_packed_clip *)bytes.data;
-        list->names[i] = pk_printable(&job->arena, pk_clip_name(clip), strlen(pk_clip_name(clip)));
+        list->names[i] = pk_printable_text(&job->arena, pk_clip_name(clip));
         list->durations_seconds[i] = pk_clip_seconds(clip);
         offset += bytes.size;
     }
@@ -211,7 +211,7 @@ static void describe_skeleton(const pk_animation *animation, pk_tree *report)
     pk_tree *names = pk_add_list(report, "bone_names");
     for (int i = 0; i < pk_bone_count(skeleton); i++) {
         const char *name = pk_bone_name(skeleton, i);
-        pk_add_text(names, NULL, pk_printable(report->arena, name, strlen(name)));
+        pk_add_text(names, NULL, pk_printable_text(report->arena, name));
     }
 }
 

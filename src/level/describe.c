@@ -5,17 +5,13 @@
 
 enum { PICTURE_WIDTH = 640, PICTURE_HEIGHT = 480 };
 
-static const char *printable(pk_arena *arena, const char *text)
-{
-    return pk_printable(arena, text, strlen(text));
-}
-
 static void describe_property(const pk_stored_property *property, pk_tree *row)
 {
-    pk_add_text(row, "key", printable(row->arena, pk_follow(property, &property->key)));
+    pk_add_text(row, "key", pk_printable_text(row->arena, pk_follow(property, &property->key)));
     uint32_t count = pk_value32(&property->count);
     if (!count)
-        pk_add_text(row, "value", printable(row->arena, pk_follow(property, &property->value)));
+        pk_add_text(row, "value",
+                    pk_printable_text(row->arena, pk_follow(property, &property->value)));
     pk_tree *parent = count > 1 ? pk_add_list(row, "value") : row;
     for (uint32_t i = 0; i < count; i++) {
         const pk_aligned32 *values = pk_follow(property, &property->value);
@@ -33,7 +29,7 @@ static void describe_markers(const pk_checked_level *level, pk_tree *report)
     pk_tree *markers = pk_add_list(report, "markers"), *properties = NULL;
     for (int i = 0; i < level->marker_count; i++) {
         const pk_marker *marker = pk_marker_at(level->block.data, i);
-        const char *name = printable(report->arena, pk_marker_name(marker));
+        const char *name = pk_printable_text(report->arena, pk_marker_name(marker));
         pk_tree *row = pk_add_map(markers, NULL);
         pk_add_text(row, "name", name);
         pk_add_text(row, "kind", kinds[pk_kind_of_marker(marker)]);
@@ -72,7 +68,7 @@ static void describe_collision(const pk_checked_level *level, pk_tree *report)
     for (int i = 0; i < pk_surface_count(collision); i++) {
         pk_tree *row = pk_add_map(surfaces, NULL);
         pk_add_integer(row, "id", i);
-        pk_add_text(row, "name", printable(report->arena, pk_surface_name(collision, i)));
+        pk_add_text(row, "name", pk_printable_text(report->arena, pk_surface_name(collision, i)));
         pk_add_integer(row, "triangles", counts[i]);
     }
 }

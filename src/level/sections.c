@@ -56,7 +56,7 @@ bool pk_add_level_file(pk_job *job, const pk_request *request, float units_per_m
     if (!request->scene->collision_bounds)
         return true;
     const char *path = request->output_path;
-    pk_file file = {pk_format(&job->arena, "%.*s.level", (int)(pk_path_ending(path) - path), path)};
+    pk_file file = {pk_replace_ending(&job->arena, path, ".level")};
     if (!pk_write_level(job, request->scene->level, units_per_metre, bounds, &file.bytes))
         return false;
     PK_PUSH(&job->arena, &artifact->files, file);

@@ -27,8 +27,7 @@ const char *pk_t3d_add_asset(const pk_t3d_outlet *outlet, const char *suffix, pk
     pk_arena *arena = &outlet->job->arena;
     const char *model = outlet->request->output_path,
                *folder = outlet->request->options->rom_folder;
-    const char *path =
-        pk_format(arena, "%.*s%s", (int)(pk_path_ending(model) - model), model, suffix);
+    const char *path = pk_replace_ending(arena, model, suffix);
     PK_PUSH(arena, &outlet->artifact->files, (pk_file){path, bytes});
     if (!folder) {
         const char *packed = within_packed_folder(path);

@@ -8,7 +8,7 @@ enum { SPHERE_SCALE_PER_TEXEL = 64 };
 /* Also gives the tile's first and last texel, in quarters. */
 static pk_tile_axis tile_axis(const pk_t3d_axis *axis, int side, uint16_t *first, uint16_t *last)
 {
-    bool can_repeat = (side & (side - 1)) == 0;
+    bool can_repeat = pk_is_power_of_two(side);
     float length = axis->clamps && can_repeat ? axis->high - axis->low + 1 : (float)side;
     bool repeats = can_repeat && (!axis->clamps || length > (float)side);
     *first = (uint16_t)pk_round(4 * axis->low);

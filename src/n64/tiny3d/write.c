@@ -1,3 +1,4 @@
+#include "n64/format/layout.h"
 #include "n64/tiny3d/layout.h"
 #include "n64/tiny3d/model.h"
 
@@ -39,11 +40,6 @@ static void put_box(pk_writer *out, const pk_t3d_box *box)
 {
     put_shorts(out, box->min, 3);
     put_shorts(out, box->max, 3);
-}
-
-static void put_long(pk_writer *out, uint64_t value)
-{
-    pk_store_gfx(pk_extend(out, PK_GFX_BYTES), value);
 }
 
 static void put_part(file_writer *file, const pk_t3d_part *part)
@@ -149,9 +145,9 @@ static void put_material(file_writer *file, const pk_t3d_material *material)
 {
     pk_writer *out = &file->out;
     begin_chunk(file, PK_T3D_MATERIAL_CHUNK, MATERIAL_ALIGNMENT);
-    put_long(out, material->combiner);
-    put_long(out, material->other_modes);
-    put_long(out, material->other_mode_mask);
+    pk_put_gfx(out, material->combiner);
+    pk_put_gfx(out, material->other_modes);
+    pk_put_gfx(out, material->other_mode_mask);
     pk_put32(out, material->blender);
     pk_put32(out, material->flags);
     pk_put_bytes(
