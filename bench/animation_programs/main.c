@@ -21,16 +21,16 @@ static pk_reader find_chunk(const tiny3d_file *file, char type, uint32_t index)
     const uint8_t *chunk = file->bytes.data + 0x2C;
     while (*chunk != type || index--)
         chunk += 4;
-    return (pk_reader){file->bytes, pk_load32(chunk) & 0xFFFFFF};
+    return (pk_reader){file->bytes, pk_read32(chunk) & 0xFFFFFF};
 }
 
 static uint32_t node_of_bone(const tiny3d_file *file, const pk_scene *scene, uint32_t bone)
 {
     const uint8_t *data = file->bytes.data;
-    uint32_t name = pk_load32(data + find_chunk(file, 'S', 0).offset + 4 + 48 * (size_t)bone),
+    uint32_t name = pk_read32(data + find_chunk(file, 'S', 0).offset + 4 + 48 * (size_t)bone),
              node = 0;
     while (strcmp(scene->nodes.items[node].name,
-                  (const char *)data + pk_load32(data + 0x18) + name) != 0)
+                  (const char *)data + pk_read32(data + 0x18) + name) != 0)
         node++;
     return node;
 }

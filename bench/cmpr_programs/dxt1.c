@@ -24,8 +24,8 @@ void encode_image(pk_job *job, pk_pixels pixels, pk_effort effort, uint8_t *bloc
 void convert_blocks(uint8_t *blocks, size_t size)
 {
     for (uint8_t *block = blocks; block < blocks + size; block += 8) {
-        pk_store16(block, block[0] | block[1] << 8);
-        pk_store16(block + 2, block[2] | block[3] << 8);
+        pk_write16(block, block[0] | block[1] << 8);
+        pk_write16(block + 2, block[2] | block[3] << 8);
         for (uint8_t *row = block + 4; row < block + 8; row++)
             *row = (uint8_t)(*row << 6 | (*row & 0x0C) << 2 | (*row & 0x30) >> 2 | *row >> 6);
     }

@@ -179,11 +179,11 @@ static pk_writer encode_clip(const clip_work *work, pk_arena *arena, float metre
     pk_pad_to(&out.bytes, 4);
 
     pk_packed_clip *header = (pk_packed_clip *)out.bytes.data;
-    pk_store32(header->size_bytes.bytes, (uint32_t)out.bytes.size);
+    pk_write32(header->size_bytes.bytes, (uint32_t)out.bytes.size);
     header->signature = work->all->skeleton->signature;
     pk_store_float(header->seconds.bytes, clip->duration_seconds);
-    pk_store16(header->track_count.bytes, track_count);
-    pk_store16(header->frame_ticks.bytes, work->frame_ticks);
+    pk_write16(header->track_count.bytes, track_count);
+    pk_write16(header->frame_ticks.bytes, work->frame_ticks);
     return out.bytes;
 }
 

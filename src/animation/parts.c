@@ -18,8 +18,8 @@ pk_part_list pk_list_parts(pk_arena *arena, const pk_parts *parts)
         const pk_part *part = &parts->list.items[i];
         pk_part_record *record = &list.records[i];
         list.names[i] = part->name;
-        pk_store16(record->parent, part->parent == PK_NONE ? PK_NO_PART : part->parent);
-        pk_store16(record->placement, part->original == PK_NONE ? 0 : ++copy_count);
+        pk_write16(record->parent, part->parent == PK_NONE ? PK_NO_PART : part->parent);
+        pk_write16(record->placement, part->original == PK_NONE ? 0 : ++copy_count);
         pk_store_vector(record->pivot, part->pivot);
         pk_store_vector(record->bounds_min, part->bounds.min);
         pk_store_vector(record->bounds_max, part->bounds.max);
@@ -56,7 +56,7 @@ bool pk_read_parts(pk_job *job, pk_bytes block, const pk_block_header *header,
     if (!section)
         return true;
     pk_bytes bytes = {block.data + section->offset, section->size_bytes};
-    uint32_t count = bytes.size < COUNT_BYTES ? 0 : pk_load32(bytes.data);
+    uint32_t count = bytes.size < COUNT_BYTES ? 0 : pk_read32(bytes.data);
     size_t next_name = COUNT_BYTES + count * sizeof *list->records;
     if (!count || count > PK_NO_PART || next_name > bytes.size)
         return pk_fail(job, "at offset 0x%X: the count of parts is wrong", section->offset);

@@ -110,7 +110,7 @@ static bool read_clips(pk_job *job, pk_animation *animation)
 {
     pk_bytes section = animation->clips_section;
     size_t start = (size_t)(section.data - animation->block.data);
-    uint32_t count = section.size >= 4 ? pk_load32(section.data) : UINT32_MAX;
+    uint32_t count = section.size >= 4 ? pk_read32(section.data) : UINT32_MAX;
     if (!pk_contains(section, 4, 4 * (uint64_t)count))
         return pk_fail(job, "at offset 0x%zX: the table of clips is cut off", start);
     pk_clip_list *list = &animation->clips;
@@ -120,8 +120,8 @@ static bool read_clips(pk_job *job, pk_animation *animation)
     size_t offset = 4 + 4 * (size_t)count;
     for (uint32_t i = 0; i < count; i++) {
         pk_bytes bytes = {section.data + offset,
-                          pk_contains(section, offset, 4) ? pk_load32(section.data + offset) : 0};
-        const char *fault = pk_load32(section.data + 4 + 4 * (size_t)i) != offset ||
+                          pk_contains(section, offset, 4) ? pk_read32(section.data + offset) : 0};
+        const char *fault = pk_read32(section.data + 4 + 4 * (size_t)i) != offset ||
                                     bytes.size % 4 || !pk_contains(section, offset, bytes.size)
                                 ? "it is not where the table says"
                                 : check_clip(&scratch, bytes, animation->skeleton);

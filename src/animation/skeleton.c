@@ -20,7 +20,7 @@ uint32_t pk_skeleton_signature(const pk_rig *rig)
     for (uint32_t i = 0; i < rig->bones.count; i++) {
         const pk_bone *bone = &rig->bones.items[i];
         uint8_t parent[4];
-        pk_store32(parent, bone->parent);
+        pk_write32(parent, bone->parent);
         signature = crc32(signature, parent, sizeof parent);
         signature = crc32(signature, (const uint8_t *)bone->name, (uInt)strlen(bone->name) + 1);
     }

@@ -101,13 +101,13 @@ uint8_t pk_get8(pk_reader *in)
 uint16_t pk_get16(pk_reader *in)
 {
     const uint8_t *at = pk_take(in, 2);
-    return at ? pk_load16(at) : 0;
+    return at ? pk_read16(at) : 0;
 }
 
 uint32_t pk_get32(pk_reader *in)
 {
     const uint8_t *at = pk_take(in, 4);
-    return at ? pk_load32(at) : 0;
+    return at ? pk_read32(at) : 0;
 }
 
 uint16_t pk_get16_le(pk_reader *in)

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/maths.h"
 #include "base/text.h"
+#include "runtime/common/polykiln_bytes.h"
 
 #include <string.h>
 
@@ -12,33 +13,11 @@ typedef struct pk_bytes {
     size_t size;
 } pk_bytes;
 
-static inline uint16_t pk_load16(const uint8_t *at)
-{
-    return (uint16_t)(at[0] << 8 | at[1]);
-}
-
-static inline uint32_t pk_load32(const uint8_t *at)
-{
-    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
-}
-
-static inline void pk_store16(uint8_t *at, uint32_t value)
-{
-    at[0] = (uint8_t)(value >> 8);
-    at[1] = (uint8_t)value;
-}
-
-static inline void pk_store32(uint8_t *at, uint32_t value)
-{
-    pk_store16(at, value >> 16);
-    pk_store16(at + 2, value);
-}
-
 static inline void pk_store_float(uint8_t *at, float value)
 {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    pk_store32(at, bits);
+    pk_write32(at, bits);
 }
 
 static inline void pk_store_vector(uint8_t at[3][4], pk_vec3 vector)
@@ -93,12 +72,12 @@ static inline void pk_put8(pk_writer *out, uint32_t value)
 
 static inline void pk_put16(pk_writer *out, uint32_t value)
 {
-    pk_store16(pk_extend(out, 2), value);
+    pk_write16(pk_extend(out, 2), value);
 }
 
 static inline void pk_put32(pk_writer *out, uint32_t value)
 {
-    pk_store32(pk_extend(out, 4), value);
+    pk_write32(pk_extend(out, 4), value);
 }
 
 static inline void pk_put_low_bytes(pk_writer *out, uint32_t value, int size)

@@ -169,3 +169,19 @@ uint32_t *pk_make_sets(pk_arena *arena, uint32_t count)
         sets[i] = i;
     return sets;
 }
+
+uint32_t *pk_number_depth_first(pk_arena *arena, const uint32_t *parents, uint32_t count)
+{
+    uint32_t *below = PK_NEW(arena, uint32_t, count), *numbers = PK_NEW(arena, uint32_t, count);
+    uint32_t *next_child = PK_NEW(arena, uint32_t, count), next_root = 0;
+    for (uint32_t i = count; i-- > 0;)
+        if (parents[i] != PK_NONE)
+            below[parents[i]] += below[i] + 1;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *next = parents[i] == PK_NONE ? &next_root : &next_child[parents[i]];
+        numbers[i] = *next;
+        *next += below[i] + 1;
+        next_child[i] = numbers[i] + 1;
+    }
+    return numbers;
+}

@@ -56,3 +56,7 @@ static inline void pk_join_sets(uint32_t *sets, uint32_t a, uint32_t b)
     b = pk_find_set(sets, b);
     sets[a > b ? a : b] = a > b ? b : a;
 }
+
+/* Numbers a forest so that each item's descendants follow it directly. An item comes after its
+ * parent, which is PK_NONE for a root. */
+uint32_t *pk_number_depth_first(pk_arena *arena, const uint32_t *parents, uint32_t count);

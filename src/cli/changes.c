@@ -54,7 +54,7 @@ static bool apply_color(pk_job *job, const char *text, live_state *live)
         return false;
     for (uint32_t i = 0; i < live->list.count; i++)
         if (is_named[i])
-            pk_store32(live->materials[i].color, pk_pack_rgba(pk_color_to_rgba(color)));
+            pk_write32(live->materials[i].color, pk_pack_rgba(pk_color_to_rgba(color)));
     return true;
 }
 

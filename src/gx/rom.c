@@ -26,7 +26,7 @@ bool pk_write_dol(pk_job *job, pk_bytes demo, pk_bytes block, const char *path, 
                        "Dolphin plays",
                        path);
 
-    uint32_t address = pk_load32(demo.data + ZEROED_ADDRESS) + pk_load32(demo.data + ZEROED_SIZE);
+    uint32_t address = pk_read32(demo.data + ZEROED_ADDRESS) + pk_read32(demo.data + ZEROED_SIZE);
     size_t size = pk_round_up(block.size, PK_GX_ALIGNMENT), room = LOADER_ADDRESS - address;
     if (size > room)
         return pk_fail(job,
@@ -40,9 +40,9 @@ bool pk_write_dol(pk_job *job, pk_bytes demo, pk_bytes block, const char *path, 
     pk_put_bytes(&out, block.data, block.size);
     pk_put_zeros(&out, size - block.size);
     uint8_t *entry = out.data + 4 * BLOCK_SECTION;
-    pk_store32(entry + FILE_OFFSETS, (uint32_t)demo.size);
-    pk_store32(entry + ADDRESSES, address);
-    pk_store32(entry + SIZES, (uint32_t)size);
+    pk_write32(entry + FILE_OFFSETS, (uint32_t)demo.size);
+    pk_write32(entry + ADDRESSES, address);
+    pk_write32(entry + SIZES, (uint32_t)size);
     *dol = pk_written(&out);
     return true;
 }

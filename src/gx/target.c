@@ -42,7 +42,7 @@ static pk_bytes with_demo_clip(pk_arena *arena, pk_bytes block, int clip)
     if (clip == PK_NO_CLIP)
         return block;
     uint8_t *copy = PK_COPY(arena, block.data, block.size);
-    pk_store32(copy + offsetof(pk_gx_header_record, demo_clip), (uint32_t)clip + 1);
+    pk_write32(copy + offsetof(pk_gx_header_record, demo_clip), (uint32_t)clip + 1);
     return (pk_bytes){copy, block.size};
 }
 

@@ -252,7 +252,7 @@ static bool refuse_axis(pk_job *job, const char *setting, const hb_ot_var_axis_i
     pk_writer known = {.arena = &job->arena};
     for (unsigned i = 0; i < count; i++) {
         uint8_t tag[4];
-        pk_store32(tag, axes[i].tag);
+        pk_write32(tag, axes[i].tag);
         pk_print(&known, "%s%s=%g..%g", i ? ", " : "", pk_printable(&job->arena, (char *)tag, 4),
                  axes[i].min_value, axes[i].max_value);
     }

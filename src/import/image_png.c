@@ -86,8 +86,8 @@ const char *pk_measure_png(pk_bytes file, pk_pixels *size)
         return cut_short;
     if (memcmp(file.data, start, sizeof start - 1) != 0)
         return "its header is damaged";
-    *size = (pk_pixels){(int)pk_load32(file.data + WIDTH_OFFSET),
-                        (int)pk_load32(file.data + HEIGHT_OFFSET), NULL};
+    *size = (pk_pixels){(int)pk_read32(file.data + WIDTH_OFFSET),
+                        (int)pk_read32(file.data + HEIGHT_OFFSET), NULL};
     return NULL;
 }
 

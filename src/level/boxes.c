@@ -173,7 +173,7 @@ static bool put_branch(pk_writer *boxes, const branch *parent, pk_boxed_face *fa
         link.index = (uint32_t)(boxes->size / sizeof(pk_stored_box));
     }
     uint32_t counts = link.triangle_count << PK_BOX_COUNT_BITS | link.floor_count;
-    pk_store32(boxes->data + link_offset, counts << PK_BOX_INDEX_BITS | link.index);
+    pk_write32(boxes->data + link_offset, counts << PK_BOX_INDEX_BITS | link.index);
     return link.floor_count;
 }
 
@@ -240,9 +240,9 @@ void pk_put_boxes(pk_writer *out, pk_collision *head, pk_boxed_face *faces, uint
     put_branch(&boxes, &root, faces, leaf_size);
     pk_put_bytes(out, boxes.data, boxes.size);
     put_cells(out, (const pk_stored_box *)boxes.data, cells);
-    pk_store32(head->box_count.bytes, boxes.size / sizeof(pk_stored_box));
-    pk_store16(head->columns.bytes, cells.columns);
-    pk_store16(head->rows.bytes, cells.rows);
+    pk_write32(head->box_count.bytes, boxes.size / sizeof(pk_stored_box));
+    pk_write16(head->columns.bytes, cells.columns);
+    pk_write16(head->rows.bytes, cells.rows);
     head->cell_shift = (uint8_t)cells.shift;
     pk_release(&scratch);
 }

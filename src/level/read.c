@@ -52,9 +52,9 @@ static bool check_markers(const checker *check)
 {
     const uint8_t *start = check->section.data;
     if (check->section.size < 4 ||
-        !pk_contains(check->section, 4, (uint64_t)pk_load32(start) * sizeof(pk_marker)))
+        !pk_contains(check->section, 4, (uint64_t)pk_read32(start) * sizeof(pk_marker)))
         return refuse(check, start, "the markers are cut off");
-    const pk_marker *marker = (const pk_marker *)(start + 4), *end = marker + pk_load32(start);
+    const pk_marker *marker = (const pk_marker *)(start + 4), *end = marker + pk_read32(start);
     const pk_stored_property *property = (const pk_stored_property *)end;
     for (; marker < end; marker++) {
         uint32_t count = pk_value32(&marker->property_count);
@@ -177,16 +177,16 @@ bool pk_read_level(pk_job *job, pk_bytes block, pk_checked_level *level)
     if (!pk_read_block_header(job, block, &level->header))
         return false;
     size_t offset = 0, end = level->header.size_bytes;
-    bool is_appended = pk_load16(block.data + PK_BLOCK_VERSION_OFFSET) & PK_BLOCK_HAS_LEVEL;
+    bool is_appended = pk_read16(block.data + PK_BLOCK_VERSION_OFFSET) & PK_BLOCK_HAS_LEVEL;
     if (!is_appended && level->header.kind != PK_BLOCK_LEVEL)
         return true;
     if (is_appended && end >= PK_BLOCK_FIXED_BYTES) {
         end -= sizeof(pk_stored32);
-        offset = pk_load32(block.data + end);
+        offset = pk_read32(block.data + end);
     }
     if (offset % 4 || offset + PK_BLOCK_FIXED_BYTES > end ||
         !pk_is_block((pk_bytes){block.data + offset, end - offset}, PK_BLOCK_LEVEL) ||
-        pk_load16(block.data + offset + PK_BLOCK_VERSION_OFFSET) & PK_BLOCK_HAS_LEVEL)
+        pk_read16(block.data + offset + PK_BLOCK_VERSION_OFFSET) & PK_BLOCK_HAS_LEVEL)
         return pk_fail(job, "at offset 0x%zX: the block does not lead to its level", end);
     pk_bytes own = {PK_COPY(&job->arena, block.data + offset, end - offset), end - offset};
     if (!pk_read_block_header(job, own, &level->header))

@@ -43,9 +43,9 @@ bool pk_append_level(pk_job *job, const pk_scene *scene, pk_bytes *block)
     uint8_t *joined = PK_NEW(&job->arena, uint8_t, size);
     memcpy(joined, block->data, block->size);
     memcpy(joined + block->size, level.data, level.size);
-    pk_store32(joined + size - sizeof(pk_stored32), (uint32_t)block->size);
-    pk_store16(joined + PK_BLOCK_VERSION_OFFSET, PK_BLOCK_VERSION | PK_BLOCK_HAS_LEVEL);
-    pk_store32(joined + PK_BLOCK_SIZE_OFFSET, (uint32_t)size);
+    pk_write32(joined + size - sizeof(pk_stored32), (uint32_t)block->size);
+    pk_write16(joined + PK_BLOCK_VERSION_OFFSET, PK_BLOCK_VERSION | PK_BLOCK_HAS_LEVEL);
+    pk_write32(joined + PK_BLOCK_SIZE_OFFSET, (uint32_t)size);
     *block = (pk_bytes){joined, size};
     return true;
 }

@@ -136,21 +136,21 @@ static void put_section(pk_writer *out, pk_arena *scratch, welded_solid *welded,
     pk_put_zeros(out, sizeof head);
     pk_put_boxes(out, &head, welded->faces, welded->face_count,
                  budget > spent ? budget - spent : 0);
-    pk_store32(head.vertex_count.bytes, welded->point_count);
-    pk_store32(head.triangle_count.bytes, welded->face_count);
-    pk_store32(head.surface_count.bytes, names.count);
+    pk_write32(head.vertex_count.bytes, welded->point_count);
+    pk_write32(head.triangle_count.bytes, welded->face_count);
+    pk_write32(head.surface_count.bytes, names.count);
 
     size_t name_table = out->size;
-    pk_store32(head.names.bytes, out->size - start);
+    pk_write32(head.names.bytes, out->size - start);
     pk_put_zeros(out, names.count * sizeof(pk_aligned32));
-    pk_store32(head.vertices.bytes, out->size - start);
+    pk_write32(head.vertices.bytes, out->size - start);
     pk_writer vertices = {.arena = scratch}, triangles = {.arena = scratch};
     put_mesh(&vertices, &triangles, &head, welded);
     pk_put_bytes(out, vertices.data, vertices.size);
-    pk_store32(head.triangles.bytes, out->size - start);
+    pk_write32(head.triangles.bytes, out->size - start);
     pk_put_bytes(out, triangles.data, triangles.size);
     for (uint32_t i = 0; i < names.count; i++) {
-        pk_store32(out->data + name_table + i * sizeof(pk_aligned32), out->size - start);
+        pk_write32(out->data + name_table + i * sizeof(pk_aligned32), out->size - start);
         pk_put_bytes(out, names.items[i], strlen(names.items[i]) + 1);
     }
     memcpy(out->data + start, &head, sizeof head);

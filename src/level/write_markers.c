@@ -43,7 +43,7 @@ static void flatten(pk_arena *arena, const pk_tree *parent, const char *path, fl
 /* Points a member of the record at `record` to what is written next. */
 static void point_here(pk_writer *out, size_t record, size_t member)
 {
-    pk_store32(out->data + record + member, (uint32_t)(out->size - record));
+    pk_write32(out->data + record + member, (uint32_t)(out->size - record));
 }
 
 static void put_text(pk_writer *out, size_t record, size_t member, const char *text)
@@ -60,9 +60,9 @@ static void put_numbers(pk_writer *out, size_t record, const pk_tree *value)
     for (const pk_tree *item = first; item != end; item = item->next, count++)
         are_whole &= item->number == floor(item->number) && item->number >= INT32_MIN &&
                      item->number <= INT32_MAX;
-    pk_store32(out->data + record + offsetof(pk_stored_property, type),
+    pk_write32(out->data + record + offsetof(pk_stored_property, type),
                are_whole ? PK_PROPERTY_INTEGERS : PK_PROPERTY_REALS);
-    pk_store32(out->data + record + offsetof(pk_stored_property, count), count);
+    pk_write32(out->data + record + offsetof(pk_stored_property, count), count);
     point_here(out, record, offsetof(pk_stored_property, value));
     for (const pk_tree *item = first; item != end; item = item->next) {
         if (are_whole)

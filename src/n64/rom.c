@@ -63,7 +63,7 @@ bool pk_write_z64(pk_job *job, pk_bytes demo, pk_bytes block, const pk_options *
 
 bool pk_is_z64(pk_bytes file)
 {
-    return file.size >= 4 && pk_load32(file.data) == BUS_TIMINGS;
+    return file.size >= 4 && pk_read32(file.data) == BUS_TIMINGS;
 }
 
 bool pk_finish_z64(pk_job *job, pk_bytes program, const pk_options *options, pk_bytes *rom)

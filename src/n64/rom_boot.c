@@ -28,7 +28,7 @@ void pk_pass_for_6102(uint8_t *rom)
     for (int bit = 0; bit < 32; bit++)
         state = state >> 31 ? (state ^ polynomial) << 1 | 1 : state << 1;
     state ^= ~(uint32_t)crc32(0, rom + BOOT_START, BOOT_BYTES - 4);
-    pk_store32(rom + BOOT_END - 4, __builtin_bswap32(state));
+    pk_write32(rom + BOOT_END - 4, __builtin_bswap32(state));
 }
 
 static uint32_t fold(const lock_chip *chip, uint32_t first, uint32_t second, uint32_t third)
@@ -44,18 +44,18 @@ static void store_checksums(const lock_chip *chip, uint8_t *rom)
     uint32_t sum = chip->seed, carries = sum, parity = sum;
     uint32_t turned_sum = sum, chosen = sum, mixed = sum;
     for (uint32_t offset = 0; offset < CHECKED_BYTES; offset += 4) {
-        uint32_t word = pk_load32(rom + BOOT_END + offset);
+        uint32_t word = pk_read32(rom + BOOT_END + offset);
         uint32_t turned = word << word % 32 | word >> -word % 32;
         sum += word;
         carries += sum < word;
         parity ^= word;
         turned_sum += turned;
         chosen ^= word < chosen ? turned : sum ^ word;
-        mixed += word ^ (chip->number == 6105 ? pk_load32(rom + TABLE_OF_6105 + offset % 256)
+        mixed += word ^ (chip->number == 6105 ? pk_read32(rom + TABLE_OF_6105 + offset % 256)
                                               : turned_sum);
     }
-    pk_store32(rom + CHECKSUMS, fold(chip, sum, carries, parity));
-    pk_store32(rom + CHECKSUMS + 4, fold(chip, turned_sum, chosen, mixed));
+    pk_write32(rom + CHECKSUMS, fold(chip, sum, carries, parity));
+    pk_write32(rom + CHECKSUMS + 4, fold(chip, turned_sum, chosen, mixed));
 }
 
 /* Dumps come with the bytes of each word in three orders, which the header's first byte shows. */
@@ -106,7 +106,7 @@ bool pk_install_ipl3(pk_job *job, const char *path, uint8_t *rom)
                        "%s is the boot block of CIC 7102, which loads a program elsewhere; take "
                        "that of 6102 or 7101",
                        path);
-    pk_store32(rom + ENTRY, pk_load32(rom + ENTRY) + chip->entry_excess);
+    pk_write32(rom + ENTRY, pk_read32(rom + ENTRY) + chip->entry_excess);
     store_checksums(chip, rom);
     return true;
 }

@@ -111,21 +111,10 @@ bool pk_choose_nodes(pk_job *job, const pk_options *options, pk_scene *scene)
 /* For each node, its row in a listing that goes depth first. */
 static uint32_t *find_rows(pk_arena *arena, const pk_scene *scene)
 {
-    const pk_node *nodes = scene->nodes.items;
-    uint32_t count = scene->nodes.count, next_root_row = 0;
-    uint32_t *below = PK_NEW(arena, uint32_t, count), *rows = PK_NEW(arena, uint32_t, count);
-    uint32_t *next_child_row = PK_NEW(arena, uint32_t, count);
-    for (uint32_t i = count; i-- > 0;)
-        if (nodes[i].parent != PK_NONE)
-            below[nodes[i].parent] += below[i] + 1;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t *next =
-            nodes[i].parent == PK_NONE ? &next_root_row : &next_child_row[nodes[i].parent];
-        rows[i] = *next;
-        *next += below[i] + 1;
-        next_child_row[i] = rows[i] + 1;
-    }
-    return rows;
+    uint32_t *parents = PK_NEW(arena, uint32_t, scene->nodes.count);
+    for (uint32_t i = 0; i < scene->nodes.count; i++)
+        parents[i] = scene->nodes.items[i].parent;
+    return pk_number_depth_first(arena, parents, scene->nodes.count);
 }
 
 void pk_describe_nodes(const pk_scene *scene, pk_tree *report)

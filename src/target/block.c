@@ -33,7 +33,7 @@ void pk_put_named_records(pk_writer *out, const pk_block_header *header, const v
     size_t section = header->sections[header->section_count - 1].offset, first = out->size;
     pk_put_bytes(out, records, count * record_bytes);
     for (uint32_t i = 0; i < count; i++) {
-        pk_store32(out->data + first + i * record_bytes + name_field, out->size - section);
+        pk_write32(out->data + first + i * record_bytes + name_field, out->size - section);
         pk_put_bytes(out, names[i], strlen(names[i]) + 1);
     }
 }

@@ -84,7 +84,7 @@ pk_live_list pk_list_live_materials(pk_arena *arena, const pk_scene *scene)
         pk_live_record *record = &list.records[list.count];
         list.names[list.count++] = material->name;
         record->recolors = material->recolors;
-        pk_store32(record->color, pk_pack_rgba(material->live_color));
+        pk_write32(record->color, pk_pack_rgba(material->live_color));
         if (material->scrolls) {
             record->periods[0] = pk_scroll_period(scrolled_map(material).wrap_u);
             record->periods[1] = pk_scroll_period(scrolled_map(material).wrap_v);
@@ -99,7 +99,7 @@ void pk_put_live_materials(pk_writer *out, pk_block_header *header, const pk_liv
         return;
     pk_begin_section(out, header, PK_LIVE_TAG, ALIGNMENT);
     pk_live_table table = {.segment = list->segment, .end_opcode = list->end_opcode};
-    pk_store16(table.count, list->count);
+    pk_write16(table.count, list->count);
     pk_put_bytes(out, &table, sizeof table);
     pk_put_named_records(out, header, list->records, sizeof *list->records,
                          offsetof(pk_live_record, name), list->names, list->count);

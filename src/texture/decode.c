@@ -8,7 +8,7 @@ static const pk_rgba *decode_palette(pk_arena *arena, const pk_texture *texture)
     size_t count = pk_min(entries, (int)(texture->palette.size / PK_PALETTE_ENTRY_BYTES));
     uint32_t *values = PK_NEW(arena, uint32_t, count);
     for (size_t i = 0; i < count; i++)
-        values[i] = pk_load16(texture->palette.data + i * PK_PALETTE_ENTRY_BYTES);
+        values[i] = pk_read16(texture->palette.data + i * PK_PALETTE_ENTRY_BYTES);
     pk_rgba *colors = PK_NEW(arena, pk_rgba, entries);
     pk_decode_colors(texture->palette_format->code, values, count, colors);
     return colors;

@@ -15,7 +15,7 @@ static size_t begin_chunk(pk_writer *out, const char *name)
 static void end_chunk(pk_writer *out, size_t start)
 {
     size_t length = out->size - start;
-    pk_store32(out->data + start - 8, length);
+    pk_write32(out->data + start - 8, length);
     pk_put32(out, libdeflate_crc32(0, out->data + start - 4, 4 + length));
 }
 

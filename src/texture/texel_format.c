@@ -12,9 +12,9 @@ static inline void pack_run(const uint32_t *restrict values, int count, int bits
         else if (bits == 8)
             bytes[i] = (uint8_t)*value;
         else if (bits == 16)
-            pk_store16(bytes + i, *value);
+            pk_write16(bytes + i, *value);
         else
-            pk_store32(bytes + i, *value);
+            pk_write32(bytes + i, *value);
     }
 }
 
@@ -25,8 +25,8 @@ static inline void unpack_run(const uint8_t *restrict bytes, int count, int bits
         const uint8_t *at = bytes + i * bits / 8;
         values[i] = bits == 4    ? (*at >> (i % 2 ? 0 : 4)) & 15u
                     : bits == 8  ? *at
-                    : bits == 16 ? pk_load16(at)
-                                 : pk_load32(at);
+                    : bits == 16 ? pk_read16(at)
+                                 : pk_read32(at);
     }
 }
 

@@ -198,11 +198,11 @@ static void write_large_png(pk_job *job, const char *name, uint32_t width, uint3
     write_noise_png(job, name, has_one_bit ? 100 : 320, 1);
     pk_bytes file = read_file(job, scratch_path(job, name)).bytes;
     uint8_t *bytes = PK_COPY(&job->arena, file.data, file.size);
-    pk_store32(bytes + WIDTH, width);
-    pk_store32(bytes + HEIGHT, height);
+    pk_write32(bytes + WIDTH, width);
+    pk_write32(bytes + HEIGHT, height);
     if (has_one_bit)
-        pk_store16(bytes + DEPTH_AND_TYPE, 1 << 8);
-    pk_store32(bytes + CHECKSUM, crc32(0, bytes + HEADER_CHUNK, CHECKSUM - HEADER_CHUNK));
+        pk_write16(bytes + DEPTH_AND_TYPE, 1 << 8);
+    pk_write32(bytes + CHECKSUM, crc32(0, bytes + HEADER_CHUNK, CHECKSUM - HEADER_CHUNK));
     write_scratch(job, name, (pk_bytes){bytes, file.size});
 }
 

@@ -109,7 +109,7 @@ static void the_helper_writes_a_tile_size_and_a_colour(void **state)
     pk_n64_store_live_materials(list, block, &(pk_live_material){{0.25f, -0.5f}, {1, 2, 3, 4}});
     const uint32_t words[] = {0xF2030020, 0x0006C05C, 0xFA000000, 0x01020304, 0xDF000000, 0};
     for (size_t i = 0; i < PK_COUNT(words); i++)
-        assert_int_equal(pk_load32(list + 4 * i), words[i]);
+        assert_int_equal(pk_read32(list + 4 * i), words[i]);
 }
 
 static void what_cannot_be_live_is_refused(void **state)

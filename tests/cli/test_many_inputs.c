@@ -56,7 +56,7 @@ static void textures_still_gather_in_a_plain_name(void **state)
     pk_job *job = *state;
     write_models(job);
     assert_command_succeeded(run_command(job, "polykiln texture in/*.png -o 100%%%%.tpl"));
-    assert_int_equal(pk_load32(read_file(job, scratch_path(job, "100%.tpl")).bytes.data + 4), 3);
+    assert_int_equal(pk_read32(read_file(job, scratch_path(job, "100%.tpl")).bytes.data + 4), 3);
 }
 
 static void a_percent_sign_from_the_input_s_name_or_in_a_folder_stays(void **state)

@@ -46,8 +46,8 @@ static void store_matrix(uint8_t at[64], const pk_mat4 *matrix)
 {
     for (int i = 0; i < 16; i++) {
         uint32_t fixed = (uint32_t)pk_round(matrix->m[i] * 65536);
-        pk_store16(at + 2 * i, fixed >> 16);
-        pk_store16(at + 32 + 2 * i, fixed);
+        pk_write16(at + 2 * i, fixed >> 16);
+        pk_write16(at + 32 + 2 * i, fixed);
     }
 }
 
@@ -73,8 +73,8 @@ static n64_shot make_shot(const shot_camera *camera, uint32_t entry_offset)
     memset(shot.ambient + 4, AMBIENT_LEVEL, 3);
     pk_rgba clear = SHOT_BACKGROUND;
     uint32_t pixel = (clear.r >> 3) << 11 | (clear.g >> 3) << 6 | (clear.b >> 3) << 1 | 1;
-    pk_store32(shot.background, pixel << 16 | pixel);
-    pk_store16(shot.entry_offset, entry_offset);
+    pk_write32(shot.background, pixel << 16 | pixel);
+    pk_write16(shot.entry_offset, entry_offset);
     memcpy(shot.bones, camera->bones, sizeof shot.bones);
     return shot;
 }

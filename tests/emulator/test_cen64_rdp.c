@@ -13,11 +13,11 @@ static uint32_t count_differences(pk_job *job, const cen64_frame *drawn, uint32_
     uint32_t count = 0;
     for (uint32_t start = 0; start < drawn->result_bytes; start += piece_bytes)
         for (uint32_t at = start; at < start + piece_bytes; at += 2)
-            if (pk_load16(ours + at) != pk_load16(drawn->result.data + at)) {
+            if (pk_read16(ours + at) != pk_read16(drawn->result.data + at)) {
                 if (count++ < 10)
                     print_error("piece %u, pixel %u: %04X, and cen64 has %04X\n",
-                                start / piece_bytes, (at - start) / 2, pk_load16(ours + at),
-                                pk_load16(drawn->result.data + at));
+                                start / piece_bytes, (at - start) / 2, pk_read16(ours + at),
+                                pk_read16(drawn->result.data + at));
                 break;
             }
     return count;

@@ -30,7 +30,7 @@ static pk_bytes move_boxes(pk_job *job, const pk_n64_block *block, int16_t x)
     uint8_t *bytes = PK_COPY(&job->arena, block->bytes.data, block->bytes.size);
     for (uint32_t i = 0; i < count; i++)
         if (is_corner[i])
-            pk_store16(bytes + block->vertices.offset + i * PK_VERTEX_BYTES, (uint16_t)x);
+            pk_write16(bytes + block->vertices.offset + i * PK_VERTEX_BYTES, (uint16_t)x);
     return (pk_bytes){bytes, block->bytes.size};
 }
 

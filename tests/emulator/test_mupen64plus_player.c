@@ -98,7 +98,7 @@ static pk_bytes pass_branches(pk_job *job, pk_bytes bytes, int count)
         pk_n64_command command = {.word = pk_load_gfx(at)};
         pk_n64_parse(pk_n64_dialect_of(&block.table), &command);
         if (command.operation == PK_N64_DEPTH_BRANCH) {
-            pk_store32(at + sizeof(uint32_t), 0);
+            pk_write32(at + sizeof(uint32_t), 0);
             count--;
         }
     }

@@ -32,9 +32,9 @@ static command_result run_session(pk_job *job, const char *arguments, const char
 static pk_rgba screen_pixel(pk_bytes dump, int x, int y)
 {
     enum { ROW_BYTES_AT = 48, COLOR_COUNT_AT = 76, COLOR_BYTES = 12 };
-    const uint8_t *at = dump.data + pk_load32(dump.data) +
-                        COLOR_BYTES * pk_load32(dump.data + COLOR_COUNT_AT) +
-                        y * pk_load32(dump.data + ROW_BYTES_AT) + 4 * x;
+    const uint8_t *at = dump.data + pk_read32(dump.data) +
+                        COLOR_BYTES * pk_read32(dump.data + COLOR_COUNT_AT) +
+                        y * pk_read32(dump.data + ROW_BYTES_AT) + 4 * x;
     return (pk_rgba){at[2], at[1], at[0], 255};
 }
 

@@ -17,12 +17,12 @@ static size_t pick(uint64_t *state, size_t count)
 
 static uint32_t load32_le(const uint8_t *at)
 {
-    return __builtin_bswap32(pk_load32(at));
+    return __builtin_bswap32(pk_read32(at));
 }
 
 static void add32_le(uint8_t *at, size_t amount)
 {
-    pk_store32(at, __builtin_bswap32(load32_le(at) + (uint32_t)amount));
+    pk_write32(at, __builtin_bswap32(load32_le(at) + (uint32_t)amount));
 }
 
 static void change_word(uint64_t *state, uint8_t *data, size_t size, bool is_little_endian)
@@ -33,9 +33,9 @@ static void change_word(uint64_t *state, uint8_t *data, size_t size, bool is_lit
                                      0xFF7FFFFF, 0x7F800000, 0x7FC00000};
     uint32_t word = words[pick(state, PK_COUNT(words))];
     if (word <= UINT16_MAX && pick(state, 2))
-        pk_store16(data + 2 * pick(state, size / 2), word);
+        pk_write16(data + 2 * pick(state, size / 2), word);
     else
-        pk_store32(data + 4 * pick(state, size / 4),
+        pk_write32(data + 4 * pick(state, size / 4),
                    is_little_endian ? __builtin_bswap32(word) : word);
 }
 

@@ -98,7 +98,7 @@ static void fuzz_png(pk_job *job, pk_bytes bytes)
         size_t size = (size_t)pk_get32(&in) + WORD_BYTES;
         const uint8_t *chunk = pk_take(&in, size + WORD_BYTES);
         if (chunk)
-            pk_store32(mended + in.offset - WORD_BYTES, libdeflate_crc32(0, chunk, size));
+            pk_write32(mended + in.offset - WORD_BYTES, libdeflate_crc32(0, chunk, size));
     }
     pk_pixels pixels = {0};
     if (pk_starts_with(bytes, "\x89PNG") && pk_measure_image(job, "image", in.bytes, &pixels))

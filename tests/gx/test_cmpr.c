@@ -116,8 +116,8 @@ static void another_tools_partial_tiles_decode_as_expected(void **state)
     pk_job *job = *state;
     const uint8_t *tpl =
         read_file(job, shared_path(job, "corpus/tpl/wi_cmpr_cutout_37x21.tpl")).bytes.data;
-    const uint8_t *header = tpl + pk_load32(tpl + pk_load32(tpl + 8));
-    pk_pixels decoded = decode(job, tpl + pk_load32(header + 8), 37, 21);
+    const uint8_t *header = tpl + pk_read32(tpl + pk_read32(tpl + 8));
+    pk_pixels decoded = decode(job, tpl + pk_read32(header + 8), 37, 21);
     pk_pixels expected = shared_image(job, "corpus/tpl/wi_cmpr_cutout_37x21.png");
     assert_memory_equal(decoded.rgba, expected.rgba, sizeof(pk_rgba) * 37 * 21);
 }

@@ -11,7 +11,7 @@ typedef struct section {
 static section section_of(pk_bytes dol, int number)
 {
     const uint8_t *entry = dol.data + 4 * number;
-    return (section){pk_load32(entry), pk_load32(entry + 0x48), pk_load32(entry + 0x90)};
+    return (section){pk_read32(entry), pk_read32(entry + 0x48), pk_read32(entry + 0x90)};
 }
 
 static pk_bytes zeros(pk_job *job, size_t size)
@@ -42,8 +42,8 @@ static void check_sections(pk_job *job, pk_bytes demo)
     assert_int_equal(free_offset, dol.size);
     assert_memory_equal(dol.data + last.offset, block, sizeof block);
     /* A loader may clear the program's variables after it has loaded the sections. */
-    assert_true(pk_load32(dol.data + 0xD8) + pk_load32(dol.data + 0xDC) <= last.address);
-    assert_int_equal(pk_load32(dol.data + 0xE0), section_of(dol, 0).address);
+    assert_true(pk_read32(dol.data + 0xD8) + pk_read32(dol.data + 0xDC) <= last.address);
+    assert_int_equal(pk_read32(dol.data + 0xE0), section_of(dol, 0).address);
 }
 
 static void sections_are_aligned_and_apart_and_the_last_is_the_block(void **state)
@@ -58,7 +58,7 @@ static bool is_for_wii(pk_bytes dol)
     for (int i = 0; i < CODE_SECTIONS; i++) {
         section code = section_of(dol, i);
         for (uint32_t at = 0; at < code.size; at += 4)
-            if ((pk_load32(dol.data + code.offset + at) & 0xFC1FFFFF) == 0x7C13FBA6)
+            if ((pk_read32(dol.data + code.offset + at) & 0xFC1FFFFF) == 0x7C13FBA6)
                 return true;
     }
     return false;

@@ -23,7 +23,7 @@ static const char *commands(pk_job *job, pk_writer *fifo)
         uint8_t opcode = fifo->data[at];
         size_t end = at + (opcode == 0x61   ? 5
                            : opcode == 0x08 ? 6
-                           : opcode == 0x10 ? 9 + 4 * pk_load16(fifo->data + at + 1)
+                           : opcode == 0x10 ? 9 + 4 * pk_read16(fifo->data + at + 1)
                                             : 1);
         while (at < end)
             pk_print(&text, "%02X", fifo->data[at++]);

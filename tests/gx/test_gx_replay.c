@@ -49,7 +49,7 @@ static void add_face(replay *state, uint32_t material, const pk_gx_vertex corner
 static void add_drawn(void *context, uint32_t shape, const pk_gx_vertex corners[3])
 {
     replay *state = context;
-    uint32_t stored = pk_load32(state->block.shapes[shape].material), material = 0;
+    uint32_t stored = pk_read32(state->block.shapes[shape].material), material = 0;
     while (strcmp(state->scene->materials.items[material].name,
                   state->block.material_names[stored]) != 0)
         assert_true(++material < state->scene->materials.count);
@@ -96,7 +96,7 @@ static bool coordinates_agree(const double moves[3], pk_wrap wrap, double tolera
 static bool uvs_agree(const replay *state, const face *given, const face *drawn)
 {
     uint32_t stored = state->stored_materials[given->material];
-    uint16_t index = pk_load16(state->block.materials[stored].textures[PK_GX_COLOR_MAP]);
+    uint16_t index = pk_read16(state->block.materials[stored].textures[PK_GX_COLOR_MAP]);
     if (index == PK_GX_NO_TEXTURE)
         return true;
     const pk_texture *texture = &state->block.textures.items[index];

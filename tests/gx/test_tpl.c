@@ -30,7 +30,7 @@ static pk_texture noise(pk_job *job, int side, const char *format, const char *p
 static pk_bytes with_word(pk_job *job, pk_bytes bytes, size_t offset, uint32_t word)
 {
     uint8_t *copy = PK_COPY(&job->arena, bytes.data, bytes.size);
-    pk_store32(copy + offset, word);
+    pk_write32(copy + offset, word);
     return (pk_bytes){copy, bytes.size};
 }
 
@@ -114,7 +114,7 @@ static void the_headers_are_what_libogc_reads(void **state)
     };
     pk_bytes file = tpl_of(job, texture);
     for (size_t i = 0; i < PK_COUNT(expected); i++)
-        assert_int_equal(pk_load32(file.data + 4 * i), expected[i]);
+        assert_int_equal(pk_read32(file.data + 4 * i), expected[i]);
     assert_int_equal(file.size, 96 + 64 + 32 + 32);
 }
 
@@ -123,8 +123,8 @@ static void every_cmpr_level_that_is_listed_is_there(void **state)
 {
     pk_job *job = *state;
     pk_bytes file = tpl_of(job, noise(job, 16, "CMPR", NULL, PK_MAX_LEVELS));
-    assert_int_equal(pk_load32(file.data + IMAGE + LODS), 4 << 8);
-    assert_int_equal(pk_load32(file.data + IMAGE + MIN_FILTER), 5);
+    assert_int_equal(pk_read32(file.data + IMAGE + LODS), 4 << 8);
+    assert_int_equal(pk_read32(file.data + IMAGE + MIN_FILTER), 5);
     assert_int_equal(file.size, 64 + 128 + 4 * 32);
 
     file.size -= 2 * 32;
@@ -149,7 +149,7 @@ static void the_top_bits_of_a_c14x2_index_are_ignored(void **state)
 {
     pk_job *job = *state;
     pk_texture texture = noise(job, 4, "C14X2", "RGB565", 1), marked = texture;
-    marked.texels = with_word(job, texture.texels, 0, pk_load32(texture.texels.data) | 0xC0004000);
+    marked.texels = with_word(job, texture.texels, 0, pk_read32(texture.texels.data) | 0xC0004000);
     assert_same_pixels(pk_decode_texture(job, &job->arena, &marked, 0),
                        pk_decode_texture(job, &job->arena, &texture, 0), "C14X2");
 }
@@ -198,8 +198,8 @@ static void one_image_listed_over_and_over_is_refused(void **state)
     pk_bytes one = tpl_of(job, noise(job, 512, "I4", NULL, 1));
     pk_writer out = {.arena = &job->arena};
     pk_put_bytes(&out, one.data, one.size);
-    pk_store32(out.data + COUNT, 5000);
-    pk_store32(out.data + TABLE, one.size);
+    pk_write32(out.data + COUNT, 5000);
+    pk_write32(out.data + TABLE, one.size);
     for (int i = 0; i < 5000; i++)
         pk_put_bytes(&out, one.data + ENTRY, 8);
     assert_false(pk_read_tpl(job, pk_written(&out), &(pk_textures){0}));
@@ -213,7 +213,7 @@ static void a_corrupted_file_is_decoded_or_refused(void **state)
     pk_texture textures[] = {noise(job, 16, "CMPR", NULL, 5), noise(job, 9, "C4", "IA8", 1),
                              noise(job, 5, "C14X2", "RGB5A3", 1), noise(job, 8, "RGBA8", NULL, 4)};
     pk_bytes file = pk_encode_tpl(&job->arena, (pk_textures){textures, PK_COUNT(textures)});
-    uint32_t header_bytes = pk_load32(file.data + pk_load32(file.data + ENTRY) + TEXELS);
+    uint32_t header_bytes = pk_read32(file.data + pk_read32(file.data + ENTRY) + TEXELS);
     pk_random random = {1};
     int refused = 0;
     enum { ROUNDS = 4000 };

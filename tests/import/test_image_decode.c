@@ -34,8 +34,8 @@ static void put_chunk(pk_writer *out, const char *tag, pk_bytes body)
 static pk_bytes make_png(pk_job *job, png_parts parts)
 {
     uint8_t header[13] = {[8] = parts.depth, [9] = parts.color_type, [12] = parts.interlaced};
-    pk_store32(header, parts.width);
-    pk_store32(header + 4, parts.height);
+    pk_write32(header, parts.width);
+    pk_write32(header + 4, parts.height);
     uint8_t packed[256];
     uLongf packed_size = sizeof packed;
     assert_int_equal(compress(packed, &packed_size, parts.rows.data, parts.rows.size), Z_OK);

@@ -153,10 +153,10 @@ static pk_file collect(pk_job *job, const char *const paths[2])
         pk_pad_to(&out, 4);
         uint32_t start = (uint32_t)out.size;
         pk_put_bytes(&out, font.data, font.size);
-        pk_store32(out.data + 12 + 4 * i, start);
-        for (int table = 0; table < pk_load16(font.data + 4); table++) {
+        pk_write32(out.data + 12 + 4 * i, start);
+        for (uint32_t table = 0; table < pk_read16(font.data + 4); table++) {
             uint8_t *offset = out.data + start + 12 + 16 * table + 8;
-            pk_store32(offset, pk_load32(offset) + start);
+            pk_write32(offset, pk_read32(offset) + start);
         }
     }
     return (pk_file){"both.ttc", pk_written(&out)};

@@ -73,7 +73,7 @@ static pk_mat4 read_mtx(const uint8_t *bytes)
 {
     pk_mat4 matrix;
     for (int i = 0; i < 16; i++)
-        matrix.m[i] = (int16_t)pk_load16(bytes + 2 * i) + pk_load16(bytes + 32 + 2 * i) / 65536.0f;
+        matrix.m[i] = (int16_t)pk_read16(bytes + 2 * i) + pk_read16(bytes + 32 + 2 * i) / 65536.0f;
     return matrix;
 }
 
@@ -170,7 +170,7 @@ static void a_matrix_is_laid_out_as_libultra_has_it_and_saturates(void **state)
                                         [20] = 0x8000,
                                         [29] = 0xC000};
     for (int i = 0; i < 32; i++)
-        assert_int_equal(pk_load16(mtx + 2 * i), halves[i]);
+        assert_int_equal(pk_read16(mtx + 2 * i), halves[i]);
 }
 
 static void the_bones_take_the_next_segment_or_the_one_asked_for(void **state)
@@ -196,7 +196,7 @@ static void assert_refused(pk_job *job, const pk_n64_block *block, uint32_t firs
     uint8_t *bytes =
         (uint8_t *)PK_COPY(&job->arena, (const uint64_t *)block->bytes.data, block->bytes.size / 8);
     uint8_t *at = bytes + block->table.posed_opaque_list;
-    while (pk_load32(at) != first_word)
+    while (pk_read32(at) != first_word)
         at += PK_GFX_BYTES;
     pk_store_gfx(at, pk_load_gfx(at) ^ flip);
     pk_job reader = pk_make_job();

@@ -65,7 +65,7 @@ static void fog_takes_one_cycle_where_no_colour_is_read(void **state)
         assert_true(one.counts.pixels[0][0][PK_RDP_DEPTH_WRITTEN] > 5000);
         assert_true(two.counts.pixels[1][0][PK_RDP_DEPTH_WRITTEN] > 5000);
         for (uint32_t at = PK_PREVIEW_COLOR; at < PK_PREVIEW_COLOR + 2 * PIXELS; at += 2) {
-            int first = pk_load16(one.memory.bytes + at), second = pk_load16(two.memory.bytes + at);
+            int first = pk_read16(one.memory.bytes + at), second = pk_read16(two.memory.bytes + at);
             assert_in_range((first >> 11) - (second >> 11), 0, 1);
             assert_in_range((first >> 6 & 31) - (second >> 6 & 31), 0, 1);
             assert_int_equal(first & 1, second & 1);

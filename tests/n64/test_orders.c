@@ -187,7 +187,7 @@ static void a_damaged_order_is_refused(void **state)
     pk_scene *scene = boxes(job, (pk_bounds[]){{{0, 0, 0}, {1, 1, 1}}, {{2, 0, 0}, {3, 1, 1}}}, 2);
     pk_n64_block block = compile(job, scene, true, pk_make_tree(&job->arena));
     uint8_t *bytes = PK_COPY(&job->arena, block.bytes.data, block.bytes.size);
-    pk_store32(bytes + pk_find_section(&block.header, PK_N64_ORDERS)->offset + 40, 4);
+    pk_write32(bytes + pk_find_section(&block.header, PK_N64_ORDERS)->offset + 40, 4);
     assert_false(pk_n64_validate(job, (pk_bytes){bytes, block.bytes.size}, &block));
     assert_failed_with(job, "a draw order does not start at a command");
 }

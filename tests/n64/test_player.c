@@ -67,7 +67,7 @@ static bench *begin(pk_job *job, const pk_n64_vertex vertices[3])
                         (float[4][4]){{1}, {0, 1}, {0, 0, 1}, {0, 0, 0, 1}});
     const uint16_t viewport[8] = {512, 512, 511, 0, 640, 480, 511, 0};
     for (int i = 0; i < 8; i++)
-        pk_store16(rig->memory + VIEWPORT + 2 * i, viewport[i]);
+        pk_write16(rig->memory + VIEWPORT + 2 * i, viewport[i]);
     set_vertices(job, rig, vertices);
     PLAY(rig, LOAD_PROJECTION, LOAD_MODEL_VIEW, LOAD_VIEWPORT);
     return rig;

@@ -166,7 +166,7 @@ static void bad_blocks_are_refused_with_an_offset_and_a_cause(void **state)
     pk_bytes good = make_varied_block(job, "glass");
     assert_refused(job, (pk_bytes){good.data, good.size / 2}, "cut");
     uint8_t *changed = PK_COPY(&job->arena, good.data, good.size);
-    pk_store32(changed + 0x18, 0xFF000000);
+    pk_write32(changed + 0x18, 0xFF000000);
     assert_refused(job, (pk_bytes){changed, good.size}, "bounds");
     changed[0xD]++;
     assert_refused(job, (pk_bytes){changed, good.size}, "version");

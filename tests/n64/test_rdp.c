@@ -59,8 +59,8 @@ static void each_run_is_charged_for_its_own_pixels(void **state)
     assert_int_equal(back.pixels_written, 8 * 5 - 2 * 2);
     assert_int_equal(back.pixels[0][0][PK_RDP_DEPTH_TESTED], 5 + 2 * 2);
     assert_memory_equal(frame.overdraw + SIDE, ((uint8_t[]){1, 1, 2, 2, 1, 1, 1, 1, 1, 1, 0}), 11);
-    assert_int_equal(pk_load16(frame.memory.bytes + (SIDE + 3) * 2), 0xF801);
-    assert_int_equal(pk_load16(frame.memory.bytes + (SIDE + 4) * 2), 0x003F);
+    assert_int_equal(pk_read16(frame.memory.bytes + (SIDE + 3) * 2), 0xF801);
+    assert_int_equal(pk_read16(frame.memory.bytes + (SIDE + 4) * 2), 0x003F);
 }
 
 static void a_load_sees_what_was_drawn_before_it(void **state)
@@ -74,7 +74,7 @@ static void a_load_sees_what_was_drawn_before_it(void **state)
                  pk_dp_load_tile(0, pk_whole_area(4, 2)), show_input(PK_CC_TEXEL0),
                  pk_dp_fill_rectangle(0, 8, 1, 9)));
     assert_job_succeeded(job);
-    assert_int_equal(pk_load16(frame.memory.bytes + 8 * SIDE * 2), 0x07C1);
+    assert_int_equal(pk_read16(frame.memory.bytes + 8 * SIDE * 2), 0x07C1);
     assert_int_equal(counts.tmem_loads, 1);
     assert_int_equal(counts.tmem_bytes, 4 * 2 * 2);
 }
@@ -173,7 +173,7 @@ static int filtered_red(pk_job *job, uint32_t field_level, uint32_t level, uint3
     for (uint32_t i = 0; i < SIDE * SIDE; i++) {
         bool is_special = i == middle || (fills_left && i % SIDE < SIDE / 2);
         uint32_t own_coverage = i == middle ? coverage : 7;
-        pk_store16(memory.bytes + i * 2,
+        pk_write16(memory.bytes + i * 2,
                    (is_special ? level : field_level) << 11 | own_coverage >> 2);
         memory.hidden_bits[i] = own_coverage & 3;
     }

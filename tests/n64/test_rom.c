@@ -13,8 +13,8 @@ enum { PROGRAM_BYTES = 1 << 20 };
 static uint8_t *make_rom(pk_job *job)
 {
     uint8_t *rom = PK_NEW(&job->arena, uint8_t, BOOT_END + PROGRAM_BYTES);
-    pk_store32(rom, 0x80371240);
-    pk_store32(rom + 8, 0x80000400);
+    pk_write32(rom, 0x80371240);
+    pk_write32(rom + 8, 0x80000400);
     for (uint32_t i = 0; i < BOOT_BYTES; i++)
         rom[BOOT_START + i] = (uint8_t)(i * 5);
     for (uint32_t i = 0; i < PROGRAM_BYTES; i++)
@@ -36,14 +36,14 @@ static void the_header_suits_each_lock_chip(void **state)
     pk_job *job = *state;
     for (size_t i = 0; i < PK_COUNT(chips); i++) {
         uint8_t *donor = make_rom(job), *rom = make_rom(job);
-        pk_store32(donor + BOOT_END - 4, chips[i].last_word);
+        pk_write32(donor + BOOT_END - 4, chips[i].last_word);
         pk_bytes boot = {donor + BOOT_START, BOOT_BYTES};
         pk_install_ipl3(job, write_scratch(job, "ipl3.bin", boot), rom);
         assert_job_succeeded(job);
         assert_memory_equal(rom + BOOT_START, boot.data, BOOT_BYTES);
-        assert_int_equal(pk_load32(rom + 0x08), chips[i].entry);
-        assert_int_equal(pk_load32(rom + 0x10), chips[i].first_sum);
-        assert_int_equal(pk_load32(rom + 0x14), chips[i].second_sum);
+        assert_int_equal(pk_read32(rom + 0x08), chips[i].entry);
+        assert_int_equal(pk_read32(rom + 0x10), chips[i].first_sum);
+        assert_int_equal(pk_read32(rom + 0x14), chips[i].second_sum);
     }
 }
 
@@ -69,7 +69,7 @@ static void an_unknown_boot_block_is_taken_only_if_it_is_the_whole_file(void **s
     uint8_t *rom = make_rom(job);
     assert_true(pk_install_ipl3(job, write_scratch(job, "a", (pk_bytes){rom, BOOT_END}), rom));
     assert_contains(notes_of(job), "checks no sum");
-    assert_int_equal(pk_load32(rom + 0x10), 0);
+    assert_int_equal(pk_read32(rom + 0x10), 0);
     pk_install_ipl3(job, write_scratch(job, "b", (pk_bytes){rom, 2 * BOOT_END}), rom);
     assert_failed_with(job, "does not know");
     pk_install_ipl3(job, write_scratch(job, "c", (pk_bytes){rom, 100}), rom);

@@ -116,7 +116,7 @@ static void assert_compiles_to(pk_job *job, pk_bytes bytes, const char *prefix)
     pk_bytes linked = compile_model(job, microcode, prefix);
     for (size_t i = 0; i < (block.table.bone_count ? 6 : 3); i++)
         assert_same_list(
-            (cursor){microcode, .memory = linked, .next = pk_load32(linked.data + 4 * i)},
+            (cursor){microcode, .memory = linked, .next = pk_read32(linked.data + 4 * i)},
             (cursor){microcode, .memory = bytes, .next = BASE + entries[i]}, block.texels);
 }
 

@@ -165,7 +165,7 @@ static void a_damaged_header_or_table_is_named(void **state)
 {
     pk_job *job = *state;
     pk_bytes good = make_varied_block(job, "glass");
-    uint32_t table = pk_load32(good.data + 48 + 3 * 12 + 4);
+    uint32_t table = pk_read32(good.data + 48 + 3 * 12 + 4);
     const struct {
         uint32_t offset;
         uint8_t value;

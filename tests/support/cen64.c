@@ -160,7 +160,7 @@ static pk_bytes with_spy(pk_job *job, pk_bytes rom)
     pk_bytes spy = read_file(job, scratch_path(job, "spy.bin")).bytes;
     uint8_t *copy = PK_COPY(&job->arena, rom.data, rom.size);
     memcpy(copy + SPY_ROM_OFFSET, spy.data, spy.size);
-    pk_store32(copy + ENTRY_OFFSET, SPY_ADDRESS);
+    pk_write32(copy + ENTRY_OFFSET, SPY_ADDRESS);
     return (pk_bytes){copy, rom.size};
 }
 

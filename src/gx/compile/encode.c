@@ -28,7 +28,7 @@ static uint32_t size_of(const encoder *out, enum pk_gx_section section)
 static void store_data(encoder *out, enum pk_gx_section section, pk_bytes bytes, size_t alignment,
                        pk_stored32 offset)
 {
-    pk_store32(offset, size_of(out, section));
+    pk_write32(offset, size_of(out, section));
     pk_put_bytes(&out->sections[section], bytes.data, bytes.size);
     pk_pad_to(&out->sections[section], alignment);
 }
@@ -41,11 +41,11 @@ static void put_texture(encoder *out, const pk_texture *texture)
                                    .wrap_t = pk_gx_wrap(texture->wrap_v),
                                    .min_filter = pk_gx_min_filter(texture),
                                    .mag_filter = pk_gx_mag_filter(texture)};
-    pk_store16(record.width, texture->width);
-    pk_store16(record.height, texture->height);
+    pk_write16(record.width, texture->width);
+    pk_write16(record.height, texture->height);
     if (texture->palette_format) {
         record.palette_format = texture->palette_format->number;
-        pk_store16(record.palette_entries,
+        pk_write16(record.palette_entries,
                    pk_round_up(texture->palette.size, PALETTE_LINE_BYTES) / PK_PALETTE_ENTRY_BYTES);
         store_data(out, PK_GX_TEXELS, texture->palette, PK_GX_BLOCK_ALIGNMENT, record.palette);
     }
@@ -58,8 +58,8 @@ static void put_material(encoder *out, const char *name, const pk_gx_material *m
 {
     pk_gx_material_record record = material->record;
     record.flags |= shape->is_anticlockwise ? PK_GX_ANTICLOCKWISE : 0;
-    pk_store32(record.first_stage, size_of(out, PK_GX_STAGES) / sizeof *material->stages);
-    pk_store32(record.color, shape->arrays[PK_GX_COLOR].stride_bytes
+    pk_write32(record.first_stage, size_of(out, PK_GX_STAGES) / sizeof *material->stages);
+    pk_write32(record.color, shape->arrays[PK_GX_COLOR].stride_bytes
                                  ? UINT32_MAX
                                  : pk_pack_rgba(shape->constant_color));
     pk_put_bytes(&out->sections[PK_GX_MATERIALS], &record, sizeof record);
@@ -76,7 +76,7 @@ static pk_gx_array_record put_array(encoder *out, int attribute, const pk_gx_att
                                  .components = components[attribute],
                                  .type = array->type,
                                  .fraction_bits = array->fraction_bits};
-    pk_store32(record.entry_count, array->entries.size / array->stride_bytes);
+    pk_write32(record.entry_count, array->entries.size / array->stride_bytes);
     store_data(out, PK_GX_ARRAYS, array->entries, TABLE_ALIGNMENT, record.offset);
     return record;
 }
@@ -86,16 +86,16 @@ static void put_slots(encoder *out, const pk_gx_slot_plan *plan)
     pk_gx_slots_record record = {.only_slot = plan->only_slot == PK_NONE ? PK_GX_MATRIX_SLOTS
                                                                          : plan->only_slot};
     for (int slot = 0; slot < PK_GX_MATRIX_SLOTS; slot++)
-        pk_store16(record.loads[slot],
+        pk_write16(record.loads[slot],
                    plan->loaded_slots >> slot & 1 ? plan->matrices[slot] : PK_GX_NO_MATRIX);
     pk_put_bytes(&out->sections[PK_GX_SLOTS], &record, sizeof record);
 }
 
 static void store_point(pk_stored16 stored[3], pk_vec3 point)
 {
-    pk_store16(stored[0], (uint16_t)(int)point.x);
-    pk_store16(stored[1], (uint16_t)(int)point.y);
-    pk_store16(stored[2], (uint16_t)(int)point.z);
+    pk_write16(stored[0], (uint16_t)(int)point.x);
+    pk_write16(stored[1], (uint16_t)(int)point.y);
+    pk_write16(stored[2], (uint16_t)(int)point.z);
 }
 
 /* It takes the last material. */
@@ -105,9 +105,9 @@ static void put_shape(encoder *out, const pk_gx_shape *shape, const float pixel_
     pk_gx_shape_record record = {0};
     for (int i = 0; i < 2; i++)
         pk_store_float(record.pixel_metres[i], pixel_metres[i]);
-    pk_store32(record.material, material);
-    pk_store32(record.first_chunk, size_of(out, PK_GX_CHUNKS) / sizeof(pk_gx_chunk_record));
-    pk_store32(record.chunk_count, shape->chunk_count);
+    pk_write32(record.material, material);
+    pk_write32(record.first_chunk, size_of(out, PK_GX_CHUNKS) / sizeof(pk_gx_chunk_record));
+    pk_write32(record.chunk_count, shape->chunk_count);
     pk_store_float(record.constant_uv[0], shape->constant_uv.x);
     pk_store_float(record.constant_uv[1], shape->constant_uv.y);
     for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
@@ -121,9 +121,9 @@ static void put_shape(encoder *out, const pk_gx_shape *shape, const float pixel_
         store_data(out, PK_GX_LISTS, source->list, PK_GX_BLOCK_ALIGNMENT, chunk.list);
         store_point(chunk.bounds_min, source->bounds.min);
         store_point(chunk.bounds_max, source->bounds.max);
-        pk_store32(chunk.list_bytes, source->list.size);
+        pk_write32(chunk.list_bytes, source->list.size);
         for (int i = 0; i < PK_GX_ATTRIBUTE_COUNT; i++)
-            pk_store32(chunk.first_entry[i], source->first_entry[i]);
+            pk_write32(chunk.first_entry[i], source->first_entry[i]);
         pk_put_bytes(&out->sections[PK_GX_CHUNKS], &chunk, sizeof chunk);
         PK_PUSH(out->sections->arena, &out->zones, source->zone);
         if (out->is_animated)
@@ -190,7 +190,7 @@ static void put_shapes(encoder *out, const pk_scene *scene, const pk_gx_parts *p
 {
     pk_gx_model_record whole = {.lights_follow_camera = parts->lights.follow_camera,
                                 .sorts_chunks = parts->geometry.sorts_chunks};
-    pk_store32(whole.ambient, pk_pack_rgba(parts->lights.ambient));
+    pk_write32(whole.ambient, pk_pack_rgba(parts->lights.ambient));
     const uint32_t *order = order_materials(out->sections->arena, parts, scene->materials.count);
     for (uint32_t rank = 0; rank < scene->materials.count; rank++) {
         uint32_t i = order[rank];
@@ -201,7 +201,7 @@ static void put_shapes(encoder *out, const pk_scene *scene, const pk_gx_parts *p
             pk_gx_add_part_shape(&out->part_list.records[parts->named.portions[i].part], pass,
                                  shape);
         if (pass == PK_OPAQUE_PASS)
-            pk_store32(whole.opaque_shape_count, shape_count(out));
+            pk_write32(whole.opaque_shape_count, shape_count(out));
     }
     pk_put_bytes(&out->sections[PK_GX_MODEL], &whole, sizeof whole);
 }
@@ -255,7 +255,7 @@ static void put_rest_pose(pk_writer *out, const pk_rig *rig, const pk_gx_geometr
 
 static void rebase(pk_stored32 offset, const pk_section *section)
 {
-    pk_store32(offset, pk_load32(offset) + section->offset);
+    pk_write32(offset, pk_read32(offset) + section->offset);
 }
 
 static void rebase_offsets(uint8_t *block, const pk_section *sections)
@@ -263,7 +263,7 @@ static void rebase_offsets(uint8_t *block, const pk_section *sections)
     pk_gx_texture_record *textures = (void *)(block + sections[PK_GX_TEXTURES].offset);
     for (size_t i = 0; i < sections[PK_GX_TEXTURES].size_bytes / sizeof *textures; i++) {
         rebase(textures[i].texels, &sections[PK_GX_TEXELS]);
-        if (pk_load16(textures[i].palette_entries))
+        if (pk_read16(textures[i].palette_entries))
             rebase(textures[i].palette, &sections[PK_GX_TEXELS]);
     }
     pk_gx_shape_record *shapes = (void *)(block + sections[PK_GX_SHAPES].offset);

@@ -62,7 +62,7 @@ static void copy_to_register(translator *state, pk_input input, int map, int con
 static void place_constant(translator *state, pk_input input, pk_rgba color)
 {
     int slot = state->constant_count++;
-    pk_store32(state->lowered->record.constants[slot], pk_pack_rgba(color));
+    pk_write32(state->lowered->record.constants[slot], pk_pack_rgba(color));
     if (state->usual_constant < PK_GX_MAX_CONSTANTS ||
         (input < PK_IN_ONE && pk_combiner_reads_color(&state->own, input + ALPHA_OF))) {
         copy_to_register(state, input, GX_TEXMAP_NULL, slot);

@@ -91,7 +91,7 @@ static void derive_stages(const pk_material *source, pk_gx_formula_record alpha,
     if (source->lit && !is_black(source->specular))
         add_stage(lowered, PK_GX_SPECULAR_MAP, GX_CC_RASC)->channel = GX_COLOR1A1;
     if (!is_black(source->emission)) {
-        pk_store32(lowered->record.constants[0], pk_pack_rgba(pk_color_to_rgba(source->emission)));
+        pk_write32(lowered->record.constants[0], pk_pack_rgba(pk_color_to_rgba(source->emission)));
         if (lowered->maps[PK_GX_EMISSION_MAP].image != PK_NONE) {
             add_stage(lowered, PK_GX_EMISSION_MAP, GX_CC_KONST)->constant = 0;
         } else {
@@ -115,7 +115,7 @@ static void add_live_stage(const pk_material *source, pk_gx_material *lowered)
                              .constant = PK_GX_LIVE_CONSTANT,
                              .color = add_product(GX_CC_ZERO, GX_CC_RASC, GX_CC_KONST, GX_CC_ZERO),
                              .alpha = add_product(GX_CA_ZERO, GX_CA_RASA, GX_CA_KONST, GX_CA_ZERO)};
-    pk_store32(lowered->record.constants[PK_GX_LIVE_CONSTANT], pk_pack_rgba(source->live_color));
+    pk_write32(lowered->record.constants[PK_GX_LIVE_CONSTANT], pk_pack_rgba(source->live_color));
     for (int i = 0; i < 4; i++) {
         if (stages[1].color.inputs[i] == GX_CC_RASC)
             stages[1].color.inputs[i] = GX_CC_CPREV;
@@ -137,7 +137,7 @@ static void supply_stages(const pk_material *source, pk_gx_material *lowered)
         bool adds_light = stage->map == PK_GX_EMISSION_MAP || stage->map == PK_GX_ENVIRONMENT_MAP;
         stage->untextured = adds_light ? GX_CC_ZERO : GX_CC_ONE;
         if (stage->map != GX_TEXMAP_NULL && lowered->maps[stage->map].image != PK_NONE) {
-            pk_store16(lowered->record.textures[stage->map], 0);
+            pk_write16(lowered->record.textures[stage->map], 0);
             if (has_input(&stage->color, GX_CC_TEXA) || has_input(&stage->alpha, GX_CA_TEXA))
                 lowered->maps_with_alpha |= 1u << stage->map;
         }
@@ -173,10 +173,10 @@ static pk_gx_material begin_material(const pk_material *source)
     /* A sphere map's rim must not wrap round to the other side. */
     lowered.maps[PK_GX_ENVIRONMENT_MAP].wrap_u = PK_WRAP_CLAMP;
     lowered.maps[PK_GX_ENVIRONMENT_MAP].wrap_v = PK_WRAP_CLAMP;
-    pk_store32(lowered.record.specular, pk_pack_rgba(pk_color_to_rgba(source->specular)) | 0xFF);
+    pk_write32(lowered.record.specular, pk_pack_rgba(pk_color_to_rgba(source->specular)) | 0xFF);
     pk_store_float(lowered.record.shininess, pk_maxf(source->shininess, 1));
     for (int map = 0; map < PK_GX_MAP_COUNT; map++)
-        pk_store16(lowered.record.textures[map], PK_GX_NO_TEXTURE);
+        pk_write16(lowered.record.textures[map], PK_GX_NO_TEXTURE);
     return lowered;
 }
 

@@ -115,7 +115,7 @@ void pk_gx_put_orders(pk_writer *out, pk_block_header *header, const pk_painting
     pk_gx_orders_record record = {0};
     pk_store_float(record.wrong_share, painting->wrong_share);
     pk_store_float(record.fixed_wrong_share, painting->fixed_wrong_share);
-    pk_store32(record.order_count, painting->order_count);
+    pk_write32(record.order_count, painting->order_count);
     memcpy(record.order_of_cell, painting->order_of_cell, sizeof record.order_of_cell);
     pk_begin_section(out, header, PK_GX_ORDERS_TAG, sizeof(float));
     pk_put_bytes(out, &record, sizeof record);

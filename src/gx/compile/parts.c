@@ -26,8 +26,8 @@ void pk_gx_add_part_shape(pk_part_record *record, pk_pass pass, uint32_t index)
 {
     pk_shape_run *run = &record->drawn.shapes[pass];
     if (!pk_read32(run->count))
-        pk_store32(run->first, index);
-    pk_store32(run->count, pk_read32(run->count) + 1);
+        pk_write32(run->first, index);
+    pk_write32(run->count, pk_read32(run->count) + 1);
 }
 
 void pk_gx_put_parts(pk_writer *out, pk_block_header *header, const pk_parts *parts,

@@ -87,7 +87,7 @@ static int place_constant(pk_gx_material_record *record, int *count, pk_color co
     while (slot < *count && pk_read32(record->constants[slot]) != word)
         slot++;
     if (slot == *count && slot < PK_GX_MAX_CONSTANTS)
-        pk_store32(record->constants[(*count)++], word);
+        pk_write32(record->constants[(*count)++], word);
     return slot;
 }
 

@@ -236,7 +236,7 @@ bool pk_gx_make_textures(pk_job *job, const pk_scene *scene, pk_effort effort,
     uint32_t count = pk_weld(&job->arena, list.orders.items, use_count, sizeof(order), numbers);
     for (uint32_t i = 0; i < use_count; i++) {
         uint32_t use = list.uses.items[i];
-        pk_store16(materials[use / PK_GX_MAP_COUNT].record.textures[use % PK_GX_MAP_COUNT],
+        pk_write16(materials[use / PK_GX_MAP_COUNT].record.textures[use % PK_GX_MAP_COUNT],
                    numbers[i]);
     }
 

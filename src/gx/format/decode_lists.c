@@ -148,7 +148,7 @@ static const char *read_primitive(const uint8_t *command, size_t available,
         return "a list holds a command that draws no triangles";
     if ((*command & PK_GX_FORMAT_MASK) != PK_GX_VERTEX_FORMAT)
         return "a primitive names another vertex format than 7";
-    uint32_t count = available >= PK_GX_PRIMITIVE_HEADER_BYTES ? pk_load16(command + 1) : 0;
+    uint32_t count = available >= PK_GX_PRIMITIVE_HEADER_BYTES ? pk_read16(command + 1) : 0;
     if (PK_GX_PRIMITIVE_HEADER_BYTES + count * primitive->vertex_bytes > available)
         return "a primitive runs past the end of its list";
     if (count < 3 || count == UINT16_MAX || (type == GX_QUADS && count % 4) ||

@@ -24,7 +24,7 @@ void pk_gx_read_numbers(const uint8_t *const *entries, uint32_t count, int compo
             values[i] = pk_read_float(entries[i] + offset);
     } else if (type >= GX_U16) {
         for (uint32_t i = 0; i < count; i++)
-            values[i] = (float)((pk_load16(entries[i] + offset) ^ sign) - sign) * unit;
+            values[i] = (float)(((int)pk_read16(entries[i] + offset) ^ sign) - sign) * unit;
     } else {
         for (uint32_t i = 0; i < count; i++)
             values[i] = (float)((entries[i][offset] ^ sign) - sign) * unit;

@@ -12,7 +12,7 @@ static bool find_entries(const pk_gx_input_format *format, pk_bytes memory,
             entries[i] = sent;
             continue;
         }
-        uint32_t index = input.source == GX_INDEX8 ? *sent : pk_load16(sent);
+        uint32_t index = input.source == GX_INDEX8 ? *sent : pk_read16(sent);
         if (index >= input.entry_count)
             return false;
         entries[i] = memory.data + input.address + index * input.stride_bytes;

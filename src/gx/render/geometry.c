@@ -55,7 +55,7 @@ static bool place_vertices(assembler *work)
     const pk_gx_draw_call *draw = work->draw;
     const uint8_t *next = draw->primitives.data;
     for (uint32_t i = 0, size = draw->format.size_bytes; i < draw->vertex_count;) {
-        uint32_t end = i + pk_load16(next + 1);
+        uint32_t end = i + pk_read16(next + 1);
         for (next += PK_GX_PRIMITIVE_HEADER_BYTES; i < end; next += size)
             work->vertices[i++] = next;
     }
@@ -129,7 +129,7 @@ static void find_survivors(assembler *work)
     const uint8_t *primitive = draw->primitives.data;
     work->survivor_count = 0;
     for (uint32_t first = 0; first < draw->vertex_count;) {
-        uint32_t count = pk_load16(primitive + 1), corners[3];
+        uint32_t count = pk_read16(primitive + 1), corners[3];
         int type = *primitive & ~PK_GX_FORMAT_MASK;
         for (uint32_t last = 2; last < count; last++)
             if (pk_gx_completes_triangle(type, last, corners))

@@ -18,12 +18,12 @@ static pk_rgba blend(uint64_t a, uint64_t b, uint64_t eighths_of_b, uint8_t alph
 
 static void decode_block(const uint8_t *block, pk_pixels pixels, int left, int top)
 {
-    uint32_t first = pk_load16(block), second = pk_load16(block + 2);
+    uint32_t first = pk_read16(block), second = pk_read16(block + 2);
     uint64_t a = widen(first), b = widen(second), has_four_colors = first > second;
     const pk_rgba palette[4] = {blend(a, b, 0, 255), blend(a, b, 8, 255),
                                 blend(a, b, 4 - has_four_colors, 255),
                                 blend(a, b, 4 + has_four_colors, has_four_colors ? 255 : 0)};
-    uint32_t indices = pk_load32(block + PK_CMPR_INDICES_OFFSET);
+    uint32_t indices = pk_read32(block + PK_CMPR_INDICES_OFFSET);
     bool is_whole =
         left + PK_CMPR_BLOCK_SIDE <= pixels.width && top + PK_CMPR_BLOCK_SIDE <= pixels.height;
 #pragma GCC unroll 16

@@ -123,9 +123,9 @@ static void write_hidden_block(pk_pixels pixels, int left, int top, uint8_t *out
                 add_color(&sum, *texel_at(pixels, x, y));
     uint32_t word = code_of_mean(sum.r, sum.count, 31) << 11 |
                     code_of_mean(sum.g, sum.count, 63) << 5 | code_of_mean(sum.b, sum.count, 31);
-    pk_store16(output, word);
-    pk_store16(output + 2, word);
-    pk_store32(output + PK_CMPR_INDICES_OFFSET, UINT32_MAX);
+    pk_write16(output, word);
+    pk_write16(output + 2, word);
+    pk_write32(output + PK_CMPR_INDICES_OFFSET, UINT32_MAX);
 }
 
 static memo *memo_for(queues *waiting, pk_rgba color)

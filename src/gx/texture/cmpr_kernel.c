@@ -484,8 +484,8 @@ static void write_blocks(const blocks *source, fit best, uint8_t *const *outputs
         indices = indices << 2 | (pk_uints)(nearest_entry(&entries, source->texels[i]) | if_hidden);
     }
     for (int lane = 0; lane < count; lane++) {
-        pk_store32(outputs[lane], (uint32_t)header[lane]);
-        pk_store32(outputs[lane] + PK_CMPR_INDICES_OFFSET, indices[lane]);
+        pk_write32(outputs[lane], (uint32_t)header[lane]);
+        pk_write32(outputs[lane] + PK_CMPR_INDICES_OFFSET, indices[lane]);
     }
 }
 

@@ -16,8 +16,8 @@ static void pack_rgba8(const pk_texel_format *format, const uint32_t *restrict v
             for (int x = 0; x < WIDE_TILE_SIDE; x++) {
                 uint32_t rgba = values[y * width + left + x];
                 uint8_t *at = bytes + 2 * (y * WIDE_TILE_SIDE + x);
-                pk_store16(at, rgba << 8 | rgba >> 24);
-                pk_store16(at + HALF_TILE_BYTES, rgba >> 8);
+                pk_write16(at, rgba << 8 | rgba >> 24);
+                pk_write16(at + HALF_TILE_BYTES, rgba >> 8);
             }
         }
     }
@@ -32,7 +32,7 @@ static void unpack_rgba8(const pk_texel_format *format, const uint8_t *restrict 
             for (int x = 0; x < WIDE_TILE_SIDE; x++) {
                 const uint8_t *at = bytes + 2 * (y * WIDE_TILE_SIDE + x);
                 values[y * width + left + x] =
-                    (uint32_t)at[1] << 24 | (uint32_t)pk_load16(at + HALF_TILE_BYTES) << 8 | at[0];
+                    (uint32_t)at[1] << 24 | pk_read16(at + HALF_TILE_BYTES) << 8 | at[0];
             }
         }
     }

@@ -183,7 +183,7 @@ bool pk_read_tpl(pk_job *job, pk_bytes bytes, pk_textures *textures)
 /* By its ending too, so that a damaged file is told what is wrong with it as a TPL. */
 static bool probe(pk_file file)
 {
-    return (file.bytes.size >= 4 && pk_load32(file.bytes.data) == PK_TPL_MAGIC) ||
+    return (file.bytes.size >= 4 && pk_read32(file.bytes.data) == PK_TPL_MAGIC) ||
            pk_has_ending(file.path, ".tpl");
 }
 

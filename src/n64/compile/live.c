@@ -7,12 +7,12 @@ static void take_surface(const pk_n64_surfaces *fitted, const pk_n64_surface *su
                          pk_live_record *record)
 {
     const pk_n64_material *material = &surface->material;
-    pk_store32(record->factor, pk_pack_rgba(material->primitive));
+    pk_write32(record->factor, pk_pack_rgba(material->primitive));
     if (!material->scrolls || surface->texture == PK_NONE)
         return;
     const pk_n64_texture *texture = &fitted->textures.items[surface->texture];
-    pk_store16(record->sides[0], texture->width);
-    pk_store16(record->sides[1], texture->height);
+    pk_write16(record->sides[0], texture->width);
+    pk_write16(record->sides[1], texture->height);
     record->periods[0] = pk_scroll_period(material->map.wrap_u);
     record->periods[1] = pk_scroll_period(material->map.wrap_v);
 }
@@ -37,7 +37,7 @@ uint32_t pk_n64_first_primitive(const pk_n64_material *material)
     if (!material->recolors)
         return pk_pack_rgba(material->primitive);
     uint8_t factor[4], color[4];
-    pk_store32(factor, pk_pack_rgba(material->primitive));
-    pk_store32(color, pk_pack_rgba(material->live_color));
+    pk_write32(factor, pk_pack_rgba(material->primitive));
+    pk_write32(color, pk_pack_rgba(material->live_color));
     return pk_n64_live_color(factor, color);
 }

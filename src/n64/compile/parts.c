@@ -169,7 +169,7 @@ void pk_n64_put_part_lists(const pk_n64_part_writer *writer)
         for (int pass = 0; pass < PK_PART_PASSES; pass++) {
             const uint32_t offsets[2] = {built[i].offsets[pass], posed[i].offsets[pass]};
             for (int kind = 0; kind < 2; kind++)
-                pk_store32(table->parts.records[i].drawn.lists[kind][pass],
+                pk_write32(table->parts.records[i].drawn.lists[kind][pass],
                            offsets[kind] ? offsets[kind] : empty_list);
         }
     }

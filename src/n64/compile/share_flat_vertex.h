@@ -24,7 +24,7 @@ static inline pk_site pk_site_of(const pk_welded_mesh *welded, uint32_t vertex)
     memset(site.bytes + PK_SHADE_OFFSET, 0, PK_ALPHA_OFFSET - PK_SHADE_OFFSET);
     if (welded->flattens_alpha)
         site.bytes[PK_ALPHA_OFFSET] = 0;
-    pk_store16(site.bytes + PK_FLAG_OFFSET, welded->mesh.bones ? welded->mesh.bones[vertex] : 0);
+    pk_write16(site.bytes + PK_FLAG_OFFSET, welded->mesh.bones ? welded->mesh.bones[vertex] : 0);
     return site;
 }
 
@@ -37,8 +37,8 @@ static inline bool pk_is_faceted(const pk_welded_mesh *welded, uint32_t group, u
     for (int i = 0; i < 3; i++) {
         const uint8_t *bytes =
             pk_welded_vertex(welded, welded->mesh.indices[3 * (size_t)triangle + i]);
-        shades[i] = (uint64_t)pk_load16(bytes + PK_FLAG_OFFSET) << 32 |
-                    pk_load32(bytes + PK_SHADE_OFFSET) >> (welded->flattens_alpha ? 0 : 8);
+        shades[i] = (uint64_t)pk_read16(bytes + PK_FLAG_OFFSET) << 32 |
+                    pk_read32(bytes + PK_SHADE_OFFSET) >> (welded->flattens_alpha ? 0 : 8);
     }
     return shades[0] == shades[1] && shades[0] == shades[2];
 }

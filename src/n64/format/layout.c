@@ -278,7 +278,7 @@ static bool read_offsets(pk_job *job, const pk_n64_block *block, const char *tag
     for (uint32_t i = 0; i < count; i++) {
         uint32_t at = section->offset + i * (uint32_t)sizeof *lists;
         lists[i] =
-            section->size_bytes ? pk_load32(block->bytes.data + at) : block->table.opaque_list;
+            section->size_bytes ? pk_read32(block->bytes.data + at) : block->table.opaque_list;
         if (!is_command(block, lists[i]))
             return pk_fail(job, "at offset 0x%X: a draw order does not start at a command", at);
     }

@@ -126,24 +126,24 @@ static inline void pk_put_gfx(pk_writer *out, pk_gfx command)
 static inline void pk_put_n64_vertex(pk_writer *out, const pk_n64_vertex *vertex)
 {
     uint8_t *at = pk_extend(out, PK_VERTEX_BYTES);
-    pk_store16(at, (uint16_t)vertex->x);
-    pk_store16(at + 2, (uint16_t)vertex->y);
-    pk_store16(at + 4, (uint16_t)vertex->z);
-    pk_store16(at + 6, vertex->flag);
-    pk_store16(at + 8, (uint16_t)vertex->s);
-    pk_store16(at + 10, (uint16_t)vertex->t);
+    pk_write16(at, (uint16_t)vertex->x);
+    pk_write16(at + 2, (uint16_t)vertex->y);
+    pk_write16(at + 4, (uint16_t)vertex->z);
+    pk_write16(at + 6, vertex->flag);
+    pk_write16(at + 8, (uint16_t)vertex->s);
+    pk_write16(at + 10, (uint16_t)vertex->t);
     memcpy(at + 12, vertex->color, 3);
     at[15] = vertex->alpha;
 }
 
 static inline pk_n64_vertex pk_load_n64_vertex(const uint8_t *at)
 {
-    return (pk_n64_vertex){.x = (int16_t)pk_load16(at),
-                           .y = (int16_t)pk_load16(at + 2),
-                           .z = (int16_t)pk_load16(at + 4),
-                           .flag = pk_load16(at + 6),
-                           .s = (int16_t)pk_load16(at + 8),
-                           .t = (int16_t)pk_load16(at + 10),
+    return (pk_n64_vertex){.x = (int16_t)pk_read16(at),
+                           .y = (int16_t)pk_read16(at + 2),
+                           .z = (int16_t)pk_read16(at + 4),
+                           .flag = pk_read16(at + 6),
+                           .s = (int16_t)pk_read16(at + 8),
+                           .t = (int16_t)pk_read16(at + 10),
                            .color = {at[12], at[13], at[14]},
                            .alpha = at[15]};
 }

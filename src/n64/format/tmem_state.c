@@ -130,9 +130,9 @@ uint32_t pk_n64_read_texel(const pk_n64_state *state, const pk_tile *tile, uint3
     case PK_G_IM_SIZ_8B:
         return *texel;
     case PK_G_IM_SIZ_16B:
-        return pk_load16(texel);
+        return pk_read16(texel);
     default:
-        return (uint32_t)pk_load16(texel) << 16 | pk_load16(texel + HALF_BYTES);
+        return pk_read16(texel) << 16 | pk_read16(texel + HALF_BYTES);
     }
 }
 

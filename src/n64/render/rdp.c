@@ -146,7 +146,7 @@ static void fill_pixels(const pk_rdram *memory, uint32_t address, uint32_t count
     uint8_t bytes[PATTERN_PIXELS * PIXEL_BYTES], hidden[PATTERN_PIXELS];
     for (uint32_t i = 0; i < PATTERN_PIXELS; i++) {
         uint32_t pixel = (address / PIXEL_BYTES + i) % 2 ? color : color >> 16;
-        pk_store16(bytes + i * PIXEL_BYTES, pixel);
+        pk_write16(bytes + i * PIXEL_BYTES, pixel);
         hidden[i] = pixel & 1 ? 3 : 0;
     }
     for (; count >= PATTERN_PIXELS; count -= PATTERN_PIXELS, address += sizeof bytes) {

@@ -98,7 +98,7 @@ PK_INLINE void pk_write_pixels(pk_rdp_image image, pk_ints pixels, uint32_t lane
     pk_store_ints(contents, values);
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes), place = places[lane], content = contents[lane];
-        pk_store16(image.bytes + 2 * place, content);
+        pk_write16(image.bytes + 2 * place, content);
         if (with_hidden)
             image.hidden_bits[place] = (uint8_t)(content >> PK_HIDDEN_SHIFT);
     }

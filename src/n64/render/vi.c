@@ -18,7 +18,7 @@ typedef struct vi_pixel {
 /* The low three bits of each channel are zeros. */
 static inline vi_pixel unpack(const uint8_t *bytes, int hidden_bits)
 {
-    int color = pk_load16(bytes);
+    int color = pk_read16(bytes);
     return (vi_pixel){{color >> 8 & 0xF8, color >> 3 & 0xF8, color << 2 & 0xF8},
                       (color & 1) << 2 | hidden_bits};
 }

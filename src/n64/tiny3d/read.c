@@ -23,7 +23,7 @@ static bool refuse(file_reader *from, const char *cause)
 
 static uint32_t chunk_entry(const file_reader *from, uint32_t chunk)
 {
-    return pk_load32(from->file.data + PK_T3D_HEADER_BYTES + 4 * (size_t)chunk);
+    return pk_read32(from->file.data + PK_T3D_HEADER_BYTES + 4 * (size_t)chunk);
 }
 
 static size_t chunk_offset(const file_reader *from, uint32_t chunk)

@@ -150,7 +150,7 @@ static void list_part(void *context, const pk_t3d_part *part)
                  part->sequence_slot);
     for (int i = 0; i < PK_T3D_STRIP_BUFFERS; i++) {
         for (size_t at = 0; at < part->strips[i].size; at += 2) {
-            uint32_t index = pk_load16(part->strips[i].data + at);
+            uint32_t index = pk_read16(part->strips[i].data + at);
             pk_print(out, "%s %u",
                      at == 0                  ? "\n    strips"
                      : index & PK_T3D_RESTART ? ","

@@ -8,22 +8,10 @@ static const float error_worth_a_note = 0.01f;
  * descendants must follow it directly. */
 static uint32_t *number_depth_first(pk_arena *arena, const pk_rig *rig)
 {
-    uint32_t count = rig->bones.count, next_root = 0;
-    uint32_t *sizes = PK_NEW(arena, uint32_t, count), *numbers = PK_NEW(arena, uint32_t, count);
-    uint32_t *next_child = PK_NEW(arena, uint32_t, count);
-    for (uint32_t i = count; i-- > 0;) {
-        sizes[i]++;
-        if (rig->bones.items[i].parent != PK_NONE)
-            sizes[rig->bones.items[i].parent] += sizes[i];
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t parent = rig->bones.items[i].parent;
-        uint32_t *next = parent == PK_NONE ? &next_root : &next_child[parent];
-        numbers[i] = *next;
-        *next += sizes[i];
-        next_child[i] = numbers[i] + 1;
-    }
-    return numbers;
+    uint32_t *parents = PK_NEW(arena, uint32_t, rig->bones.count);
+    for (uint32_t i = 0; i < rig->bones.count; i++)
+        parents[i] = rig->bones.items[i].parent;
+    return pk_number_depth_first(arena, parents, rig->bones.count);
 }
 
 const uint32_t *pk_t3d_make_skeleton(pk_job *job, pk_t3d_source *source, pk_t3d_model *model)

@@ -77,7 +77,7 @@ static bool draw_strips(walker *state, pk_bytes buffer)
     mark(state, pk_t3d_first_slot_lost_to_strips(count), PK_T3D_SLOTS, LOST_TO_STRIPS);
     int older = 0, old = 0, length = 0;
     for (int i = 0; i < count; i++) {
-        int index = pk_load16(buffer.data + 2 * i);
+        int index = pk_read16(buffer.data + 2 * i);
         if (index & PK_T3D_RESTART && i > 0) {
             if (length < 3)
                 break;

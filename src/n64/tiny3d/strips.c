@@ -112,7 +112,7 @@ static void store_strip(stripper *state, const strip *from)
         if (buffer->index_count + from->length > BUFFER_INDICES)
             continue;
         for (int k = 0; k < from->length; k++, buffer->index_count++)
-            pk_store16(&buffer->bytes[2 * buffer->index_count],
+            pk_write16(&buffer->bytes[2 * buffer->index_count],
                        from->slots[k] | (k == 0 && buffer->index_count ? PK_T3D_RESTART : 0));
         for (int k = 0; k < from->length - 2; k++)
             state->buffer_of[from->triangles[k]] = (uint8_t)(i + 1);

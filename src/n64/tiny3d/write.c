@@ -15,7 +15,7 @@ typedef struct file_writer {
 static uint32_t begin_chunk(file_writer *file, uint32_t letter, size_t alignment)
 {
     pk_pad_to(&file->out, alignment);
-    pk_store32(file->out.data + PK_T3D_HEADER_BYTES + 4 * file->chunk_count,
+    pk_write32(file->out.data + PK_T3D_HEADER_BYTES + 4 * file->chunk_count,
                letter << PK_T3D_OFFSET_BITS | (uint32_t)file->out.size);
     return file->chunk_count++;
 }
